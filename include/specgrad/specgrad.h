@@ -1,0 +1,156 @@
+/* The array interface of libspecgrad. Link with -lspecgrad; doc/interface.md is the manual.
+ *
+ * Every call takes views of the caller's memory. Inputs broadcast to the output's shape by
+ * NumPy's rules, dtypes may differ, and an output may be exactly one of the inputs. A bad value
+ * gives NaN in its own element. A bad call is refused with a status before anything is written.
+ * All functions are thread-safe, and none needs an init call. */
+#ifndef SG_IMPL_SPECGRAD_H
+#define SG_IMPL_SPECGRAD_H
+
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#ifdef __GNUC__
+#pragma GCC visibility push(default)
+#endif
+
+/* Enumerators are only ever appended. No dtype or kind is 0, so a zeroed struct is refused. */
+
+typedef enum { SG_F16 = 1, SG_BF16 = 2, SG_F32 = 3, SG_F64 = 4 } sg_dtype;
+
+typedef enum {
+    SG_OK = 0,
+    SG_BAD_ARGUMENT = 1, /* a required NULL, an unknown enumerator or name, misaligned data,
+                            an invalid parameter */
+    SG_BAD_SHAPE = 2,    /* ndim or an extent out of range, a size or offset that overflows,
+                            shapes that do not broadcast */
+    SG_OVERLAP = 3,      /* an output shares memory with itself, with another output, or with an
+                            input that is not the same view */
+    SG_UNSUPPORTED = 4,  /* a well-formed request that has no answer, such as a backward from an
+                            output that does not determine the slope */
+    SG_NO_MEMORY = 5,
+    SG_NO_DEVICE = 6,
+    SG_DEVICE_ERROR = 7
+} sg_status;
+
+/* A few words for a status; never NULL. */
+const char *sg_status_string(sg_status status);
+
+/* The argument and the cause of this thread's last refusal, or "" if there has been none. The
+ * text lasts until the thread's next refusal. */
+const char *sg_last_error(void);
+
+/* The release, as "major.minor.patch". */
+const char *sg_version(void);
+
+/* The CPU path in use: "scalar", "avx2", "avx512" or "neon". It is the widest that the machine
+ * runs, unless SPECGRAD_ISA names another that it runs when the library is first used. */
+const char *sg_cpu_isa(void);
+
+/* Contexts ---------------------------------------------------------------------------------- */
+
+/* Where a call runs. NULL is the CPU, with OpenMP's thread count. Contexts are immutable. */
+typedef struct sg_context sg_context;
+
+/* The CPU with at most `threads` threads; 0 means OpenMP's count. */
+sg_status sg_cpu_context_create(int threads, sg_context **ctx);
+
+/* Accepts NULL. */
+void sg_context_destroy(sg_context *ctx);
+
+/* Tensors ----------------------------------------------------------------------------------- */
+
+typedef struct {
+    void *data; /* the element whose indices are all 0, aligned to its size */
+    sg_dtype dtype;
+    int ndim; /* 0 to 8 */
+    int64_t shape[8];
+    int64_t strides[8]; /* in elements; zero and negative are allowed */
+} sg_tensor;
+
+/* A view of a dense row-major array. Bad arguments give a view that every call refuses. */
+sg_tensor sg_tensor_dense(const void *data, sg_dtype dtype, int ndim, const int64_t *shape);
+
+/* A view of `length` consecutive elements. */
+sg_tensor sg_tensor_vector(const void *data, sg_dtype dtype, int64_t length);
+
+/* Pathwise gradients ------------------------------------------------------------------------ */
+
+/* A draw x with CDF F and density p moves with a shape a as dx/da = -(dF/da) / p. Shapes are
+ * positive and finite. */
+
+/* dx/da of a Gamma(a, 1) draw, for x >= 0. It is 0 at x = 0 and infinite at infinity. */
+sg_status sg_gamma_grad(const sg_context *ctx, const sg_tensor *x, const sg_tensor *a,
+                        const sg_tensor *dx_da);
+
+/* dx/da and dx/db of a Beta(a, b) draw, for 0 <= x <= 1. They are 0 at both ends. One of the
+ * outputs may be NULL. */
+sg_status sg_beta_grad(const sg_context *ctx, const sg_tensor *x, const sg_tensor *a,
+                       const sg_tensor *b, const sg_tensor *dx_da, const sg_tensor *dx_db);
+
+/* dx/da / (1 - x) of a Beta(alpha, total - alpha) draw, as torch._dirichlet_grad, for
+ * 0 <= x <= 1 and total >= alpha. It is 0 at x = 0, and the limit at x = 1 or total = alpha. */
+sg_status sg_dirichlet_grad(const sg_context *ctx, const sg_tensor *x, const sg_tensor *alpha,
+                            const sg_tensor *total, const sg_tensor *out);
+
+/* Pulls grad_x back to the concentrations of Dirichlet draws that lie along the last axis. A bad
+ * value makes its whole row NaN. */
+sg_status sg_dirichlet_backward(const sg_context *ctx, const sg_tensor *x, const sg_tensor *alpha,
+                                const sg_tensor *grad_x, const sg_tensor *grad_alpha);
+
+/* Activations ------------------------------------------------------------------------------- */
+
+/* Kinds run from 1 without gaps. doc/activations.md defines each. */
+typedef enum { SG_ACT_SOFTPLUS = 1, SG_ACT_LOG_SIGMOID = 2 } sg_activation_kind;
+
+typedef enum {
+    SG_NAN_PROPAGATE = 0,
+    SG_NAN_SUPPRESS = 1 /* relu and relu6 give 0 for a NaN; the others ignore this */
+} sg_nan_policy;
+
+/* Start from sg_activation_by_name or sg_activation_by_kind, then change what differs. */
+typedef struct {
+    sg_activation_kind kind;
+    sg_nan_policy nan_policy;
+    sg_dtype accumulate;  /* compute in at least this: SG_F32 (default) or SG_F64 */
+    double param[4];      /* rounded once to the type that the call computes in */
+    double result_scale;  /* out = result_scale * result + prior_scale * out; default 1 */
+    double prior_scale;   /* default 0, and then `out` is never read */
+    uint64_t reserved[4]; /* room to grow; refused unless zero */
+} sg_activation;
+
+/* Fill in an activation's defaults. */
+sg_status sg_activation_by_name(const char *name, sg_activation *act);
+sg_status sg_activation_by_kind(sg_activation_kind kind, sg_activation *act);
+
+/* The name of a kind, or NULL if there is no such kind. */
+const char *sg_activation_name(sg_activation_kind kind);
+
+/* The name of param[index], or NULL if the kind has no such parameter. */
+const char *sg_activation_param_name(sg_activation_kind kind, int index);
+
+/* y = f(x) */
+sg_status sg_activation_forward(const sg_context *ctx, const sg_activation *act,
+                                const sg_tensor *x, const sg_tensor *y);
+
+/* dx = dy f'(x). One of x and y may be NULL. The slope comes from x, unless x is NULL or is the
+ * same view as y, as after a forward in place; then it comes from y, or the call is
+ * SG_UNSUPPORTED if y does not determine it. */
+sg_status sg_activation_backward(const sg_context *ctx, const sg_activation *act,
+                                 const sg_tensor *x, const sg_tensor *y, const sg_tensor *dy,
+                                 const sg_tensor *dx);
+
+/* out = dy f''(x) */
+sg_status sg_activation_backward2(const sg_context *ctx, const sg_activation *act,
+                                  const sg_tensor *x, const sg_tensor *dy, const sg_tensor *out);
+
+#ifdef __GNUC__
+#pragma GCC visibility pop
+#endif
+#ifdef __cplusplus
+}
+#endif
+
+#endif
