@@ -1,0 +1,36 @@
+# SG_INSTRUCTION_SETS
+# Finds the instruction sets that the compiler can target. The library picks among them at run
+# time, so the building machine need not have them. Lists them in $sg_cpu_paths.
+AC_DEFUN([SG_INSTRUCTION_SETS], [
+  AC_ARG_ENABLE([emulated-avx512],
+    [AS_HELP_STRING([--enable-emulated-avx512],
+      [build the 512-bit kernels from generic vectors, to test them without the hardware])],
+    [], [enable_emulated_avx512=no])
+
+  AC_SUBST([AVX2_CFLAGS], ["-mavx2 -mfma -mf16c"])
+  AC_SUBST([AVX512_CFLAGS], ["$AVX2_CFLAGS -mavx512f -mavx512dq -mavx512bw -mavx512vl"])
+
+  SG_IF_DEFINED([whether $CC targets AVX2], [$AVX2_CFLAGS],
+    [defined __x86_64__ && defined __AVX2__ && defined __FMA__ && defined __F16C__],
+    [sg_avx2=yes], [sg_avx2=no])
+  SG_IF_DEFINED([whether $CC targets AVX-512], [$AVX512_CFLAGS],
+    [defined __x86_64__ && defined __AVX512DQ__ && defined __AVX512BW__ && defined __AVX512VL__],
+    [sg_avx512=yes], [sg_avx512=no])
+  SG_IF_DEFINED([whether $CC targets NEON], [],
+    [defined __aarch64__ && defined __ARM_NEON],
+    [sg_neon=yes], [sg_neon=no])
+
+  sg_cpu_paths=scalar
+  AS_IF([test $sg_avx2 = yes], [sg_cpu_paths="$sg_cpu_paths avx2"])
+  AS_IF([test "$enable_emulated_avx512" = yes], [
+      AS_IF([test $sg_avx512 = no],
+        [AC_MSG_ERROR([--enable-emulated-avx512 needs a compiler for x86-64])])
+      sg_cpu_paths="$sg_cpu_paths avx512 (emulated)"],
+    [test $sg_avx512 = yes], [sg_cpu_paths="$sg_cpu_paths avx512"])
+  AS_IF([test $sg_neon = yes], [sg_cpu_paths="$sg_cpu_paths neon"])
+
+  AM_CONDITIONAL([HAVE_AVX2], [test $sg_avx2 = yes])
+  AM_CONDITIONAL([HAVE_AVX512], [test $sg_avx512 = yes])
+  AM_CONDITIONAL([HAVE_NEON], [test $sg_neon = yes])
+  AM_CONDITIONAL([EMULATE_AVX512], [test "$enable_emulated_avx512" = yes])
+])

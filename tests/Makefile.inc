@@ -1,0 +1,1 @@
+noinst_HEADERS += tests/support/random.h tests/support/tap.h
