@@ -1,0 +1,56 @@
+# The harness drives the library and needs no MPFR, so some accuracy tests run without it.
+noinst_LTLIBRARIES += oracle/libharness.la
+oracle_libharness_la_SOURCES = \
+	oracle/bounds.c oracle/bounds.h \
+	oracle/fail.c oracle/fail.h \
+	oracle/format.c oracle/format.h \
+	oracle/inputs.c oracle/inputs.h \
+	oracle/subject.c oracle/subject.h
+oracle_libharness_la_CFLAGS = $(AM_CFLAGS) $(OPENMP_CFLAGS)
+HARNESS_LIBS = oracle/libharness.la libspecgrad.la $(OPENMP_CFLAGS)
+
+EXTRA_DIST += doc/sweep.md
+.PHONY: sweep sweep-exhaustive
+
+if HAVE_MPFR
+
+# The exhaustive filter vectorises only if its comparisons may be evaluated unconditionally.
+ORACLE_CFLAGS = $(AM_CFLAGS) $(MPFR_CFLAGS) $(OPENMP_CFLAGS) -fno-trapping-math
+ORACLE_LIBS = oracle/liboracle.la $(HARNESS_LIBS) $(MPFR_LIBS)
+
+noinst_LTLIBRARIES += oracle/liboracle.la
+oracle_liboracle_la_SOURCES = \
+	oracle/exhaustive.c oracle/exhaustive.h \
+	oracle/measure.c oracle/measure.h \
+	oracle/regimes.c oracle/regimes.h \
+	oracle/reference/activations.c oracle/reference/activations.h \
+	oracle/reference/activations/softplus.c \
+	oracle/reference/big.c oracle/reference/big.h \
+	oracle/reference/gradients.c oracle/reference/gradients.h \
+	oracle/reference/logit_gradient.c oracle/reference/logit_gradient.h \
+	oracle/reference/quadrature.c oracle/reference/quadrature.h
+oracle_liboracle_la_CFLAGS = $(ORACLE_CFLAGS)
+
+noinst_PROGRAMS += oracle/specgrad-sweep
+oracle_specgrad_sweep_SOURCES = \
+	oracle/sweep/csv.c oracle/sweep/csv.h \
+	oracle/sweep/jobs.c oracle/sweep/jobs.h \
+	oracle/sweep/main.c \
+	oracle/sweep/options.c oracle/sweep/options.h \
+	oracle/sweep/progress.c oracle/sweep/progress.h
+oracle_specgrad_sweep_CFLAGS = $(ORACLE_CFLAGS)
+oracle_specgrad_sweep_LDADD = $(ORACLE_LIBS)
+
+sweep: oracle/specgrad-sweep$(EXEEXT)
+	@$(EMULATOR) oracle/specgrad-sweep$(EXEEXT) all $(SWEEP_FLAGS)
+
+sweep-exhaustive: oracle/specgrad-sweep$(EXEEXT)
+	@$(EMULATOR) oracle/specgrad-sweep$(EXEEXT) all --exhaustive $(SWEEP_FLAGS)
+
+else
+
+sweep sweep-exhaustive:
+	@echo "make $@ needs MPFR (Debian: libmpfr-dev); install it and run configure again" >&2
+	@exit 1
+
+endif

@@ -1,0 +1,87 @@
+#define MPFR_USE_NO_MACRO /* their expansions read as deep nesting to clang-tidy */
+
+#include "oracle/reference/big.h"
+
+#include "oracle/fail.h"
+
+enum { POOL_SIZE = 128, MAX_LIMBS = BIG_MAX_BITS / GMP_NUMB_BITS };
+
+static _Thread_local struct {
+    mpfr_prec_t precision;
+    int used;
+    mpfr_t values[POOL_SIZE];
+    mp_limb_t limbs[POOL_SIZE][MAX_LIMBS];
+} pool;
+
+void big_begin(mpfr_prec_t precision)
+{
+    pool.precision = precision < BIG_MAX_BITS ? precision : BIG_MAX_BITS;
+    pool.used = 0;
+}
+
+static mpfr_ptr fresh(void)
+{
+    if (pool.used == POOL_SIZE) {
+        oracle_fail("a reference needs more than %d intermediate values", POOL_SIZE);
+    }
+    int slot = pool.used++;
+    mpfr_custom_init_set(pool.values[slot], MPFR_NAN_KIND, 0, pool.precision, pool.limbs[slot]);
+    return pool.values[slot];
+}
+
+static big combine(int (*function)(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t), big left,
+                   big right)
+{
+    mpfr_ptr result = fresh();
+    function(result, left, right, MPFR_RNDN);
+    return result;
+}
+
+big big_of(double value)
+{
+    mpfr_ptr result = fresh();
+    mpfr_set_d(result, value, MPFR_RNDN);
+    return result;
+}
+
+big big_add(big left, big right)
+{
+    return combine(mpfr_add, left, right);
+}
+
+big big_sub(big left, big right)
+{
+    return combine(mpfr_sub, left, right);
+}
+
+big big_mul(big left, big right)
+{
+    return combine(mpfr_mul, left, right);
+}
+
+big big_div(big left, big right)
+{
+    return combine(mpfr_div, left, right);
+}
+
+big big_neg(big value)
+{
+    return big_fn(mpfr_neg, value);
+}
+
+big big_fn(int (*function)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t), big value)
+{
+    mpfr_ptr result = fresh();
+    function(result, value, MPFR_RNDN);
+    return result;
+}
+
+bool big_above(big value, double limit)
+{
+    return mpfr_cmp_d(value, limit) > 0;
+}
+
+bool big_below(big value, double limit)
+{
+    return mpfr_cmp_d(value, limit) < 0;
+}

@@ -1,0 +1,173 @@
+#include "oracle/sweep/jobs.h"
+
+#include "oracle/bounds.h"
+#include "oracle/fail.h"
+#include "oracle/measure.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Each takes a second or two. */
+enum { DEFAULT_GRADIENT_COUNT = 2000, DEFAULT_ACTIVATION_COUNT = 100000 };
+
+static bool is_set(const range *r)
+{
+    return r->kind != RANGE_UNSET;
+}
+
+static bool needs_shapes(const range *r)
+{
+    return r->kind >= RANGE_DRAW;
+}
+
+static bool has_ranges(const options *o)
+{
+    const regime *r = &o->ranges;
+    return is_set(&r->x) || is_set(&r->a) || is_set(&r->b) || r->row_length > 0;
+}
+
+static void refuse_if(bool refused, const char *option, const char *context)
+{
+    if (refused) {
+        oracle_fail("%s does not apply to %s", option, context);
+    }
+}
+
+static void check_combination(const options *o)
+{
+    bool has_regime = o->regime_name != NULL;
+    refuse_if(has_regime && has_ranges(o), "--regime", "inputs given by ranges");
+    refuse_if(needs_shapes(&o->ranges.a) || needs_shapes(&o->ranges.b), "draw, sd or ratio",
+              "a shape");
+    if (o->exhaustive) {
+        refuse_if(has_regime || has_ranges(o), "a range or regime", "--exhaustive");
+        refuse_if(o->count > 0, "--count", "--exhaustive");
+        refuse_if(o->format == format_of(SG_F64), "--exhaustive", "f64");
+    }
+}
+
+static void check_function(const options *o, const subject *s)
+{
+    const regime *r = &o->ranges;
+    bool by_rows = s->op == OP_DIRICHLET_BACKWARD;
+    refuse_if(is_set(&r->a) && is_activation(s), "--a", o->function);
+    refuse_if(is_set(&r->b) && (argument_count(s) < 3 || by_rows), "--b", o->function);
+    refuse_if(r->row_length > 0 && !by_rows, "--length", o->function);
+    refuse_if(needs_shapes(&r->x) && is_activation(s), "draw, sd or ratio", o->function);
+    refuse_if(o->exhaustive && !is_activation(s), "--exhaustive", o->function);
+    refuse_if(o->accumulate != 0 && !is_activation(s), "--accumulate", o->function);
+}
+
+static void set_parameter(subject *s, const char *name, double value)
+{
+    for (int k = 0; k < MAX_PARAMETERS && is_activation(s); k++) {
+        const char *known = sg_activation_param_name(s->act.kind, k);
+        if (known != NULL && strcmp(known, name) == 0) {
+            s->act.param[k] = value;
+            return;
+        }
+    }
+    oracle_fail("%s has no parameter '%s'; --list names them", function_label(s).text, name);
+}
+
+static regime_list choose_regimes(const options *o, const subject *s)
+{
+    regime_list list = standard_regimes(s);
+    if (o->regime_name != NULL) {
+        list = regimes_named(&list, o->regime_name);
+        if (list.count == 0) {
+            oracle_fail("%s has no regime '%s'; --help names them", function_label(s).text,
+                        o->regime_name);
+        }
+    } else if (has_ranges(o)) {
+        const regime *given = &o->ranges;
+        regime *r = &list.at[0];
+        list.count = 1;
+        r->x = is_set(&given->x) ? given->x : r->x;
+        r->a = is_set(&given->a) ? given->a : r->a;
+        r->b = is_set(&given->b) ? given->b : r->b;
+        r->row_length = given->row_length > 0 ? given->row_length : r->row_length;
+    }
+    return list;
+}
+
+/* Catches a refused parameter, and ranges that would pass only because every result is NaN. */
+static void try_out(const options *o, const job *j)
+{
+    enum { TRIAL_COUNT = 1024 };
+    const subject *s = &j->subject;
+    subject elementwise = *s;
+    if (s->op == OP_DIRICHLET_BACKWARD) {
+        elementwise.op = OP_GAMMA_GRAD; /* a row's weights and alphas have Gamma's domain */
+    }
+    random_state rng = random_seeded(o->seed);
+    sample trials[TRIAL_COUNT];
+    for (size_t i = 0; i < TRIAL_COUNT; i++) {
+        trials[i] = draw_sample(&elementwise, &j->regimes.at[i % j->regimes.count], &rng);
+    }
+    evaluate(&elementwise, trials, TRIAL_COUNT);
+    for (size_t i = 0; i < TRIAL_COUNT; i++) {
+        judge(&elementwise, &trials[i]);
+        if (!isnan(trials[i].reference)) {
+            return;
+        }
+    }
+    oracle_fail("the ranges are outside the domain of %s", subject_label(s).text);
+}
+
+static void add_job(job_list *jobs, const options *o, const subject *s)
+{
+    job *grown = realloc(jobs->at, (jobs->count + 1) * sizeof *grown);
+    if (grown == NULL) {
+        oracle_fail("no memory for the list of sweeps");
+    }
+    jobs->at = grown;
+    uint64_t usual = is_activation(s) ? DEFAULT_ACTIVATION_COUNT : DEFAULT_GRADIENT_COUNT;
+    job *j = &jobs->at[jobs->count++];
+    *j = (job){.subject = *s,
+               .regimes = choose_regimes(o, s),
+               .count = o->count > 0 ? o->count : usual,
+               .bound = o->bound >= 0 ? o->bound : bound_of(s)};
+    try_out(o, j);
+}
+
+static void add_precisions(job_list *jobs, const options *o, subject s)
+{
+    const float_format *only = o->format == NULL && o->exhaustive ? format_of(SG_F32) : o->format;
+    for (int cursor = 0; next_precision(&cursor, &s);) {
+        bool wanted = only == NULL || s.format == only;
+        if (is_f32_in_f64(&s)) {
+            wanted = only == NULL && o->accumulate == 0;
+        } else if (o->accumulate != 0 && is_activation(&s)) {
+            s.act.accumulate = o->accumulate;
+        }
+        if (wanted) {
+            add_job(jobs, o, &s);
+        }
+    }
+}
+
+job_list plan_jobs(const options *o)
+{
+    check_combination(o);
+    job_list jobs = {0};
+    subject s;
+    if (strcmp(o->function, "all") == 0) {
+        refuse_if(has_ranges(o) || o->setting_count > 0, "a range or --param", "'all'");
+        for (int cursor = 0; next_function(&cursor, &s);) {
+            if (!o->exhaustive || s.op == OP_VALUE || s.op == OP_SLOPE) {
+                add_precisions(&jobs, o, s);
+            }
+        }
+        return jobs;
+    }
+    if (!function_named(o->function, &s)) {
+        oracle_fail("no function '%s'; --list names them", o->function);
+    }
+    check_function(o, &s);
+    for (int k = 0; k < o->setting_count; k++) {
+        set_parameter(&s, o->settings[k].name, o->settings[k].value);
+    }
+    add_precisions(&jobs, o, s);
+    return jobs;
+}

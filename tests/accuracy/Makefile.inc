@@ -1,0 +1,43 @@
+check_PROGRAMS += $(accuracy_programs)
+TESTS += $(accuracy_programs)
+noinst_HEADERS += tests/accuracy/checks.h
+EXTRA_DIST += tests/accuracy/reported.tsv tests/accuracy/sweep_program.sh
+
+accuracy_programs = \
+	tests/accuracy/formats \
+	tests/accuracy/identities \
+	tests/accuracy/special_values
+
+tests_accuracy_formats_LDADD = $(HARNESS_LIBS)
+tests_accuracy_identities_LDADD = $(HARNESS_LIBS)
+tests_accuracy_special_values_LDADD = $(HARNESS_LIBS)
+
+if HAVE_MPFR
+
+TESTS += tests/accuracy/sweep_program.sh
+accuracy_programs += \
+	tests/accuracy/activations \
+	tests/accuracy/dirichlet_rows \
+	tests/accuracy/gradients \
+	tests/accuracy/method_switches \
+	tests/accuracy/oracle_self_test \
+	tests/accuracy/reported
+
+tests_accuracy_activations_CFLAGS = $(ORACLE_CFLAGS)
+tests_accuracy_activations_LDADD = $(ORACLE_LIBS)
+tests_accuracy_dirichlet_rows_CFLAGS = $(ORACLE_CFLAGS)
+tests_accuracy_dirichlet_rows_LDADD = $(ORACLE_LIBS)
+tests_accuracy_gradients_CFLAGS = $(ORACLE_CFLAGS)
+tests_accuracy_gradients_LDADD = $(ORACLE_LIBS)
+tests_accuracy_method_switches_CFLAGS = $(ORACLE_CFLAGS)
+tests_accuracy_method_switches_LDADD = $(ORACLE_LIBS)
+tests_accuracy_oracle_self_test_CFLAGS = $(ORACLE_CFLAGS)
+tests_accuracy_oracle_self_test_LDADD = $(ORACLE_LIBS)
+tests_accuracy_reported_CFLAGS = $(ORACLE_CFLAGS)
+tests_accuracy_reported_LDADD = $(ORACLE_LIBS)
+
+else
+
+accuracy_programs += tests/accuracy/without_mpfr
+
+endif

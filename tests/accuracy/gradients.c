@@ -1,0 +1,52 @@
+/* Seeded sweeps of every gradient, in every dtype, over each of its standard regimes. */
+#include "oracle/measure.h"
+#include "tests/accuracy/checks.h"
+
+/* A reference takes about 1.5 ms. f64 has the least room under its bound, so it gets the most. */
+static const uint64_t counts[] = {[SG_F16] = 60, [SG_BF16] = 60, [SG_F32] = 200, [SG_F64] = 320};
+
+/* Rounding puts users on these edges: a draw at 1, or a total that has absorbed the other shape. */
+static void check_dirichlet_edges(sg_dtype dtype)
+{
+    enum { COUNT = 60 };
+    const regime shapes = {
+        .x = {RANGE_BELOW_ONE, 1e-9, 1}, .a = {RANGE_LOG, 1e-3, 1e9}, .b = {RANGE_LOG, 1e-3, 1e9}};
+    subject s = gradient_subject(OP_DIRICHLET_GRAD, dtype);
+    random_state rng = random_seeded(dtype);
+    sample samples[COUNT];
+    for (size_t i = 0; i < COUNT; i++) {
+        samples[i] = draw_sample(&s, &shapes, &rng);
+        double *arg = samples[i].arg;
+        arg[0] = i % 3 == 0 ? arg[0] : 1;
+        arg[2] = i % 3 == 1 ? arg[2] : arg[1];
+    }
+    tally t = measure(&s, samples, COUNT);
+    check_bound(&s, &t.worst, "at x = 1, at total = alpha, and at both");
+}
+
+int main(void)
+{
+    static const struct {
+        const char *regime, *where;
+    } parts[] = {
+        {"draws", "on draws"},
+        {"tails", "in the tails"},
+        {"extremes", "at extreme arguments"},
+    };
+    uint64_t seed = 0;
+    subject s;
+    for (int function = 0; next_function(&function, &s) && !is_activation(&s);) {
+        for (int precision = 0; next_precision(&precision, &s);) {
+            regime_list all = standard_regimes(&s);
+            for (size_t k = 0; k < COUNT_OF(parts); k++) {
+                regime_list regimes = regimes_named(&all, parts[k].regime);
+                tally t = sweep_sampled(&s, &regimes, counts[s.format->dtype], ++seed, NULL);
+                check_bound(&s, &t.worst, parts[k].where);
+            }
+        }
+    }
+    for (sg_dtype dtype = SG_F16; dtype <= SG_F64; dtype++) {
+        check_dirichlet_edges(dtype);
+    }
+    return tap_finish();
+}

@@ -1,0 +1,79 @@
+#!/bin/sh
+# specgrad-sweep, as its users meet it.
+. "$srcdir/tests/support/tap.sh"
+
+sweep() {
+    $EMULATOR oracle/specgrad-sweep "$@"
+}
+
+# exits STATUS PATTERN ARGUMENT...
+exits() {
+    status=$1 pattern=$2
+    shift 2
+    sweep "$@" >"$scratch/said" 2>&1
+    actual=$?
+    cat "$scratch/said"
+    [ $actual = "$status" ] && grep -q -e "$pattern" "$scratch/said"
+}
+
+depends_on_seed_alone() {
+    set -- beta_grad_a --dtype f64 --count 20
+    first=$(OMP_NUM_THREADS=1 sweep "$@" --seed 7) &&
+        [ "$first" = "$(OMP_NUM_THREADS=3 sweep "$@" --seed 7)" ] &&
+        [ "$first" != "$(sweep "$@" --seed 8)" ]
+}
+
+writes_each_sample() {
+    sweep gamma_grad --dtype f32 --count 30 --a 4 --x sd:1:2 --csv "$scratch/samples.csv" &&
+        awk -F, 'NR > 1 && $3 >= 6 && $3 <= 8 && $4 == 4 { n++ } END { exit n != 30 || NR != 31 }' \
+            "$scratch/samples.csv"
+}
+
+interrupt_keeps_old_csv() {
+    mkdir "$scratch/csv" && echo old >"$scratch/csv/run.csv" || return 1
+    $EMULATOR oracle/specgrad-sweep softplus --count 1000000000 --csv "$scratch/csv/run.csv" \
+        >"$scratch/table" &
+    while [ ! -s "$scratch/table" ] && kill -0 $!; do sleep 0.1; done
+    kill $! || return 1
+    wait $!
+    [ "$(ls "$scratch/csv")" = run.csv ] && [ "$(cat "$scratch/csv/run.csv")" = old ]
+}
+
+tap_check "--help prints the usage" exits 0 '^Usage' --help
+tap_check "--list gives parameters and defaults" exits 0 '^softplus(x, beta=1, threshold=20)' --list
+tap_check "a sweep prints its row" exits 0 '^| softplus_grad(beta = 2) | f32 in f64 | 0.51 |' \
+    softplus_grad --dtype f32 --accumulate f64 --param beta=2 --count 100
+tap_check "'all' reaches the last function" exits 0 '^| log_sigmoid_grad_from_output | bf16' \
+    all --dtype bf16 --count 3
+tap_check "--exhaustive takes a 16-bit dtype" exits 0 '^| log_sigmoid | f16' \
+    log_sigmoid --exhaustive --dtype f16
+tap_check "a result past the bound gives status 1" exits 1 'past its bound' \
+    softplus --dtype f32 --count 100 --bound 0.01
+tap_check "the table depends on the seed and not on the threads" depends_on_seed_alone
+tap_check "the CSV has each sample, inside its ranges" writes_each_sample
+tap_check "an interrupted run leaves the old CSV and nothing else" interrupt_keeps_old_csv
+
+while IFS='|' read -r pattern arguments; do
+    tap_check "refused with status 2: $arguments" exits 2 "$pattern" $arguments
+done <<'CASES'
+name a function|--dtype f32
+no function 'softminus'|softminus
+unknown option --fast|softplus --fast
+--count needs a value|softplus --count
+whole number|softplus --count -5
+expected f16|softplus --dtype f8
+not a range|softplus --x 1:2:3
+LO is above HI|softplus --x 2:1
+both positive or both negative|softplus --x log:-1:1
+does not apply to softplus|softplus --x draw
+--b does not apply|gamma_grad --b 2
+does not apply to f64|softplus --exhaustive --dtype f64
+no parameter 'gamma'|softplus --param gamma=1
+refused.*beta|softplus --param beta=0
+no regime 'draws'|softplus --regime draws
+outside the domain|beta_grad_a --x 2:3
+not a regular file|softplus --csv .
+cannot write|softplus --csv no-such-folder/run.csv
+CASES
+
+tap_finish
