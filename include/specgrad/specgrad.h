@@ -132,8 +132,8 @@ const char *sg_activation_name(sg_activation_kind kind);
 const char *sg_activation_param_name(sg_activation_kind kind, int index);
 
 /* y = f(x) */
-sg_status sg_activation_forward(const sg_context *ctx, const sg_activation *act,
-                                const sg_tensor *x, const sg_tensor *y);
+sg_status sg_activation_forward(const sg_context *ctx, const sg_activation *act, const sg_tensor *x,
+                                const sg_tensor *y);
 
 /* dx = dy f'(x). One of x and y may be NULL. The slope comes from x, unless x is NULL or is the
  * same view as y, as after a forward in place; then it comes from y, or the call is

@@ -1,0 +1,204 @@
+/* The pathwise gradients of a Beta(a, b) draw.
+ *
+ * With y = 1 - x and n = a + b, the core is h = d(logit x)/da = (dx/da) / (x y), which solves
+ *
+ *   x y h' + (a - n x) h = psi(a) - psi(n) - log x.
+ *
+ * It is positive, and smooth in every argument up to y = 0 and b = 0. The gradient in b is that
+ * of y, a Beta(b, a) draw, negated. Three methods cover the domain. */
+
+#define SG_IMPL_BETA_FRACTION 0
+#define SG_IMPL_BETA_ABOUT_MEAN 1
+#define SG_IMPL_BETA_ABOUT_ONE 2
+#define SG_IMPL_BETA_METHODS 3
+
+/* The series about the mean is asymptotic in a. This many terms reach the tolerance from this a
+ * on, with x within this fraction of the mean. Elsewhere the continued fraction is quick. */
+#define SG_IMPL_BETA_MEAN_TERMS BY_RESULT(20, 48)
+#define SG_IMPL_BETA_MEAN_FROM BY_RESULT(72, 150)
+#define SG_IMPL_BETA_MEAN_WINDOW BY_RESULT(0.35, 0.4)
+
+/* The series about x = 1 serves up to these values of a y and of y. Its rounding errors grow
+ * like (1 - y)^-a, and it converges like y^k; nearer to 1 the continued fraction is slow. */
+#define SG_IMPL_BETA_ONE_REACH BY_RESULT(3, 1.5)
+#define SG_IMPL_BETA_ONE_WINDOW 0.35
+
+/* A tail's continued fraction serves this far past the mean, in units of a y - b x. It cancels
+ * there, but the other tail's is slow if its shape is small. */
+#define SG_IMPL_BETA_FRACTION_REACH BY_RESULT(3, 1.25)
+
+/* a y - b x = n (mean - x) */
+SG_IMPL_FN real FN(beta_gap)(real x, real y, real a, real b)
+{
+    return fma(a, y, -mul(b, x));
+}
+
+SG_IMPL_FN real FN(beta_method)(real x, real y, real a, real b)
+{
+    mask about_mean = (a >= K(SG_IMPL_BETA_MEAN_FROM)) &
+                      (abs(FN(beta_gap)(x, y, a, b)) <= mul(K(SG_IMPL_BETA_MEAN_WINDOW), a));
+    real reach = mul(y, a + K(SG_IMPL_BETA_ONE_REACH / SG_IMPL_BETA_ONE_WINDOW));
+    mask about_one = (b <= K(1)) & (reach <= K(SG_IMPL_BETA_ONE_REACH));
+    return select(about_mean, K(SG_IMPL_BETA_ABOUT_MEAN),
+                  select(about_one, K(SG_IMPL_BETA_ABOUT_ONE), K(SG_IMPL_BETA_FRACTION)));
+}
+
+/* The terms of the even part of DLMF 8.17.22, in the form of DiDonato and Morris (1992). For the
+ * tail below s of a Beta(p, q), with r = 1 - s:
+ *
+ *   n_m = w_m k_(m-1) (n + m - 1) s          w_m = m (q - m) s / (p + 2m - 1)
+ *   d_m = m + w_m + k_m (d_0 + m (1 + r))    k_m = (p + m) / (p + 2m + 1), but k_0 = 1
+ *   d_0 = p r - q s + 1
+ *
+ * Slopes are in a, which is p for the lower tail and q for the upper. */
+typedef struct {
+    real p, q, s, r;
+    real dp, dq;
+    FN(dual) d0;
+    real m;
+    real over; /* 1 / (p + 2m + 1) */
+    FN(dual) k;
+    FN(dual) numerator, denominator;
+} FN(beta_terms);
+
+SG_IMPL_FN void FN(beta_next_terms)(FN(beta_terms) * t)
+{
+    FN(dual) growth = FN(dual_of)(mul(t->p + t->q + t->m, t->s), t->s);
+    FN(dual) carried = FN(dual_mul)(t->k, growth);
+
+    real m = t->m + K(1);
+    real ms = mul(m, t->s);
+    FN(dual) w;
+    w.value = mul(mul(ms, t->q - m), t->over);
+    w.slope = mul(fma(t->dq, ms, -mul(t->dp, w.value)), t->over);
+
+    t->m = m;
+    t->over = K(1) / (t->p + fma(K(2), m, K(1)));
+    t->k.value = mul(t->p + m, t->over);
+    t->k.slope = mul(mul(fma(t->dp, m, t->dp), t->over), t->over);
+
+    FN(dual) span = FN(dual_of)(fma(m, K(1) + t->r, t->d0.value), t->d0.slope);
+    t->numerator = FN(dual_mul)(w, carried);
+    t->denominator = FN(dual_fma)(t->k, span, FN(dual_of)(m + w.value, w.slope));
+}
+
+/* The nearer tail is x y (1 + 1/p) / H times the density, and h is minus its slope over x y times
+ * the density. Taking psi(a + 1) for the lower tail keeps 1 / a from entering and then leaving. */
+SG_IMPL_FN real FN(beta_by_fraction)(real x, real y, real a, real b, mask live)
+{
+    real gap = FN(beta_gap)(x, y, a, b);
+    /* For b <= 1 the upper tail's slope cancels, while the lower tail's terms share one sign. */
+    mask lower = (b <= K(1)) | (fma(K(SG_IMPL_BETA_FRACTION_REACH), y - x, gap) > K(0));
+
+    FN(beta_terms) t;
+    t.p = select(lower, a, b);
+    t.q = select(lower, b, a);
+    t.s = select(lower, x, y);
+    t.r = select(lower, y, x);
+    t.dp = select(lower, K(1), K(0));
+    t.dq = K(1) - t.dp;
+    t.d0 = FN(dual_of)(select(lower, gap, -gap) + K(1), select(lower, y, -y));
+    t.m = K(0);
+    t.over = K(1) / (t.p + K(1));
+    t.k = FN(dual_of)(K(1), K(0));
+
+    /* psi(a + 1) - psi(n) - log x, less 1 / (a + 1) for the lower tail or 1 / a for the upper. */
+    real poles = (t.dp - b) / mul(a + b, a + t.dp);
+    real offset = FN(digamma_ratio_less_log)(a, b, x, y, gap) + poles;
+
+    FN(beta_next_terms)(&t);
+    FN(fraction) f = FN(fraction_start)(t.d0, t.numerator, t.denominator, offset, live);
+    for (int step = 1; step < SG_IMPL_STEP_LIMIT && any(f.live); step++) {
+        FN(beta_next_terms)(&t);
+        FN(fraction_extend)(&f, t.numerator, t.denominator);
+    }
+    return mul(abs(FN(fraction_result)(&f)), (t.p + K(1)) / t.p);
+}
+
+/* h = sum of h_k v^k, with v = 1 - x / mean. Writing p and q for the mean and its complement, the
+ * differential equation gives, downward from zeros,
+ *
+ *   (a + p (k - 1)) h_(k-1) = q (k + 1) h_(k+1) + (p - q) k h_k + 1 / k. */
+SG_IMPL_FN real FN(beta_about_mean)(real x, real y, real a, real b)
+{
+    real p = a / (a + b);
+    real q = K(1) - p;
+    real v = FN(beta_gap)(x, y, a, b) / a;
+    real above = K(0); /* (k + 1) h_(k+1) */
+    real here = K(0);  /* k h_k */
+    real sum = K(0);
+    SG_IMPL_UNROLL
+    for (int k = SG_IMPL_BETA_MEAN_TERMS; k >= 1; k--) {
+        real right = fma(p - q, here, fma(q, above, K(1.0 / k)));
+        real below = mul(right, K(1) / fma(p, K(k - 1), a));
+        sum = fma(sum, v, below);
+        above = here;
+        here = mul(K(k - 1), below);
+    }
+    return sum;
+}
+
+/* h = sum of h_k y^k, for b <= 1. The differential equation gives
+ *
+ *   h_0 = (psi(n) - psi(a)) / b,    (b + k) h_k = (n + k - 1) h_(k-1) - 1 / k. */
+SG_IMPL_FN real FN(beta_about_one)(real y, real a, real b, mask live)
+{
+    real n = a + b;
+    real poles = min(K(SG_IMPL_GREATEST_SHAPE), K(1) / mul(a, n));
+    real term = FN(digamma_slope)(a, b) + poles;
+    real sum = term;
+    real power = K(1);
+    real k = K(0);
+    for (int step = 0; step < SG_IMPL_STEP_LIMIT && any(live); step++) {
+        real growth = mul(n + k, y);
+        k = k + K(1);
+        power = mul(power, y);
+        real over = K(1) / mul(k, b + k);
+        term = mul(fma(mul(k, growth), term, -power), over);
+        sum = select(live, sum + term, sum);
+        /* A term can vanish by chance, but then what drives the next one does not. */
+        live &= fma(power, over, abs(term)) > mul(K(SG_IMPL_TOLERANCE), sum);
+    }
+    return sum;
+}
+
+/* h, in the lanes that are `live`, where x > 0, y >= 0, a > 0, b >= 0 and all are finite. Passing
+ * both x and y lets the smaller be exact. */
+SG_IMPL_FN real FN(beta_logit_grad)(real x, real y, real a, real b, mask live)
+{
+    a = FN(bounded_shape)(a);
+    b = FN(bounded_shape)(b);
+    real method = FN(beta_method)(x, y, a, b);
+    mask fraction = live & (method == K(SG_IMPL_BETA_FRACTION));
+    mask about_mean = live & (method == K(SG_IMPL_BETA_ABOUT_MEAN));
+    mask about_one = live & (method == K(SG_IMPL_BETA_ABOUT_ONE));
+
+    real h = K(0);
+    if (any(fraction))
+        h = FN(beta_by_fraction)(x, y, a, b, fraction);
+    if (any(about_mean))
+        h = select(about_mean, FN(beta_about_mean)(x, y, a, b), h);
+    if (any(about_one))
+        h = select(about_one, FN(beta_about_one)(y, a, b, about_one), h);
+    return h;
+}
+
+/* dx/da, given x and y. */
+SG_IMPL_FN real FN(beta_grad_first)(real x, real y, real a, real b)
+{
+    mask valid = (x >= K(0)) & (y >= K(0)) & FN(is_positive_finite)(a) & FN(is_positive_finite)(b);
+    mask inside = valid & (x > K(0)) & (y > K(0));
+    /* The smaller factor goes last, so that a subnormal result is rounded once. */
+    real grad = mul(min(x, y), mul(max(x, y), FN(beta_logit_grad)(x, y, a, b, inside)));
+    return select(inside, grad, select(valid, K(0), K(NAN)));
+}
+
+SG_IMPL_FN real FN(beta_grad_a)(real x, real a, real b)
+{
+    return FN(beta_grad_first)(x, K(1) - x, a, b);
+}
+
+SG_IMPL_FN real FN(beta_grad_b)(real x, real a, real b)
+{
+    return -FN(beta_grad_first)(K(1) - x, x, b, a);
+}

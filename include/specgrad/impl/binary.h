@@ -1,0 +1,77 @@
+/* Numbers as a fraction and a power of two. Exponents are held in reals, as whole numbers. */
+
+#define SG_IMPL_FRACTION_BITS BY_FORMAT(23, 52)
+#define SG_IMPL_EXPONENT_BIAS BY_FORMAT(127, 1023)
+#define SG_IMPL_LEAST_NORMAL BY_FORMAT(FLT_MIN, DBL_MIN)
+#define SG_IMPL_LARGEST BY_FORMAT(FLT_MAX, DBL_MAX)
+
+/* Adding this rounds a small number to a whole one, and leaves it in the word's low bits. */
+#define SG_IMPL_ROUNDER BY_FORMAT(0x1.8p23, 0x1.8p52)
+
+/* fraction * 2^exponent, with a range far beyond the format's. */
+typedef struct {
+    real fraction;
+    real exponent;
+} FN(scaled);
+
+/* 2^(k + offset), which must be a normal number. */
+SG_IMPL_FN real FN(pow2)(real k, int offset)
+{
+    real biased = k + K(SG_IMPL_ROUNDER + SG_IMPL_EXPONENT_BIAS + offset);
+    return from_word(to_word(biased) << SG_IMPL_FRACTION_BITS);
+}
+
+/* x 2^k, rounded once, for any k if 2^-60 <= |x| <= 2^60 (or x is 0, infinite or NaN), and for
+ * any x if |k| <= 250. */
+SG_IMPL_FN real FN(scale)(real x, real k)
+{
+#ifdef SG_IMPL_LANES_SCALE
+    return FN(lane_scale)(x, k);
+#else
+    real least = K(1 - SG_IMPL_EXPONENT_BIAS);
+    real most = K(SG_IMPL_EXPONENT_BIAS);
+    real last = max(least, min(most, k));
+    real first = max(least, min(most, k - last));
+    return mul(mul(x, FN(pow2)(first, 0)), FN(pow2)(last, 0));
+#endif
+}
+
+/* The same in fewer steps, for 2^-4 <= |x| <= 2^4 and a k from 60 below the least normal
+ * exponent up to 0. */
+SG_IMPL_FN real FN(scale_down)(real x, real k)
+{
+#ifdef SG_IMPL_LANES_SCALE
+    return FN(lane_scale)(x, k);
+#else
+    return mul(mul(x, FN(pow2)(k, 64)), K(0x1p-64));
+#endif
+}
+
+/* The bits above a word's fraction, read as an unsigned number. */
+SG_IMPL_FN real FN(exponent_field)(word bits)
+{
+    return from_word((bits >> SG_IMPL_FRACTION_BITS) | to_word(K(SG_IMPL_ROUNDER))) -
+           K(SG_IMPL_ROUNDER);
+}
+
+/* A finite x other than 0 as a signed fraction, 1 <= |fraction| < 2, and an exponent. */
+SG_IMPL_FN FN(scaled) FN(split)(real x)
+{
+    mask subnormal = abs(x) < K(SG_IMPL_LEAST_NORMAL);
+    word bits = to_word(select(subnormal, mul(x, K(0x1p64)), x));
+    word field = bits & to_word(K(INFINITY));
+    real bias = select(subnormal, K(SG_IMPL_EXPONENT_BIAS + 64), K(SG_IMPL_EXPONENT_BIAS));
+    FN(scaled)
+    parts = {from_word((bits ^ field) | to_word(K(1))), FN(exponent_field)(field) - bias};
+    return parts;
+}
+
+SG_IMPL_FN mask FN(is_nan)(real x)
+{
+    return x != x; /* NOLINT(misc-redundant-expression) */
+}
+
+SG_IMPL_FN mask FN(is_positive_finite)(real x)
+{
+    return (x > K(0)) & (x < K(INFINITY));
+}

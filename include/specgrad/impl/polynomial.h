@@ -1,0 +1,27 @@
+/* Polynomials, with coefficients listed from the constant term up. */
+
+#include "coefficients/digamma.h"
+#include "coefficients/elementary.h"
+#include "coefficients/gamma.h"
+
+SG_IMPL_FN real FN(horner)(real x, const number *coefficients, int count)
+{
+    real sum = K(coefficients[count - 1]);
+    SG_IMPL_UNROLL
+    for (int i = count - 2; i >= 0; i--)
+        sum = fma(sum, x, K(coefficients[i]));
+    return sum;
+}
+
+/* (p(s) - p(t)) / (s - t) for p(x) = x P(x), with no subtraction, so s may equal t. */
+SG_IMPL_FN real FN(divided_horner)(real s, real t, const number *coefficients, int count)
+{
+    real at_s = K(coefficients[count - 1]);
+    real quotient = at_s;
+    SG_IMPL_UNROLL
+    for (int i = count - 2; i >= 0; i--) {
+        at_s = fma(at_s, s, K(coefficients[i]));
+        quotient = fma(quotient, t, at_s);
+    }
+    return quotient;
+}

@@ -1,0 +1,124 @@
+/* libspecgrad's functions on single values: header-only, for C11, C++17 and CUDA device code.
+ * Link with -lm. They give the same bits as the array interface on every back end.
+ *
+ * A NaN, or an argument outside the domain, gives NaN. On x86 compile with -mfma: without it
+ * each fma is a call to libm, with the same result and several times the cost. */
+#ifndef SG_IMPL_SCALAR_H
+#define SG_IMPL_SCALAR_H
+
+#include "impl/activation_table.h"
+#include "impl/base.h"
+#include "impl/half.h"
+
+#define SG_IMPL_BODY "scalar_formulas.h"
+#include "impl/instantiate.h"
+
+/* 16-bit formats ---------------------------------------------------------------------------- */
+
+/* These are for storage: widen, call the f32 function and narrow. They are laid out as CUDA's
+ * __half and __nv_bfloat16. Narrowing rounds once, to nearest with ties to even. */
+
+typedef struct {
+    uint16_t bits;
+} sg_f16;
+
+typedef struct {
+    uint16_t bits;
+} sg_bf16;
+
+SG_IMPL_PUBLIC float sg_f16_to_f32(sg_f16 x)
+{
+    return sg_impl_widen_f16(x.bits);
+}
+
+SG_IMPL_PUBLIC sg_f16 sg_f16_from_f32(float x)
+{
+    sg_f16 narrow = {sg_impl_narrow_f16(x)};
+    return narrow;
+}
+
+SG_IMPL_PUBLIC sg_f16 sg_f16_from_f64(double x)
+{
+    return sg_f16_from_f32(sg_impl_round_to_odd(x));
+}
+
+SG_IMPL_PUBLIC float sg_bf16_to_f32(sg_bf16 x)
+{
+    return sg_impl_widen_bf16(x.bits);
+}
+
+SG_IMPL_PUBLIC sg_bf16 sg_bf16_from_f32(float x)
+{
+    sg_bf16 narrow = {sg_impl_narrow_bf16(x)};
+    return narrow;
+}
+
+SG_IMPL_PUBLIC sg_bf16 sg_bf16_from_f64(double x)
+{
+    return sg_bf16_from_f32(sg_impl_round_to_odd(x));
+}
+
+/* Pathwise gradients ------------------------------------------------------------------------ */
+
+/* Shapes are positive and finite. */
+
+/* dx/da of a Gamma(a, 1) draw, for x >= 0. It is 0 at x = 0 and infinite at infinity. */
+SG_IMPL_PUBLIC float sg_gamma_grad_f32(float x, float a)
+{
+    return (float)sg_impl_gamma_grad_wide((double)x, (double)a);
+}
+
+SG_IMPL_PUBLIC double sg_gamma_grad_f64(double x, double a)
+{
+    return sg_impl_gamma_grad_f64(x, a);
+}
+
+/* dx/da of a Beta(a, b) draw, for 0 <= x <= 1. It is positive, and 0 at both ends. */
+SG_IMPL_PUBLIC float sg_beta_grad_a_f32(float x, float a, float b)
+{
+    return (float)sg_impl_beta_grad_a_wide((double)x, (double)a, (double)b);
+}
+
+SG_IMPL_PUBLIC double sg_beta_grad_a_f64(double x, double a, double b)
+{
+    return sg_impl_beta_grad_a_f64(x, a, b);
+}
+
+/* dx/db of a Beta(a, b) draw, for 0 <= x <= 1. It is negative, and 0 at both ends. */
+SG_IMPL_PUBLIC float sg_beta_grad_b_f32(float x, float a, float b)
+{
+    return (float)sg_impl_beta_grad_b_wide((double)x, (double)a, (double)b);
+}
+
+SG_IMPL_PUBLIC double sg_beta_grad_b_f64(double x, double a, double b)
+{
+    return sg_impl_beta_grad_b_f64(x, a, b);
+}
+
+/* dx/da / (1 - x) of a Beta(alpha, total - alpha) draw, for 0 <= x <= 1 and total >= alpha. It is
+ * 0 at x = 0, and the limit at x = 1 or total = alpha. */
+SG_IMPL_PUBLIC float sg_dirichlet_grad_f32(float x, float alpha, float total)
+{
+    return (float)sg_impl_dirichlet_grad_wide((double)x, (double)alpha, (double)total);
+}
+
+SG_IMPL_PUBLIC double sg_dirichlet_grad_f64(double x, double alpha, double total)
+{
+    return sg_impl_dirichlet_grad_f64(x, alpha, total);
+}
+
+/* Activations ------------------------------------------------------------------------------- */
+
+/* Each activation of doc/activations.md has these, and their like ending in _f64:
+ *
+ *   float sg_NAME_f32(float x, parameters...)                   f(x)
+ *   float sg_NAME_grad_f32(float x, parameters...)              f'(x)
+ *   float sg_NAME_grad2_f32(float x, parameters...)             f''(x)
+ *   float sg_NAME_grad_from_output_f32(float y, parameters...)  f'(x) given y = f(x), if y
+ *                                                               determines it
+ *
+ * For example, sg_softplus_f32(x, beta, threshold) and sg_log_sigmoid_grad_f64(x). Infinite x
+ * gives the limit, and an invalid parameter gives NaN. */
+#include "impl/scalar_activations.h"
+
+#endif

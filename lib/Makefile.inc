@@ -1,0 +1,116 @@
+publicinclude_HEADERS += include/specgrad/scalar.h include/specgrad/specgrad.h
+
+implinclude_HEADERS += \
+	include/specgrad/impl/activation_table.h \
+	include/specgrad/impl/base.h \
+	include/specgrad/impl/beta.h \
+	include/specgrad/impl/binary.h \
+	include/specgrad/impl/digamma.h \
+	include/specgrad/impl/dirichlet.h \
+	include/specgrad/impl/exp.h \
+	include/specgrad/impl/formulas.h \
+	include/specgrad/impl/fraction.h \
+	include/specgrad/impl/gamma.h \
+	include/specgrad/impl/half.h \
+	include/specgrad/impl/instantiate.h \
+	include/specgrad/impl/log.h \
+	include/specgrad/impl/one_lane.h \
+	include/specgrad/impl/polynomial.h \
+	include/specgrad/impl/scalar_activations.h \
+	include/specgrad/impl/scalar_formulas.h \
+	include/specgrad/impl/softplus.h
+
+coefficientincludedir = $(implincludedir)/coefficients
+coefficientinclude_HEADERS = \
+	include/specgrad/impl/coefficients/digamma.h \
+	include/specgrad/impl/coefficients/elementary.h \
+	include/specgrad/impl/coefficients/gamma.h
+
+lib_LTLIBRARIES += libspecgrad.la
+libspecgrad_la_SOURCES = \
+	lib/activations.c \
+	lib/apply.h \
+	lib/backend.h \
+	lib/context.c \
+	lib/descriptor.c lib/descriptor.h \
+	lib/dirichlet_row.h \
+	lib/error.c lib/error.h \
+	lib/gradients.c \
+	lib/operations.h \
+	lib/overlap.c lib/overlap.h \
+	lib/plan.c lib/plan.h \
+	lib/sum_order.h \
+	lib/tensor.c lib/tensor.h \
+	lib/cpu/blocks.c lib/cpu/blocks.h \
+	lib/cpu/cpu.h \
+	lib/cpu/dirichlet.c \
+	lib/cpu/dispatch.c \
+	lib/cpu/elementwise.c \
+	lib/cpu/grouping.c lib/cpu/grouping.h \
+	lib/cpu/kernels.h \
+	lib/cpu/threads.c lib/cpu/threads.h
+libspecgrad_la_CPPFLAGS = $(AM_CPPFLAGS)
+libspecgrad_la_CFLAGS = $(LIBRARY_CFLAGS) $(OPENMP_CFLAGS)
+libspecgrad_la_LDFLAGS = -version-info $(LIBRARY_VERSION_INFO) -no-undefined
+libspecgrad_la_LIBADD =
+
+# A bare 0.5 promotes a scalar float but not a vector, and the paths would differ.
+LIBRARY_CFLAGS = $(AM_CFLAGS) -Werror=double-promotion -fno-math-errno
+
+# The kernels, once for each instruction set.
+
+kernel_sources = \
+	lib/cpu/converters.h \
+	lib/cpu/gradient_kernels.h \
+	lib/cpu/isa.h \
+	lib/cpu/kernel_body.h \
+	lib/cpu/kernels.c \
+	lib/cpu/scalar_lanes.h \
+	lib/cpu/vector_lanes.h
+
+KERNEL_CFLAGS = $(LIBRARY_CFLAGS)
+if ENABLE_SHARED
+# Tells libtool to compile once; the static library takes the same object.
+KERNEL_CFLAGS += -shared
+endif
+if CC_IS_GCC
+# Takes tests of parameters out of the loops, as Clang does unasked.
+KERNEL_CFLAGS += -funswitch-loops --param max-unswitch-insns=400
+endif
+
+noinst_LTLIBRARIES += lib/cpu/libscalar.la
+libspecgrad_la_LIBADD += lib/cpu/libscalar.la
+lib_cpu_libscalar_la_SOURCES = $(kernel_sources)
+lib_cpu_libscalar_la_CFLAGS = $(KERNEL_CFLAGS) -DSG_IMPL_ISA_SCALAR
+
+if HAVE_AVX2
+noinst_LTLIBRARIES += lib/cpu/libavx2.la
+libspecgrad_la_LIBADD += lib/cpu/libavx2.la
+libspecgrad_la_CPPFLAGS += -DSG_IMPL_HAVE_AVX2
+endif
+lib_cpu_libavx2_la_SOURCES = $(kernel_sources)
+lib_cpu_libavx2_la_CFLAGS = $(KERNEL_CFLAGS) -DSG_IMPL_ISA_AVX2 $(AVX2_CFLAGS)
+
+lib_cpu_libavx512_la_SOURCES = $(kernel_sources)
+lib_cpu_libavx512_la_CFLAGS = $(KERNEL_CFLAGS) -DSG_IMPL_ISA_AVX512
+if EMULATE_AVX512
+noinst_LTLIBRARIES += lib/cpu/libavx512.la
+libspecgrad_la_LIBADD += lib/cpu/libavx512.la
+libspecgrad_la_CPPFLAGS += -DSG_IMPL_HAVE_EMULATED_AVX512
+lib_cpu_libavx512_la_CFLAGS += -DSG_IMPL_GENERIC_VECTORS -Wno-psabi
+else
+if HAVE_AVX512
+noinst_LTLIBRARIES += lib/cpu/libavx512.la
+libspecgrad_la_LIBADD += lib/cpu/libavx512.la
+libspecgrad_la_CPPFLAGS += -DSG_IMPL_HAVE_AVX512
+lib_cpu_libavx512_la_CFLAGS += $(AVX512_CFLAGS)
+endif
+endif
+
+if HAVE_NEON
+noinst_LTLIBRARIES += lib/cpu/libneon.la
+libspecgrad_la_LIBADD += lib/cpu/libneon.la
+libspecgrad_la_CPPFLAGS += -DSG_IMPL_HAVE_NEON
+endif
+lib_cpu_libneon_la_SOURCES = $(kernel_sources)
+lib_cpu_libneon_la_CFLAGS = $(KERNEL_CFLAGS) -DSG_IMPL_ISA_NEON

@@ -1,0 +1,10 @@
+/* The CPU back end. */
+#ifndef SG_IMPL_LIB_CPU_CPU_H
+#define SG_IMPL_LIB_CPU_CPU_H
+
+#include "lib/backend.h"
+
+sg_status sg_impl_cpu_elementwise(const sg_context *ctx, const elementwise_job *job);
+sg_status sg_impl_cpu_dirichlet_backward(const sg_context *ctx, const iteration_plan *plan);
+
+#endif

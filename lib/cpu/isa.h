@@ -1,0 +1,40 @@
+/* The instruction set that kernels.c is being compiled for: its name and its vectors' width. With
+ * SG_IMPL_GENERIC_VECTORS, the same width is built from whatever the machine has, for tests. */
+#ifndef SG_IMPL_LIB_CPU_ISA_H
+#define SG_IMPL_LIB_CPU_ISA_H
+
+#if defined(SG_IMPL_ISA_AVX512)
+#define KERNEL_TABLE sg_impl_avx512_kernels
+#define ISA_NAME "avx512"
+#define VECTOR_BYTES 64
+#ifndef SG_IMPL_GENERIC_VECTORS
+#include <immintrin.h>
+#define X86_BITS 512
+#define X86(name) _mm512_##name
+#define SG_IMPL_LANES_SCALE
+#endif
+
+#elif defined(SG_IMPL_ISA_AVX2)
+#include <immintrin.h>
+#define KERNEL_TABLE sg_impl_avx2_kernels
+#define ISA_NAME "avx2"
+#define VECTOR_BYTES 32
+#define X86_BITS 256
+#define X86(name) _mm256_##name
+
+#elif defined(SG_IMPL_ISA_NEON)
+#include <arm_neon.h>
+#define KERNEL_TABLE sg_impl_neon_kernels
+#define ISA_NAME "neon"
+#define VECTOR_BYTES 16
+
+#else
+#define KERNEL_TABLE sg_impl_scalar_kernels
+#define ISA_NAME "scalar"
+#endif
+
+#ifndef X86_BITS
+#define X86_BITS 0
+#endif
+
+#endif

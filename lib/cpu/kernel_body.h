@@ -1,0 +1,76 @@
+/* A body for instantiate.h: the loops that run the formulas over dense arrays. */
+
+#ifdef VECTOR_BYTES
+#include "lib/cpu/vector_lanes.h"
+#else
+#include "lib/cpu/scalar_lanes.h"
+#endif
+
+#include <specgrad/impl/formulas.h>
+
+#include "lib/apply.h"
+
+/* The size of an element in the arrays of this precision. */
+#define STORED_SIZE BY_RESULT(sizeof(float), sizeof(double))
+
+SG_IMPL_FN real FN(load)(const void *array, int64_t index, size_t size)
+{
+    if (size == sizeof(float)) {
+        FN(floats) narrow;
+        memcpy(&narrow, (const float *)array + index, sizeof narrow);
+        return FN(lane_from_floats)(narrow);
+    }
+    real x;
+    memcpy(&x, (const number *)array + index, sizeof x);
+    return x;
+}
+
+SG_IMPL_FN void FN(store)(void *array, int64_t index, size_t size, real x)
+{
+    if (size == sizeof(float)) {
+        FN(floats) narrow = FN(lane_to_floats)(x);
+        memcpy((float *)array + index, &narrow, sizeof narrow);
+    } else {
+        memcpy((number *)array + index, &x, sizeof x);
+    }
+}
+
+/* Defines a kernel from apply_name. It works on copies of its pointers and settings, which its
+ * stores could otherwise alias. Kernels that the table does not name are never compiled. */
+#define MAP(function, name, inputs, outputs, size)                                                 \
+    static inline __attribute__((unused)) void FN(function)(                                       \
+        int64_t count, const void *const *in, void *const *out, const kernel_settings *settings)   \
+    {                                                                                              \
+        const kernel_settings fixed = *settings;                                                   \
+        const void *from[inputs];                                                                  \
+        void *to[outputs];                                                                         \
+        memcpy(from, in, sizeof from);                                                             \
+        memcpy(to, out, sizeof to);                                                                \
+        for (int64_t i = 0; i < count; i += LANES) {                                               \
+            real arguments[inputs];                                                                \
+            real results[outputs];                                                                 \
+            SG_IMPL_UNROLL                                                                         \
+            for (int j = 0; j < (inputs); j++)                                                     \
+                arguments[j] = FN(load)(from[j], i, size);                                         \
+            FN(apply_##name)(arguments, results, &fixed);                                          \
+            SG_IMPL_UNROLL                                                                         \
+            for (int j = 0; j < (outputs); j++)                                                    \
+                FN(store)(to[j], i, size, results[j]);                                             \
+        }                                                                                          \
+    }
+
+#define OPERATION(name, inputs, outputs, precision)                                                \
+    MAP(kernel_##name, name, inputs, outputs, STORED_SIZE)
+ACTIVATION_OPERATIONS
+#undef OPERATION
+
+APPLY(blend)
+{
+    out[0] = FN(blend)(in[0], in[1], settings);
+}
+
+MAP(kernel_blend, blend, 2, 1, STORED_SIZE)
+
+#if SG_IMPL_FORMAT_BITS == 64
+#include "lib/cpu/gradient_kernels.h"
+#endif

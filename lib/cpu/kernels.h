@@ -1,0 +1,50 @@
+/* What one instruction set provides. */
+#ifndef SG_IMPL_LIB_CPU_KERNELS_H
+#define SG_IMPL_LIB_CPU_KERNELS_H
+
+#include "lib/operations.h"
+
+#include <specgrad/specgrad.h>
+
+/* Work that needs scratch memory goes in blocks, so that all its operands stay in L1. */
+enum { BLOCK = 512 };
+
+typedef union {
+    _Alignas(64) double f64[BLOCK];
+    float f32[BLOCK];
+    uint16_t bits16[BLOCK];
+} block_buffer;
+
+static inline int block_length(int64_t remaining)
+{
+    return remaining < BLOCK ? (int)remaining : BLOCK;
+}
+
+/* Runs over dense arrays of floats or of doubles, whose length is a multiple of the table's
+ * granule. An output may be an input. */
+typedef void kernel(int64_t count, const void *const *in, void *const *out,
+                    const kernel_settings *settings);
+
+/* Runs over dense arrays of any length up to BLOCK. */
+typedef void converter(int count, const void *from, void *to);
+
+/* Pairs of kernels are indexed by whether the call computes in f64. */
+typedef struct {
+    const char *name;
+    int granule; /* a power of two that divides BLOCK */
+    kernel *elementwise[OP_COUNT][2];
+    kernel *blend[2];               /* takes the results and the prior outputs */
+    kernel *dirichlet_component[2]; /* takes and gives doubles in both precisions */
+    /* By dtype, from and to. The wider of the two is f32 or f64. */
+    converter *convert[SG_F64 + 1][SG_F64 + 1];
+} kernel_table;
+
+extern const kernel_table sg_impl_scalar_kernels;
+extern const kernel_table sg_impl_avx2_kernels;
+extern const kernel_table sg_impl_avx512_kernels;
+extern const kernel_table sg_impl_neon_kernels;
+
+/* The table that this process uses. */
+const kernel_table *sg_impl_kernels(void);
+
+#endif

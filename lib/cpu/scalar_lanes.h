@@ -1,0 +1,22 @@
+/* The header's vocabulary, with what kernels need besides. */
+
+#include <specgrad/impl/one_lane.h>
+
+#define LANES 1
+
+SG_IMPL_FN unsigned FN(lane_bits)(mask condition)
+{
+    return (unsigned)condition;
+}
+
+typedef float FN(floats);
+
+SG_IMPL_FN real FN(lane_from_floats)(float x)
+{
+    return (real)x;
+}
+
+SG_IMPL_FN float FN(lane_to_floats)(real x)
+{
+    return (float)x;
+}

@@ -1,0 +1,74 @@
+#include "lib/cpu/threads.h"
+
+#ifdef _OPENMP
+
+#include <omp.h>
+#include <pthread.h>
+
+/* Several pieces for each thread even out unequal elements and unequal cores. */
+enum { PIECES_PER_THREAD = 16 };
+
+/* More threads than this only add the risk that OpenMP fails to start one, and aborts. */
+enum { THREADS_PER_PROCESSOR = 8 };
+
+/* libgomp's threads do not survive a fork, and the child would wait for them forever. The handler
+ * is installed at load time, since the program may have started them itself. */
+static bool forked;
+
+static void note_fork(void)
+{
+    forked = true;
+}
+
+__attribute__((constructor)) static void watch_for_fork(void)
+{
+    if (pthread_atfork(NULL, NULL, note_fork) != 0)
+        forked = true;
+}
+
+int sg_impl_thread_limit(const sg_context *ctx)
+{
+    if (forked)
+        return 1;
+    if (ctx->threads == 0)
+        return omp_get_max_threads();
+    if (ctx->threads <= THREADS_PER_PROCESSOR)
+        return ctx->threads;
+    int most = THREADS_PER_PROCESSOR * omp_get_num_procs();
+    return ctx->threads < most ? ctx->threads : most;
+}
+
+void sg_impl_parallel_for(const sg_context *ctx, int64_t count, int64_t grain, range_task *task,
+                          const void *work)
+{
+    int limit = count < 2 * grain ? 1 : sg_impl_thread_limit(ctx);
+    if (limit == 1) {
+        task(work, 0, count);
+        return;
+    }
+
+    int64_t grains = count / grain;
+    int threads = grains < limit ? (int)grains : limit;
+    int64_t piece = grain * (1 + (grains - 1) / ((int64_t)threads * PIECES_PER_THREAD));
+#pragma omp parallel for num_threads(threads) schedule(dynamic)
+    for (int64_t begin = 0; begin < count; begin += piece)
+        task(work, begin, count - begin < piece ? count : begin + piece);
+}
+
+#else
+
+int sg_impl_thread_limit(const sg_context *ctx)
+{
+    (void)ctx;
+    return 1;
+}
+
+void sg_impl_parallel_for(const sg_context *ctx, int64_t count, int64_t grain, range_task *task,
+                          const void *work)
+{
+    (void)ctx;
+    (void)grain;
+    task(work, 0, count);
+}
+
+#endif

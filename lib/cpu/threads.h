@@ -1,0 +1,19 @@
+/* Sharing a range of work among threads. */
+#ifndef SG_IMPL_LIB_CPU_THREADS_H
+#define SG_IMPL_LIB_CPU_THREADS_H
+
+#include "lib/backend.h"
+
+/* Waking a thread costs a few microseconds, so each must get at least this many elements. */
+enum { GRADIENT_GRAIN = 1024, ACTIVATION_GRAIN = 16384 };
+
+typedef void range_task(const void *work, int64_t begin, int64_t end);
+
+/* The most threads that a call may use. */
+int sg_impl_thread_limit(const sg_context *ctx);
+
+/* Covers [0, count) with ranges that begin at multiples of `grain`. */
+void sg_impl_parallel_for(const sg_context *ctx, int64_t count, int64_t grain, range_task *task,
+                          const void *work);
+
+#endif

@@ -1,0 +1,126 @@
+/* The lane vocabulary of one_lane.h, on GCC's vector extensions. */
+
+typedef BY_FORMAT(float, double) number;
+typedef number real __attribute__((vector_size(VECTOR_BYTES)));
+typedef BY_FORMAT(uint32_t, uint64_t) word __attribute__((vector_size(VECTOR_BYTES)));
+typedef __typeof__((real){0} < (real){0}) mask;
+
+#define LANES ((int)(sizeof(real) / sizeof(number)))
+#define X86_REAL(name) BY_FORMAT(X86(name##_ps), X86(name##_pd))
+#define NEON_REAL(name) BY_FORMAT(name##_f32, name##_f64)
+
+SG_IMPL_FN real FN(lane_splat)(number value)
+{
+    return value - (real){0}; /* unlike a sum, this keeps -0 */
+}
+
+SG_IMPL_FN word to_word(real x)
+{
+    return (word)x;
+}
+
+SG_IMPL_FN real from_word(word bits)
+{
+    return (real)bits;
+}
+
+/* The library is built with -ffp-contract=off. */
+SG_IMPL_FN real mul(real a, real b)
+{
+    return a * b;
+}
+
+SG_IMPL_FN real fma(real a, real b, real c)
+{
+#if X86_BITS
+    return X86_REAL(fmadd)(a, b, c);
+#elif defined(SG_IMPL_ISA_NEON)
+    return NEON_REAL(vfmaq)(c, a, b);
+#else
+    for (int i = 0; i < LANES; i++)
+        c[i] = BY_FORMAT(__builtin_fmaf, __builtin_fma)(a[i], b[i], c[i]);
+    return c;
+#endif
+}
+
+SG_IMPL_FN real abs(real x)
+{
+    return from_word(to_word(x) & ~to_word(K(-0.0)));
+}
+
+SG_IMPL_FN real select(mask condition, real chosen, real otherwise)
+{
+    return (real)((condition & (mask)chosen) | (~condition & (mask)otherwise));
+}
+
+SG_IMPL_FN real min(real a, real b)
+{
+#if X86_BITS
+    return X86_REAL(min)(a, b);
+#else
+    return select(a < b, a, b);
+#endif
+}
+
+SG_IMPL_FN real max(real a, real b)
+{
+#if X86_BITS
+    return X86_REAL(max)(a, b);
+#else
+    return select(a > b, a, b);
+#endif
+}
+
+SG_IMPL_FN mask invert(mask condition)
+{
+    return ~condition;
+}
+
+/* Bit i is lane i. */
+SG_IMPL_FN unsigned FN(lane_bits)(mask condition)
+{
+#if X86_BITS == 512
+    return BY_FORMAT(_mm512_movepi32_mask, _mm512_movepi64_mask)((__m512i)condition);
+#elif X86_BITS == 256
+    return (unsigned)X86_REAL(movemask)((real)condition);
+#else
+    unsigned bits = 0;
+    for (int i = 0; i < LANES; i++)
+        bits |= (unsigned)condition[i] & (1U << i);
+    return bits;
+#endif
+}
+
+SG_IMPL_FN bool any(mask condition)
+{
+#ifdef SG_IMPL_ISA_NEON
+    return vmaxvq_u32((uint32x4_t)condition) != 0;
+#else
+    return FN(lane_bits)(condition) != 0;
+#endif
+}
+
+#ifdef SG_IMPL_LANES_SCALE
+SG_IMPL_FN real FN(lane_scale)(real x, real k)
+{
+    return X86_REAL(scalef)(x, k);
+}
+#endif
+
+/* Moving lanes to and from f32 storage. */
+
+typedef float FN(floats) __attribute__((vector_size(sizeof(float) * LANES)));
+
+SG_IMPL_FN real FN(lane_from_floats)(FN(floats) x)
+{
+#if X86_BITS && SG_IMPL_FORMAT_BITS == 64
+    return X86(cvtps_pd)(x); /* GCC would convert half a vector at a time */
+#else
+    return __builtin_convertvector(x, real);
+#endif
+}
+
+SG_IMPL_FN FN(floats) FN(lane_to_floats)(real x)
+{
+    return __builtin_convertvector(x, FN(floats));
+}

@@ -1,0 +1,60 @@
+/* The elementwise operations that back ends have kernels for. */
+#ifndef SG_IMPL_LIB_OPERATIONS_H
+#define SG_IMPL_LIB_OPERATIONS_H
+
+#include <specgrad/impl/activation_table.h>
+
+/* Rows are X(name, inputs, outputs, precision), where precision is what f32 computes in. Each
+ * has a function apply_name in apply.h. */
+
+/* clang-format off */
+#define GRADIENT_OPERATIONS(X) \
+    X(gamma_grad, 2, 1, wide) \
+    X(beta_grad_a, 3, 1, wide) \
+    X(beta_grad_b, 3, 1, wide) \
+    X(beta_grad_both, 3, 2, wide) \
+    X(dirichlet_grad, 3, 1, wide)
+
+/* The rows of the activation table, as X = OPERATION, which the user defines. */
+#define ACTIVATION_OPERATIONS SG_IMPL_ACTIVATIONS(OPERATIONS_OF_ACTIVATION)
+#define OPERATIONS_OF_ACTIVATION(KIND, name, precision, source, ...) \
+    OPERATION(name##_forward, 1, 1, precision) \
+    OPERATION(name##_backward, 2, 1, precision) \
+    OPERATION(name##_backward2, 2, 1, precision) \
+    SG_IMPL_IF_##source(OPERATION(name##_backward_from_output, 2, 1, precision))
+
+#define OPERATION(name, ...) OP_##name,
+typedef enum {
+    OP_NONE,
+    GRADIENT_OPERATIONS(OPERATION)
+    ACTIVATION_OPERATIONS
+    OP_COUNT
+} operation;
+#undef OPERATION
+/* clang-format on */
+
+SG_IMPL_FN bool is_gradient(operation op)
+{
+#define IS_OPERATION(name, ...) || op == OP_##name
+    return false GRADIENT_OPERATIONS(IS_OPERATION);
+#undef IS_OPERATION
+}
+
+/* Numbers of a descriptor, in one format. */
+#define SETTINGS_IN(type)                                                                          \
+    struct {                                                                                       \
+        type param[4];                                                                             \
+        type result_scale;                                                                         \
+        type prior_scale;                                                                          \
+    }
+
+/* What a kernel needs besides its operands. Both formats hold the values already rounded to the
+ * type that the call computes in. */
+typedef struct {
+    SETTINGS_IN(float) f32;
+    SETTINGS_IN(double) f64;
+    bool blends; /* the scales are not 1 and 0 */
+    bool suppresses_nan;
+} kernel_settings;
+
+#endif

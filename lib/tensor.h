@@ -1,0 +1,44 @@
+/* Checks on tensors' fields and shapes. */
+#ifndef SG_IMPL_LIB_TENSOR_H
+#define SG_IMPL_LIB_TENSOR_H
+
+#include "lib/plan.h"
+
+#include <specgrad/impl/base.h>
+
+SG_IMPL_FN int dtype_size(sg_dtype dtype)
+{
+    return dtype == SG_F64 ? 8 : dtype == SG_F32 ? 4 : 2;
+}
+
+/* The bytes that a tensor spans, as offsets from its data. */
+typedef struct {
+    int64_t count; /* of elements; if 0, so are the offsets */
+    int64_t begin;
+    int64_t end;
+} footprint;
+
+/* Refuses a tensor that is malformed in itself. */
+sg_status sg_impl_check_tensor(argument checked, footprint *span);
+
+/* Refuses a well-formed tensor whose shape is not the output's and, if it `may_stretch`, does not
+ * broadcast to it. */
+sg_status sg_impl_check_broadcast(argument checked, argument output, bool may_stretch);
+
+/* Whether two well-formed tensors have each element in the same place. */
+bool sg_impl_same_view(const sg_tensor *a, const sg_tensor *b);
+
+/* The stride along the axis that is `from_last` before the last, as broadcasting sees it. */
+static inline int64_t broadcast_stride(const sg_tensor *tensor, int from_last)
+{
+    int axis = tensor->ndim - 1 - from_last;
+    return axis < 0 || tensor->shape[axis] == 1 ? 0 : tensor->strides[axis];
+}
+
+static inline int64_t broadcast_extent(const sg_tensor *tensor, int from_last)
+{
+    int axis = tensor->ndim - 1 - from_last;
+    return axis < 0 ? 1 : tensor->shape[axis];
+}
+
+#endif
