@@ -16,6 +16,11 @@
 #define WIDEST_VECTORS
 #endif
 
+/* Sanitizers keep these loops scalar, which costs only time. */
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Wpass-failed"
+#endif
+
 enum {
     F32_BLOCK = 16384, /* fits the L2 cache, and leaves MPFR a small share of the time */
     SIXTEEN_BIT_BLOCK = 256,

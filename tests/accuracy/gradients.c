@@ -24,6 +24,46 @@ static void check_dirichlet_edges(sg_dtype dtype)
     check_bound(&s, &t.worst, "at x = 1, at total = alpha, and at both");
 }
 
+/* With a < 1 the density falls off a shoulder near b x = 1 (Gamma: x = 1). There the lower tail's
+ * terms cancel and the upper tail's converge slowly, so f64 comes closest to its bound. */
+static void check_shoulder(operation op)
+{
+    enum { COUNT = 600 };
+    const regime shapes = {
+        .x = {RANGE_UNIFORM, 0.5, 0.5}, .a = {RANGE_LOG, 1e-4, 1}, .b = {RANGE_LOG, 3, 1e7}};
+    subject s = gradient_subject(op, SG_F64);
+    random_state rng = random_seeded(op);
+    sample samples[COUNT];
+    for (sample *p = samples; p < samples + COUNT; p++) {
+        *p = draw_sample(&s, &shapes, &rng);
+        p->arg[0] = random_uniform(&rng, 0.1, 2) / (op == OP_GAMMA_GRAD ? 1 : p->arg[2]);
+    }
+    tally t = measure(&s, samples, COUNT);
+    check_bound(&s, &t.worst, "on the shoulder of a small shape's density");
+}
+
+/* The worst inputs that long sweeps have found. */
+static void check_hard_cases(void)
+{
+    static const struct {
+        operation op;
+        sg_dtype dtype;
+        double x, a, b;
+    } cases[] = {
+        {OP_BETA_GRAD_A, SG_F64, 3.2737626078041196e-06, 0.008903321700030076, 353830.5870945774},
+        {OP_BETA_GRAD_A, SG_F64, 0.007677152011973174, 0.0012817315480405252, 150.13192605921475},
+        {OP_BETA_GRAD_B, SG_F64, 0.9999999988256781, 982342413.9333633, 3.697116336212326e-81},
+    };
+    for (size_t k = 0; k < COUNT_OF(cases); k++) {
+        subject s = gradient_subject(cases[k].op, cases[k].dtype);
+        sample p = {.arg = {cases[k].x, cases[k].a, cases[k].b}};
+        measure(&s, &p, 1);
+        char where[sizeof(label) + 8];
+        snprintf(where, sizeof where, "at %s", input_label(&s, &p).text);
+        check_bound(&s, &p, where);
+    }
+}
+
 int main(void)
 {
     static const struct {
@@ -48,5 +88,8 @@ int main(void)
     for (sg_dtype dtype = SG_F16; dtype <= SG_F64; dtype++) {
         check_dirichlet_edges(dtype);
     }
+    check_shoulder(OP_GAMMA_GRAD);
+    check_shoulder(OP_BETA_GRAD_A);
+    check_hard_cases();
     return tap_finish();
 }
