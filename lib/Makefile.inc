@@ -75,7 +75,9 @@ KERNEL_CFLAGS += -shared
 endif
 if CC_IS_GCC
 # Takes tests of parameters out of the loops, as Clang does unasked.
-KERNEL_CFLAGS += -funswitch-loops --param max-unswitch-insns=400
+KERNEL_CFLAGS += -funswitch-loops --param max-unswitch-insns=800
+# Interleaves the vectors that a kernel takes at a time.
+KERNEL_CFLAGS += -fschedule-insns -fsched-pressure --param sched-pressure-algorithm=2
 endif
 
 noinst_LTLIBRARIES += lib/cpu/libscalar.la

@@ -47,14 +47,12 @@ SG_IMPL_FN void FN(enrol)(group_census *census, int index, real group)
 }
 
 #define GROUPED(name, inputs, size)                                                                \
-    MAP(unsorted_##name, name, inputs, 1, size)                                                    \
+    MAP(unsorted_##name, name, inputs, 1, size, 1)                                                 \
     static void FN(census_##name)(int count, const void *const *in, group_census *census)          \
     {                                                                                              \
         for (int i = 0; i < count; i += LANES) {                                                   \
             real arguments[inputs];                                                                \
-            SG_IMPL_UNROLL                                                                         \
-            for (int j = 0; j < (inputs); j++)                                                     \
-                arguments[j] = FN(load)(in[j], i, size);                                           \
+            FN(load_each)(arguments, in, inputs, i, size);                                         \
             FN(enrol)(census, i, FN(group_##name)(arguments));                                     \
         }                                                                                          \
     }                                                                                              \

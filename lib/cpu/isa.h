@@ -33,6 +33,13 @@
 #define ISA_NAME "scalar"
 #endif
 
+/* How many vectors an activation's kernel takes at a time. More than two run out of registers. */
+#ifdef VECTOR_BYTES
+#define WAYS 2
+#else
+#define WAYS 1
+#endif
+
 #ifndef X86_BITS
 #define X86_BITS 0
 #endif

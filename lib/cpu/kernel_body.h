@@ -35,9 +35,28 @@ SG_IMPL_FN void FN(store)(void *array, int64_t index, size_t size, real x)
     }
 }
 
-/* Defines a kernel from apply_name. It works on copies of its pointers and settings, which its
- * stores could otherwise alias. Kernels that the table does not name are never compiled. */
-#define MAP(function, name, inputs, outputs, size)                                                 \
+SG_IMPL_FN void FN(load_each)(real *values, const void *const *arrays, int count, int64_t index,
+                              size_t size)
+{
+    SG_IMPL_UNROLL
+    for (int j = 0; j < count; j++)
+        values[j] = FN(load)(arrays[j], index, size);
+}
+
+SG_IMPL_FN void FN(store_each)(const real *values, void *const *arrays, int count, int64_t index,
+                               size_t size)
+{
+    SG_IMPL_UNROLL
+    for (int j = 0; j < count; j++)
+        FN(store)(arrays[j], index, size, values[j]);
+}
+
+/* Defines a kernel from apply_name that takes `ways` vectors at a time. A formula is mostly one
+ * long chain of dependent steps, and the compiler interleaves several to fill the pipelines.
+ *
+ * The kernel works on copies of its pointers and settings, which its stores could otherwise
+ * alias. Kernels that the table does not name are never compiled. */
+#define MAP(function, name, inputs, outputs, size, ways)                                           \
     static inline __attribute__((unused)) void FN(function)(                                       \
         int64_t count, const void *const *in, void *const *out, const kernel_settings *settings)   \
     {                                                                                              \
@@ -46,21 +65,22 @@ SG_IMPL_FN void FN(store)(void *array, int64_t index, size_t size, real x)
         void *to[outputs];                                                                         \
         memcpy(from, in, sizeof from);                                                             \
         memcpy(to, out, sizeof to);                                                                \
-        for (int64_t i = 0; i < count; i += LANES) {                                               \
-            real arguments[inputs];                                                                \
-            real results[outputs];                                                                 \
+        for (int64_t i = 0; i < count; i += (int64_t)(ways)*LANES) {                               \
+            real results[ways][outputs];                                                           \
             SG_IMPL_UNROLL                                                                         \
-            for (int j = 0; j < (inputs); j++)                                                     \
-                arguments[j] = FN(load)(from[j], i, size);                                         \
-            FN(apply_##name)(arguments, results, &fixed);                                          \
+            for (int way = 0; way < (ways); way++) {                                               \
+                real arguments[inputs];                                                            \
+                FN(load_each)(arguments, from, inputs, i + way * LANES, size);                     \
+                FN(apply_##name)(arguments, results[way], &fixed);                                 \
+            }                                                                                      \
             SG_IMPL_UNROLL                                                                         \
-            for (int j = 0; j < (outputs); j++)                                                    \
-                FN(store)(to[j], i, size, results[j]);                                             \
+            for (int way = 0; way < (ways); way++)                                                 \
+                FN(store_each)(results[way], to, outputs, i + way * LANES, size);                  \
         }                                                                                          \
     }
 
 #define OPERATION(name, inputs, outputs, precision)                                                \
-    MAP(kernel_##name, name, inputs, outputs, STORED_SIZE)
+    MAP(kernel_##name, name, inputs, outputs, STORED_SIZE, WAYS)
 ACTIVATION_OPERATIONS
 #undef OPERATION
 
@@ -69,7 +89,7 @@ APPLY(blend)
     out[0] = FN(blend)(in[0], in[1], settings);
 }
 
-MAP(kernel_blend, blend, 2, 1, STORED_SIZE)
+MAP(kernel_blend, blend, 2, 1, STORED_SIZE, 1)
 
 #if SG_IMPL_FORMAT_BITS == 64
 #include "lib/cpu/gradient_kernels.h"

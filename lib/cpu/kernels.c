@@ -17,7 +17,7 @@
 
 const kernel_table KERNEL_TABLE = {
     .name = ISA_NAME,
-    .granule = sizeof(sg_impl_real_f32) / sizeof(sg_impl_number_f32),
+    .granule = WAYS * sizeof(sg_impl_real_f32) / sizeof(sg_impl_number_f32),
     .elementwise = {GRADIENT_OPERATIONS(OPERATION) ACTIVATION_OPERATIONS},
     .blend = KERNELS(blend, f32),
     .dirichlet_component = KERNELS(dirichlet_component, wide),

@@ -66,6 +66,11 @@ SG_IMPL_FN FN(scaled) FN(split)(real x)
     return parts;
 }
 
+SG_IMPL_FN real FN(minus_abs)(real x)
+{
+    return from_word(to_word(x) | to_word(K(-0.0)));
+}
+
 SG_IMPL_FN mask FN(is_nan)(real x)
 {
     return x != x; /* NOLINT(misc-redundant-expression) */

@@ -43,7 +43,7 @@ SG_IMPL_FN real FN(expm1_reduced)(real r)
 /* e^-|x| */
 SG_IMPL_FN real FN(decay)(real x)
 {
-    FN(reduced) parts = FN(exp_reduce)(-min(K(SG_IMPL_EXP_VANISHES), abs(x)));
+    FN(reduced) parts = FN(exp_reduce)(max(K(-SG_IMPL_EXP_VANISHES), FN(minus_abs)(x)));
     return FN(scale_down)(FN(exp_reduced)(parts.r), parts.k);
 }
 

@@ -8,7 +8,9 @@
 #define SG_IMPL_TOLERANCE BY_RESULT(0x1p-29, 0x1p-54)
 
 /* No loop runs longer than this. The slowest valid input takes half as many steps. */
+#ifndef SG_IMPL_STEP_LIMIT
 #define SG_IMPL_STEP_LIMIT BY_RESULT(64, 200)
+#endif
 
 /* A value and its derivative. */
 typedef struct {

@@ -1,16 +1,25 @@
 /* Logarithms. */
 
-/* (log(1 + t) - t) / t^2 for 0 <= t <= 1. One long polynomial costs less than a reduction. */
-SG_IMPL_FN real FN(log1p_remainder)(real t)
+/* log(1 + t) = t + s * correction, for 0 <= t <= 1. With s = t / (2 + t) the logarithm is 2
+ * atanh(s), and 2s = t - s t. Written so, the leading term is exact, and only a correction sees s's
+ * rounding. */
+SG_IMPL_FN real FN(log1p_correction)(real s, real t)
 {
     static const number coefficients[] = {TABLE(LOG1P)};
-    return FN(horner)(t, coefficients, SG_IMPL_COUNT(coefficients));
+    real square = mul(s, s);
+    return fma(FN(horner)(square, coefficients, SG_IMPL_COUNT(coefficients)), square, -t);
 }
 
-/* log(1 + t) for 0 <= t <= 1. */
 SG_IMPL_FN real FN(log1p_unit)(real t)
 {
-    return fma(mul(t, FN(log1p_remainder)(t)), t, t);
+    real s = t / (K(2) + t);
+    return fma(s, FN(log1p_correction)(s, t), t);
+}
+
+/* log(1 + t) m / t, for an m that is t times a power of two. */
+SG_IMPL_FN real FN(log1p_unit_scaled)(real t, real m)
+{
+    return fma(m / (K(2) + t), FN(log1p_correction)(t / (K(2) + t), t), m);
 }
 
 /* atanh(s) / s for |s| <= 1/5. */

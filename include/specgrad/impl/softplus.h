@@ -13,14 +13,14 @@ SG_IMPL_FN real FN(log1pexp)(real t)
     return max(t, K(0)) + FN(log1p_unit)(FN(decay)(t));
 }
 
-SG_IMPL_FN real FN(logistic_from_decay)(real t, real e)
+SG_IMPL_FN real FN(logistic_from_decay)(mask positive, real e)
 {
-    return select(t > K(0), K(1), e) / (K(1) + e);
+    return select(positive, K(1), e) / (K(1) + e);
 }
 
 SG_IMPL_FN real FN(logistic)(real t)
 {
-    return FN(logistic_from_decay)(t, FN(decay)(t));
+    return FN(logistic_from_decay)(t > K(0), FN(decay)(t));
 }
 
 /* (1 + e)^2, expanded so that the rounding of 1 + e is not doubled. */
@@ -55,7 +55,7 @@ SG_IMPL_FN real FN(softplus_curve)(real x, number beta)
     FN(scaled) power = FN(decay_of_product)(K(beta), x);
     FN(scaled) divisor = FN(split)(K(beta));
     real e = FN(scale)(power.fraction, power.exponent);
-    real logarithm = fma(mul(e, FN(log1p_remainder)(e)), power.fraction, power.fraction);
+    real logarithm = FN(log1p_unit_scaled)(e, power.fraction);
     real tail = FN(scale)(logarithm / divisor.fraction, power.exponent - divisor.exponent);
     return select(mul(K(beta), x) > K(0), x, K(0)) + tail;
 }
@@ -71,7 +71,8 @@ SG_IMPL_FN real FN(logistic_of_product)(real x, number beta)
     if (beta == 1)
         return FN(logistic)(x);
     FN(scaled) power = FN(decay_of_product)(K(beta), x);
-    return FN(logistic_from_decay)(mul(K(beta), x), FN(scale)(power.fraction, power.exponent));
+    return FN(logistic_from_decay)(mul(K(beta), x) > K(0),
+                                   FN(scale)(power.fraction, power.exponent));
 }
 
 SG_IMPL_FN real FN(softplus_slope)(real x, number beta, number threshold)
@@ -81,7 +82,7 @@ SG_IMPL_FN real FN(softplus_slope)(real x, number beta, number threshold)
 
 SG_IMPL_FN real FN(softplus_slope_from_output)(real y, number beta, number threshold)
 {
-    real slope = K(0) - FN(expm1_nonpositive)(-abs(mul(K(beta), y)));
+    real slope = K(0) - FN(expm1_nonpositive)(FN(minus_abs)(mul(K(beta), y)));
     mask in_range = (beta > 0 ? y : -y) >= K(0);
     return select(FN(product_exceeds)(y, beta, threshold), K(1), select(in_range, slope, K(NAN)));
 }
@@ -98,12 +99,12 @@ SG_IMPL_FN real FN(softplus_curvature)(real x, number beta, number threshold)
 
 SG_IMPL_FN real FN(log_sigmoid_value)(real x)
 {
-    return -FN(log1pexp)(-x);
+    return min(x, K(-0.0)) - FN(log1p_unit)(FN(decay)(x));
 }
 
 SG_IMPL_FN real FN(log_sigmoid_slope)(real x)
 {
-    return FN(logistic)(-x);
+    return FN(logistic_from_decay)(x < K(0), FN(decay)(x));
 }
 
 SG_IMPL_FN real FN(log_sigmoid_slope_from_output)(real y)

@@ -15,25 +15,19 @@
     0x1.0000000017226p-1, 0x1.555555735cc1p-3, 0x1.555554f34eccap-5, 0x1.1110b207805ccp-7,         \
         0x1.6c1766ee313e1p-10, 0x1.a16f932c26368p-13, 0x1.a003a4680faeap-16
 
-/* log(1 + t) = t + t^2 P(t) for 0 <= t <= 1; error below 2^-27. */
-#define SG_IMPL_LOG1P_F32                                                                          \
-    -0x1.ffffd2p-2, 0x1.554ddap-2, -0x1.ff2556p-3, 0x1.935568p-3, -0x1.3a6736p-3, 0x1.b53c48p-4,   \
-        -0x1.d7efa8p-5, 0x1.4a9226p-6, -0x1.b22adep-9
+/* 2 atanh(s) / s = 2 + s^2 P(s^2) for |s| <= 1/3; error below 2^-27. */
+#define SG_IMPL_LOG1P_F32 0x1.555502p-1, 0x1.99d1cap-2, 0x1.1ec06ap-2, 0x1.1ec948p-2
 
-/* log(1 + t) = t + t^2 P(t) for 0 <= t <= 1; error below 2^-59. */
+/* 2 atanh(s) / s = 2 + s^2 P(s^2) for |s| <= 1/3; error below 2^-59. */
 #define SG_IMPL_LOG1P_F64                                                                          \
-    -0x1.fffffffffffeep-2, 0x1.5555555554772p-2, -0x1.ffffffff8620fp-3, 0x1.9999998868f8ep-3,      \
-        -0x1.555553dcd8488p-3, 0x1.249233abc27cfp-3, -0x1.fffe43c16eff9p-4, 0x1.c70f2d243f8afp-4,  \
-        -0x1.994c493cc9639p-4, 0x1.72fdbed57e7edp-4, -0x1.5061add721d04p-4, 0x1.2cafade1e726ep-4,  \
-        -0x1.0276e6b4be621p-4, 0x1.9cb683ddc95e1p-5, -0x1.25cffc513f05ap-5, 0x1.652642dd089ap-6,   \
-        -0x1.61f45bd5debdbp-7, 0x1.0f1f1a807e833p-8, -0x1.2a826588963fp-10, 0x1.a1e265bed85d3p-13, \
-        -0x1.16320ec13be18p-16
+    0x1.5555555555535p-1, 0x1.99999999a072bp-2, 0x1.249249208e3a7p-2, 0x1.c71c741b47388p-3,        \
+        0x1.745cb430a0566p-3, 0x1.3b1dd6e8b69f3p-3, 0x1.1068062f07818p-3, 0x1.efd3fabc2e81fp-4,    \
+        0x1.55c5076f7407dp-4, 0x1.5c657bc340678p-3
 
-/* log(1 + t) = t + t^2 P(t) for 0 <= t <= 1; error below 2^-35. */
+/* 2 atanh(s) / s = 2 + s^2 P(s^2) for |s| <= 1/3; error below 2^-38. */
 #define SG_IMPL_LOG1P_WIDE                                                                         \
-    -0x1.ffffffb3dc0f2p-2, 0x1.55554064c60a7p-2, -0x1.fffbf32d79fe7p-3, 0x1.9966c30d65011p-3,      \
-        -0x1.53d9be47e107ep-3, 0x1.1d5efa1af230bp-3, -0x1.cfde23e4ff764p-4, 0x1.53ce25fb9c933p-4,  \
-        -0x1.9921f5f2df8acp-5, 0x1.6b22716718c5ep-6, -0x1.99f39e0edd9cdp-8, 0x1.b1fddf36055ccp-11
+    0x1.5555553b48878p-1, 0x1.9999bccdf5a66p-2, 0x1.248a650999074p-2, 0x1.c8b9fd411eb73p-3,        \
+        0x1.5f4141bfd150dp-3, 0x1.be1ae6dd1773p-3
 
 /* atanh(s) / s = 1 + s^2 P(s^2) for |s| <= 1/5; error below 2^-28. */
 #define SG_IMPL_ATANH_F32 0x1.5555b4p-2, 0x1.992accp-3, 0x1.36e836p-3
