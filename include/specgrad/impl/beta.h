@@ -5,18 +5,20 @@
  *   x y h' + (a - n x) h = psi(a) - psi(n) - log x.
  *
  * It is positive, and smooth in every argument up to y = 0 and b = 0. The gradient in b is that
- * of y, a Beta(b, a) draw, negated. Three methods cover the domain. */
+ * of y, a Beta(b, a) draw, negated. Two series and the continued fractions of the two tails cover
+ * the domain. */
 
-#define SG_IMPL_BETA_FRACTION 0
-#define SG_IMPL_BETA_ABOUT_MEAN 1
-#define SG_IMPL_BETA_ABOUT_ONE 2
-#define SG_IMPL_BETA_METHODS 3
+#define SG_IMPL_BETA_LOWER_TAIL 0
+#define SG_IMPL_BETA_UPPER_TAIL 1
+#define SG_IMPL_BETA_ABOUT_MEAN 2
+#define SG_IMPL_BETA_ABOUT_ONE 3
+#define SG_IMPL_BETA_METHODS 4
 
 /* The series about the mean is asymptotic in a. This many terms reach the tolerance from this a
  * on, with x within this fraction of the mean. Elsewhere the continued fraction is quick. */
 #define SG_IMPL_BETA_MEAN_TERMS BY_RESULT(20, 48)
-#define SG_IMPL_BETA_MEAN_FROM BY_RESULT(72, 150)
-#define SG_IMPL_BETA_MEAN_WINDOW BY_RESULT(0.35, 0.4)
+#define SG_IMPL_BETA_MEAN_FROM BY_RESULT(100, 150)
+#define SG_IMPL_BETA_MEAN_WINDOW 0.33
 
 /* The series about x = 1 serves up to these values of a y and of y. Its rounding errors grow
  * like (1 - y)^-a, and it converges like y^k; nearer to 1 the continued fraction is slow. */
@@ -25,7 +27,7 @@
 
 /* A tail's continued fraction serves this far past the mean, in units of a y - b x. It cancels
  * there, but the other tail's is slow if its shape is small. */
-#define SG_IMPL_BETA_FRACTION_REACH BY_RESULT(3, 1.25)
+#define SG_IMPL_BETA_FRACTION_REACH BY_RESULT(3, 1)
 
 /* a y - b x = n (mean - x) */
 SG_IMPL_FN real FN(beta_gap)(real x, real y, real a, real b)
@@ -35,12 +37,19 @@ SG_IMPL_FN real FN(beta_gap)(real x, real y, real a, real b)
 
 SG_IMPL_FN real FN(beta_method)(real x, real y, real a, real b)
 {
-    mask about_mean = (a >= K(SG_IMPL_BETA_MEAN_FROM)) &
-                      (abs(FN(beta_gap)(x, y, a, b)) <= mul(K(SG_IMPL_BETA_MEAN_WINDOW), a));
+    real gap = FN(beta_gap)(x, y, a, b);
+    mask about_mean =
+        (a >= K(SG_IMPL_BETA_MEAN_FROM)) & (abs(gap) <= mul(K(SG_IMPL_BETA_MEAN_WINDOW), a));
+
+    /* For b <= 1 the upper tail's slope cancels, while the lower tail's terms share one sign. */
+    mask small_b = b <= K(1);
     real reach = mul(y, a + K(SG_IMPL_BETA_ONE_REACH / SG_IMPL_BETA_ONE_WINDOW));
-    mask about_one = (b <= K(1)) & (reach <= K(SG_IMPL_BETA_ONE_REACH));
-    return select(about_mean, K(SG_IMPL_BETA_ABOUT_MEAN),
-                  select(about_one, K(SG_IMPL_BETA_ABOUT_ONE), K(SG_IMPL_BETA_FRACTION)));
+    mask about_one = small_b & (reach <= K(SG_IMPL_BETA_ONE_REACH));
+    mask lower = small_b | (fma(K(SG_IMPL_BETA_FRACTION_REACH), y - x, gap) > K(0));
+
+    real method = select(lower, K(SG_IMPL_BETA_LOWER_TAIL), K(SG_IMPL_BETA_UPPER_TAIL));
+    method = select(about_one, K(SG_IMPL_BETA_ABOUT_ONE), method);
+    return select(about_mean, K(SG_IMPL_BETA_ABOUT_MEAN), method);
 }
 
 /* The terms of the even part of DLMF 8.17.22, in the form of DiDonato and Morris (1992). For the
@@ -82,14 +91,12 @@ SG_IMPL_FN void FN(beta_next_terms)(FN(beta_terms) * t)
     t->denominator = FN(dual_fma)(t->k, span, FN(dual_of)(m + w.value, w.slope));
 }
 
-/* The nearer tail is x y (1 + 1/p) / H times the density, and h is minus its slope over x y times
- * the density. Taking psi(a + 1) for the lower tail keeps 1 / a from entering and then leaving. */
-SG_IMPL_FN real FN(beta_by_fraction)(real x, real y, real a, real b, mask live)
+/* The tail is x y (p + 1) / (p H) times the density, and h is the size of its slope over x y times
+ * the density. For the lower tail, the slope of 1 / p turns psi(a) into psi(a + 1), and that of
+ * p + 1 goes into H's first two terms; otherwise both would enter only to cancel. */
+SG_IMPL_FN real FN(beta_by_fraction)(real x, real y, real a, real b, mask lower, mask live)
 {
     real gap = FN(beta_gap)(x, y, a, b);
-    /* For b <= 1 the upper tail's slope cancels, while the lower tail's terms share one sign. */
-    mask lower = (b <= K(1)) | (fma(K(SG_IMPL_BETA_FRACTION_REACH), y - x, gap) > K(0));
-
     FN(beta_terms) t;
     t.p = select(lower, a, b);
     t.q = select(lower, b, a);
@@ -100,19 +107,21 @@ SG_IMPL_FN real FN(beta_by_fraction)(real x, real y, real a, real b, mask live)
     t.d0 = FN(dual_of)(select(lower, gap, -gap) + K(1), select(lower, y, -y));
     t.m = K(0);
     t.over = K(1) / (t.p + K(1));
-    t.k = FN(dual_of)(K(1), K(0));
+    t.k = FN(dual_of)(K(1), -mul(t.dp, t.over));
+    FN(dual) head = FN(dual_of)(t.d0.value, select(lower, mul(mul(b - K(1), x), t.over), -y));
 
-    /* psi(a + 1) - psi(n) - log x, less 1 / (a + 1) for the lower tail or 1 / a for the upper. */
-    real poles = (t.dp - b) / mul(a + b, a + t.dp);
+    /* psi(a + 1) - psi(n) - log x for the lower tail, and psi(a) - psi(n) - log x for the upper. */
+    real poles = select(lower, K(1), -b) / mul(a + b, select(lower, K(1), a));
     real offset = FN(digamma_ratio_less_log)(a, b, x, y, gap) + poles;
 
     FN(beta_next_terms)(&t);
-    FN(fraction) f = FN(fraction_start)(t.d0, t.numerator, t.denominator, offset, live);
+    FN(fraction) f = FN(fraction_start)(head, t.numerator, t.denominator, offset, live);
     for (int step = 1; step < SG_IMPL_STEP_LIMIT && any(f.live); step++) {
         FN(beta_next_terms)(&t);
         FN(fraction_extend)(&f, t.numerator, t.denominator);
     }
-    return mul(abs(FN(fraction_result)(&f)), (t.p + K(1)) / t.p);
+    real scale = (t.p + K(1)) / t.p;
+    return mul(FN(fraction_result)(&f), select(lower, scale, -scale));
 }
 
 /* h = sum of h_k v^k, with v = 1 - x / mean. Writing p and q for the mean and its complement, the
@@ -169,13 +178,14 @@ SG_IMPL_FN real FN(beta_logit_grad)(real x, real y, real a, real b, mask live)
     a = FN(bounded_shape)(a);
     b = FN(bounded_shape)(b);
     real method = FN(beta_method)(x, y, a, b);
-    mask fraction = live & (method == K(SG_IMPL_BETA_FRACTION));
+    mask lower = method == K(SG_IMPL_BETA_LOWER_TAIL);
+    mask fraction = live & (lower | (method == K(SG_IMPL_BETA_UPPER_TAIL)));
     mask about_mean = live & (method == K(SG_IMPL_BETA_ABOUT_MEAN));
     mask about_one = live & (method == K(SG_IMPL_BETA_ABOUT_ONE));
 
     real h = K(0);
     if (any(fraction))
-        h = FN(beta_by_fraction)(x, y, a, b, fraction);
+        h = FN(beta_by_fraction)(x, y, a, b, lower, fraction);
     if (any(about_mean))
         h = select(about_mean, FN(beta_about_mean)(x, y, a, b), h);
     if (any(about_one))

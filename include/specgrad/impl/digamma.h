@@ -14,7 +14,8 @@
 
 SG_IMPL_FN real FN(bounded_shape)(real shape)
 {
-    return max(K(1 / SG_IMPL_GREATEST_SHAPE), min(K(SG_IMPL_GREATEST_SHAPE), shape));
+    return BY_RESULT(shape,
+                     max(K(1 / SG_IMPL_GREATEST_SHAPE), min(K(SG_IMPL_GREATEST_SHAPE), shape)));
 }
 
 /* (T(t) - T(s)) / (t - s) */

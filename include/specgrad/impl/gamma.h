@@ -24,6 +24,7 @@ SG_IMPL_FN real FN(gamma_method)(real x, real a)
  * The sum is above 1/5 wherever it is used, so the tolerance can be absolute. */
 SG_IMPL_FN real FN(gamma_by_series)(real x, real a, mask live)
 {
+    x = min(K(SG_IMPL_GREATEST_SHAPE / 4), x); /* stays below a shape that was bounded */
     real weight = FN(digamma_less_log)(a, x);
     real sum = weight;
     real term = select(live, K(1), K(0));

@@ -10,6 +10,12 @@
  * products of reals are spelled mul() or fma(), so that no compiler fuses them its own way.
  * one_lane.h defines the operations for scalars and says what each must do. */
 
+/* Masks are combined with & and | in every vocabulary. */
+#if defined(__clang__) && __clang_major__ >= 14
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wbitwise-instead-of-logical"
+#endif
+
 #pragma push_macro("FN")
 #pragma push_macro("K")
 #pragma push_macro("TABLE")
@@ -115,3 +121,7 @@
 #pragma pop_macro("invert")
 #pragma pop_macro("to_word")
 #pragma pop_macro("from_word")
+
+#if defined(__clang__) && __clang_major__ >= 14
+#pragma clang diagnostic pop
+#endif
