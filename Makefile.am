@@ -30,7 +30,7 @@ check_PROGRAMS =
 EXTRA_PROGRAMS =
 TESTS =
 CLEANFILES = $(EXTRA_PROGRAMS)
-EXTRA_DIST = bootstrap build-aux/install-packages LICENSE .clang-format .clang-tidy
+EXTRA_DIST = bootstrap build-aux/install-packages doc LICENSE .clang-format .clang-tidy
 
 include lib/Makefile.inc
 include oracle/Makefile.inc

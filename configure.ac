@@ -50,7 +50,7 @@ SG_MPFR
 # Tools that the library builds without
 
 AC_ARG_VAR([CXX], [C++ compiler, to test the headers with])
-AC_CHECK_TOOLS([CXX], [c++ g++ clang++])
+AC_CHECK_PROGS([CXX], [${ac_tool_prefix}c++ ${ac_tool_prefix}g++ ${ac_tool_prefix}clang++])
 AC_ARG_VAR([NVCC], [CUDA compiler, to test the headers with; "no" goes without])
 AC_CHECK_PROGS([NVCC], [nvcc])
 AS_IF([test "$NVCC" = no], [NVCC=])
@@ -72,7 +72,7 @@ $PACKAGE_STRING
   prefix      $prefix
   compiler    $CC $CFLAGS
   libraries   shared: $enable_shared, static: $enable_static
-  CPU paths   $sg_cpu_paths
+  CPU paths   $CPU_PATHS${EMULATED_CPU_PATH:+ (emulated)}
   OpenMP      $sg_openmp
   MPFR        $sg_mpfr
   nvcc        ${NVCC:-no: the header is not tested as CUDA}

@@ -1,6 +1,6 @@
 # SG_INSTRUCTION_SETS
 # Finds the instruction sets that the compiler can target. The library picks among them at run
-# time, so the building machine need not have them. Lists them in $sg_cpu_paths.
+# time, so the building machine need not have them. CPU_PATHS lists them, narrowest first.
 AC_DEFUN([SG_INSTRUCTION_SETS], [
   AC_ARG_ENABLE([emulated-avx512],
     [AS_HELP_STRING([--enable-emulated-avx512],
@@ -20,14 +20,13 @@ AC_DEFUN([SG_INSTRUCTION_SETS], [
     [defined __aarch64__ && defined __ARM_NEON],
     [sg_neon=yes], [sg_neon=no])
 
-  sg_cpu_paths=scalar
-  AS_IF([test $sg_avx2 = yes], [sg_cpu_paths="$sg_cpu_paths avx2"])
-  AS_IF([test "$enable_emulated_avx512" = yes], [
-      AS_IF([test $sg_avx512 = no],
-        [AC_MSG_ERROR([--enable-emulated-avx512 needs a compiler for x86-64])])
-      sg_cpu_paths="$sg_cpu_paths avx512 (emulated)"],
-    [test $sg_avx512 = yes], [sg_cpu_paths="$sg_cpu_paths avx512"])
-  AS_IF([test $sg_neon = yes], [sg_cpu_paths="$sg_cpu_paths neon"])
+  AC_SUBST([CPU_PATHS], [scalar])
+  AS_IF([test $sg_avx2 = yes], [CPU_PATHS="$CPU_PATHS avx2"])
+  AS_IF([test $sg_neon = yes], [CPU_PATHS="$CPU_PATHS neon"])
+  AS_IF([test $sg_avx512 = yes || test "$enable_emulated_avx512" = yes],
+    [CPU_PATHS="$CPU_PATHS avx512"])
+  AC_SUBST([EMULATED_CPU_PATH], [""])
+  AS_IF([test "$enable_emulated_avx512" = yes], [EMULATED_CPU_PATH=avx512])
 
   AM_CONDITIONAL([HAVE_AVX2], [test $sg_avx2 = yes])
   AM_CONDITIONAL([HAVE_AVX512], [test $sg_avx512 = yes])

@@ -1,1 +1,80 @@
-noinst_HEADERS += tests/support/random.h tests/support/tap.h
+# A program named *.paths runs once on each CPU path.
+TEST_EXTENSIONS += .paths
+PATHS_LOG_DRIVER = $(TAP_DRIVER)
+PATHS_LOG_COMPILER = $(SHELL) $(srcdir)/tests/support/on_every_cpu_path.sh
+
+# Tests start more threads than there are cores, and one that spins would starve the others.
+AM_TESTS_ENVIRONMENT = export \
+	srcdir='$(srcdir)' AWK='$(AWK)' CC='$(CC)' CFLAGS='$(CFLAGS)' CXX='$(CXX)' \
+	LDFLAGS='$(LDFLAGS)' NM='$(NM)' NVCC='$(NVCC)' OBJDUMP='$(OBJDUMP)' EMULATOR='$(EMULATOR)' \
+	CPU_PATHS='$(CPU_PATHS)' EMULATED_CPU_PATH='$(EMULATED_CPU_PATH)' OMP_WAIT_POLICY=passive;
+
+check_LTLIBRARIES += tests/support/libsupport.la
+tests_support_libsupport_la_SOURCES = \
+	tests/support/inputs.c tests/support/inputs.h \
+	tests/support/operations.c tests/support/operations.h \
+	tests/support/random.h \
+	tests/support/tap.h \
+	tests/support/tensors.c tests/support/tensors.h
+SUPPORT_LIBS = tests/support/libsupport.la libspecgrad.la
+
+check_LTLIBRARIES += tests/support/libreference.la
+tests_support_libreference_la_SOURCES = \
+	tests/support/each_header_function.h \
+	tests/support/header_functions.c tests/support/header_functions.h \
+	tests/support/reference.c tests/support/reference.h
+# -static tells libtool to compile once, as for a program.
+tests_support_libreference_la_CFLAGS = $(AM_CFLAGS) -static
+
+check_LTLIBRARIES += tests/header/libcompare.la
+tests_header_libcompare_la_SOURCES = tests/header/compare.c
+tests_header_libcompare_la_LIBADD = $(SUPPORT_LIBS)
+
+# For every program that names no libraries of its own.
+LDADD = tests/support/libreference.la $(SUPPORT_LIBS)
+
+interface_programs = \
+	tests/concurrency \
+	tests/conversions.paths \
+	tests/descriptor.paths \
+	tests/digests.paths \
+	tests/layouts.paths \
+	tests/overlap \
+	tests/refusals \
+	tests/rows.paths \
+	tests/same_bits.paths \
+	tests/threads
+interface_scripts = tests/demo.sh tests/dispatch.sh tests/header.sh tests/symbols.sh
+
+tests_conversions_paths_SOURCES = tests/conversions.c
+tests_descriptor_paths_SOURCES = tests/descriptor.c
+tests_digests_paths_SOURCES = tests/digests.c
+tests_digests_paths_CPPFLAGS = $(AM_CPPFLAGS) -DDIGESTS_FILE='"$(srcdir)/tests/digests.txt"'
+tests_layouts_paths_SOURCES = tests/layouts.c
+tests_rows_paths_SOURCES = tests/rows.c
+tests_same_bits_paths_SOURCES = tests/same_bits.c
+
+check_PROGRAMS += $(interface_programs) tests/huge tests/support/print_cpu_path
+TESTS += $(interface_scripts) $(interface_programs)
+CLEANFILES += tests/huge.log tests/huge.trs huge-suite.log
+EXTRA_DIST += \
+	$(interface_scripts) \
+	lib/specgrad.sym \
+	tests/digests.txt \
+	tests/header/kernel.cu \
+	tests/header/user_macros.c \
+	tests/installed.sh \
+	tests/support/on_every_cpu_path.sh \
+	tests/support/tap.sh
+
+check-huge:
+	$(MAKE) $(AM_MAKEFLAGS) check TESTS=tests/huge TEST_SUITE_LOG=huge-suite.log
+
+installcheck-local:
+	$(AM_V_at)$(AM_TESTS_ENVIRONMENT) libdir='$(libdir)' $(SHELL) $(srcdir)/tests/installed.sh
+
+update-digests: tests/digests.paths$(EXEEXT)
+	$(EMULATOR) tests/digests.paths$(EXEEXT) --print >tests/digests.tmp
+	mv tests/digests.tmp $(srcdir)/tests/digests.txt
+
+.PHONY: check-huge update-digests

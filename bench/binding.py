@@ -1,0 +1,92 @@
+"""Calls an installed libspecgrad on PyTorch tensors, through ctypes."""
+
+import ctypes
+import itertools
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeAlias
+
+import torch
+
+DTYPES = {torch.float16: 1, torch.bfloat16: 2, torch.float32: 3, torch.float64: 4}
+Dimensions = ctypes.c_int64 * 8
+
+
+class View(ctypes.Structure):
+    """sg_tensor"""
+
+    _fields_ = (
+        ("data", ctypes.c_void_p),
+        ("dtype", ctypes.c_int),
+        ("ndim", ctypes.c_int),
+        ("shape", Dimensions),
+        ("strides", Dimensions),
+    )
+
+
+class Activation(ctypes.Structure):
+    """sg_activation"""
+
+    _fields_ = (
+        ("kind", ctypes.c_int),
+        ("nan_policy", ctypes.c_int),
+        ("accumulate", ctypes.c_int),
+        ("param", ctypes.c_double * 4),
+        ("result_scale", ctypes.c_double),
+        ("prior_scale", ctypes.c_double),
+        ("reserved", ctypes.c_uint64 * 4),
+    )
+
+
+Argument: TypeAlias = torch.Tensor | Activation | None
+
+
+def as_pointer(argument: Argument) -> object:
+    if isinstance(argument, torch.Tensor):
+        shape, strides = Dimensions(*argument.shape), Dimensions(*argument.stride())
+        view = View(argument.data_ptr(), DTYPES[argument.dtype], argument.ndim, shape, strides)
+        return ctypes.pointer(view)
+    return None if argument is None else ctypes.pointer(argument)
+
+
+class Library:
+    """The shared library in `libdir`, on one thread until told otherwise."""
+
+    def __init__(self, libdir: Path) -> None:
+        suffix = "dylib" if sys.platform == "darwin" else "so"
+        self._dll = ctypes.CDLL(str(libdir / f"libspecgrad.{suffix}"))
+        for name in ("sg_activation_name", "sg_cpu_isa", "sg_last_error"):
+            getattr(self._dll, name).restype = ctypes.c_char_p
+        self._context = ctypes.c_void_p()
+        self.use_threads(1)
+
+    def _check(self, status: int) -> None:
+        if status:
+            raise RuntimeError(self._dll.sg_last_error().decode())
+
+    def use_threads(self, threads: int) -> None:
+        self._dll.sg_context_destroy(self._context)
+        self._check(self._dll.sg_cpu_context_create(threads, ctypes.byref(self._context)))
+
+    def cpu_path(self) -> str:
+        return str(self._dll.sg_cpu_isa().decode())
+
+    def activation_names(self) -> list[str]:
+        names = map(self._dll.sg_activation_name, itertools.count(1))
+        return [name.decode() for name in itertools.takewhile(bool, names)]
+
+    def activation(self, name: str) -> Activation:
+        act = Activation()
+        self._check(self._dll.sg_activation_by_name(name.encode(), ctypes.byref(act)))
+        return act
+
+    def bind(self, name: str, *arguments: Argument) -> Callable[[], None]:
+        """sg_NAME with its views made in advance, so that timing the call times the library."""
+        function = getattr(self._dll, f"sg_{name}")
+        pointers = [as_pointer(argument) for argument in arguments]
+
+        def call(_keep_alive: object = arguments) -> None:
+            self._check(function(self._context, *pointers))
+
+        return call

@@ -1,0 +1,138 @@
+"""The same work for libspecgrad and for PyTorch, on draws made by PyTorch's samplers."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import torch
+from torch import Tensor
+from torch.distributions import Beta, Dirichlet, Gamma
+from torch.distributions.dirichlet import _Dirichlet_backward
+
+from binding import Library
+
+GRADIENT_SHAPE = (1280, 100)
+aten = torch.ops.aten
+
+
+@dataclass(frozen=True)
+class Contest:
+    """`ours` fills `result`, and `theirs` returns the same quantity."""
+
+    ours: Callable[[], object]
+    theirs: Callable[[], Tensor]
+    result: Tensor
+
+
+@dataclass(frozen=True)
+class Regime:
+    family: str
+    name: str
+    bounds: tuple[float, ...]
+
+    def draw_shapes(self, dtype: torch.dtype) -> Iterator[Tensor]:
+        for low, high in zip(self.bounds[::2], self.bounds[1::2], strict=True):
+            yield (
+                torch.empty(GRADIENT_SHAPE, dtype=dtype)
+                .uniform_(math.log(low), math.log(high))
+                .exp()
+            )
+
+
+def read_regimes(path: Path) -> list[Regime]:
+    rows = (line.split() for line in path.read_text().splitlines() if not line.startswith("#"))
+    return [Regime(family, name, tuple(map(float, bounds))) for family, name, *bounds in rows]
+
+
+def gamma_grad(library: Library, a: Tensor) -> Contest:
+    x, out = Gamma(a, 1).sample(), torch.empty_like(a)
+    return Contest(
+        library.bind("gamma_grad", x, a, out), lambda: torch._standard_gamma_grad(a, x), out
+    )
+
+
+def beta_grad(library: Library, a: Tensor, b: Tensor) -> Contest:
+    """Both shapes' gradients, which PyTorch takes from the Dirichlet gradient of (x, 1 - x)."""
+    x, out = Beta(a, b).sample(), torch.empty(2, *a.shape, dtype=a.dtype)
+    pair, shapes, total = torch.stack([x, 1 - x]), torch.stack([a, b]), (a + b).expand_as(out)
+    return Contest(
+        library.bind("beta_grad", x, a, b, out[0], out[1]),
+        lambda: torch._dirichlet_grad(pair, shapes, total) * torch.stack([1 - x, -x]),
+        out,
+    )
+
+
+def dirichlet_grad(library: Library, a: Tensor, b: Tensor) -> Contest:
+    x, total, out = Beta(a, b).sample(), a + b, torch.empty_like(a)
+    return Contest(
+        library.bind("dirichlet_grad", x, a, total, out),
+        lambda: torch._dirichlet_grad(x, a, total),
+        out,
+    )
+
+
+def dirichlet_backward(library: Library, alpha: Tensor, _b: Tensor) -> Contest:
+    x, grad_x, out = Dirichlet(alpha).sample(), torch.randn_like(alpha), torch.empty_like(alpha)
+    return Contest(
+        library.bind("dirichlet_backward", x, alpha, grad_x, out),
+        lambda: _Dirichlet_backward(x, alpha, grad_x),
+        out,
+    )
+
+
+# name: (family of regimes, contest for a library and that family's shapes)
+GRADIENTS: dict[str, tuple[str, Callable[..., Contest]]] = {
+    "gamma_grad": ("gamma", gamma_grad),
+    "beta_grad": ("beta", beta_grad),
+    "dirichlet_grad": ("beta", dirichlet_grad),
+    "dirichlet_backward": ("beta", dirichlet_backward),
+}
+
+# PyTorch's kernels for an activation's forward and backward. They write into given tensors, as the
+# library does, so that neither side pays for allocation.
+Passes = tuple[Callable[[], Tensor], Callable[[], Tensor]]
+
+
+def softplus(x: Tensor, y: Tensor, dy: Tensor, dx: Tensor) -> Passes:
+    return (
+        partial(aten.softplus.out, x, 1, 20, out=y),
+        partial(aten.softplus_backward.grad_input, dy, x, 1, 20, grad_input=dx),
+    )
+
+
+def log_sigmoid(x: Tensor, y: Tensor, dy: Tensor, dx: Tensor) -> Passes:
+    buffer = torch.empty_like(x)
+    return (
+        lambda: aten.log_sigmoid_forward.output(x, output=y, buffer=buffer)[0],
+        partial(aten.log_sigmoid_backward.grad_input, dy, x, buffer, grad_input=dx),
+    )
+
+
+ACTIVATIONS: dict[str, Callable[[Tensor, Tensor, Tensor, Tensor], Passes]] = {
+    "softplus": softplus,
+    "log_sigmoid": log_sigmoid,
+}
+
+
+def activation_contests(library: Library, name: str, x: Tensor) -> dict[str, Contest]:
+    dy = torch.randn_like(x)
+    y, dx, their_y, their_dx = (torch.empty_like(x) for _ in range(4))
+    act = library.activation(name)
+    forward = library.bind("activation_forward", act, x, y)
+    backward = library.bind("activation_backward", act, x, None, dy, dx)
+    their_forward, their_backward = ACTIVATIONS[name](x, their_y, dy, their_dx)
+
+    def our_step() -> None:
+        forward()
+        backward()
+
+    def their_step() -> Tensor:
+        their_forward()
+        return their_backward()
+
+    return {
+        "forward": Contest(forward, their_forward, y),
+        "forward + backward": Contest(our_step, their_step, dx),
+    }

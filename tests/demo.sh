@@ -1,0 +1,5 @@
+#!/bin/sh
+. "$srcdir/tests/support/tap.sh"
+
+tap_check "the demo's means agree with the closed form" $EMULATOR examples/beta_mean
+tap_finish

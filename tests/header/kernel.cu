@@ -1,0 +1,23 @@
+/* Calls every function of the scalar header from device code. It is compiled, not run. */
+#include "tests/support/each_header_function.h"
+
+#include <specgrad/specgrad.h>
+
+#define HEADER_FUNCTION(form, kind, function, ...)                                                 \
+    __global__ void call_##function##_f32(float *arguments)                                        \
+    {                                                                                              \
+        arguments[0] = function##_f32(arguments[0] __VA_ARGS__);                                   \
+    }                                                                                              \
+    __global__ void call_##function##_f64(double *arguments)                                       \
+    {                                                                                              \
+        arguments[0] = function##_f64(arguments[0] __VA_ARGS__);                                   \
+    }
+EACH_HEADER_FUNCTION
+
+__global__ void convert(sg_f16 *f16, sg_bf16 *bf16, double f64)
+{
+    f16[0] = sg_f16_from_f32(sg_bf16_to_f32(bf16[1]));
+    bf16[0] = sg_bf16_from_f32(sg_f16_to_f32(f16[1]));
+    f16[1] = sg_f16_from_f64(f64);
+    bf16[1] = sg_bf16_from_f64(f64);
+}

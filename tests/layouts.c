@@ -1,0 +1,208 @@
+/* Property test of the iteration plan: on random views, a call writes what a naive loop would,
+ * and no other byte. */
+#include "tests/support/inputs.h"
+#include "tests/support/reference.h"
+#include "tests/support/tap.h"
+#include "tests/support/tensors.h"
+
+#include <string.h>
+
+enum { GUARD_ELEMENTS = 40, GUARD_BYTE = 0xa5 };
+
+typedef enum {
+    STRIDED = 1 << 0, /* permuted, reversed and spaced axes */
+    BROADCAST = 1 << 1,
+    MIXED_DTYPES = 1 << 2,
+    IN_PLACE = 1 << 3,
+    BLENDED = 1 << 4,
+    EMPTY = 1 << 5,
+    EVERYTHING = STRIDED | BROADCAST | MIXED_DTYPES | IN_PLACE | BLENDED
+} feature;
+
+typedef struct {
+    const char *name;
+    unsigned features;
+    int least_ndim, most_ndim;
+    int64_t most_elements;
+    int cases;
+} family;
+
+static const family families[] = {
+    {"dense tensors", 0, 1, 4, 3000, 40},
+    {"permuted, reversed and spaced axes", STRIDED, 1, 4, 1500, 150},
+    {"broadcast inputs", BROADCAST, 1, 4, 1500, 150},
+    {"mixed dtypes", MIXED_DTYPES, 1, 2, 1500, 100},
+    {"outputs in place", IN_PLACE, 1, 3, 3000, 60},
+    {"0-d tensors", EVERYTHING, 0, 0, 1, 100},
+    {"empty tensors", EVERYTHING | EMPTY, 1, MAX_DIMS, 100, 100},
+    {"all of these at once, on up to 8 axes", EVERYTHING, 1, MAX_DIMS, 600, 600},
+    {"all of these at once, on many blocks and threads", EVERYTHING, 1, 3, 150000, 8},
+};
+
+/* The allocation behind a view, with guard elements at both ends. */
+typedef struct {
+    unsigned char *bytes, *before_call;
+    int64_t size;
+} buffer;
+
+static void shuffle(int64_t *values, int count, random_state *rng)
+{
+    for (int i = count - 1; i > 0; i--) {
+        int64_t j = random_integer(rng, 0, i), value = values[i];
+        values[i] = values[j];
+        values[j] = value;
+    }
+}
+
+static sg_tensor draw_shape(const family *f, random_state *rng)
+{
+    sg_tensor shape = {.ndim = (int)random_integer(rng, f->least_ndim, f->most_ndim)};
+    int64_t room = f->most_elements;
+    for (int axis = 0; axis < shape.ndim; axis++) {
+        int axes_left = shape.ndim - axis;
+        double largest = fmin((double)room, 2 * pow((double)room, 1.0 / axes_left));
+        shape.shape[axis] = random_one_in(rng, 8) ? 1 : random_integer(rng, 1, (int64_t)largest);
+        room /= shape.shape[axis];
+    }
+    shuffle(shape.shape, shape.ndim, rng);
+    if (f->features & EMPTY)
+        shape.shape[random_integer(rng, 0, shape.ndim - 1)] = 0;
+    return shape;
+}
+
+/* Drops leading axes, and shrinks others to 1. */
+static void make_broadcast(sg_tensor *view, random_state *rng)
+{
+    int dropped = random_one_in(rng, 3) ? (int)random_integer(rng, 0, view->ndim) : 0;
+    view->ndim -= dropped;
+    for (int axis = 0; axis < view->ndim; axis++)
+        view->shape[axis] = random_one_in(rng, 4) ? 1 : view->shape[axis + dropped];
+}
+
+/* Gives a shape strides and memory. No two elements coincide, unless `may_repeat`. */
+static buffer lay_out(sg_tensor *view, bool strided, bool may_repeat, random_state *rng)
+{
+    int64_t order[MAX_DIMS];
+    for (int i = 0; i < view->ndim; i++)
+        order[i] = view->ndim - 1 - i;
+    if (strided && random_one_in(rng, 2))
+        shuffle(order, view->ndim, rng);
+
+    int64_t span = 1, first = GUARD_ELEMENTS;
+    for (int i = 0; i < view->ndim; i++) {
+        int64_t axis = order[i], steps = view->shape[axis] ? view->shape[axis] - 1 : 0;
+        int64_t stride = span + (strided && random_one_in(rng, 3) ? random_integer(rng, 1, 3) : 0);
+        if (may_repeat && random_one_in(rng, 6))
+            stride = random_integer(rng, 0, 1);
+        span += steps * stride;
+        if (strided && random_one_in(rng, 3)) {
+            first += steps * stride;
+            stride = -stride;
+        }
+        /* The stride of an axis of one element means nothing. */
+        view->strides[axis] = strided && !steps ? random_integer(rng, -1000, 1000) : stride;
+    }
+
+    buffer memory = {.size = (GUARD_ELEMENTS + span + GUARD_ELEMENTS) * dtype_size(view->dtype)};
+    memory.bytes = memset(allocate(memory.size, 1), GUARD_BYTE, (size_t)memory.size);
+    memory.before_call = allocate(memory.size, 1);
+    view->data = memory.bytes + first * dtype_size(view->dtype);
+    return memory;
+}
+
+static void draw_operands(const operation *op, const family *f, random_state *rng,
+                          sg_tensor *operands, buffer *buffers)
+{
+    sg_tensor shape = draw_shape(f, rng);
+    shape.dtype = (sg_dtype)random_integer(rng, SG_F16, SG_F64);
+    for (int i = 0; i < op->operands; i++) {
+        operands[i] = shape;
+        if (f->features & MIXED_DTYPES && random_one_in(rng, 2))
+            operands[i].dtype = (sg_dtype)random_integer(rng, SG_F16, SG_F64);
+        bool broadcast = f->features & BROADCAST && i < op->inputs && random_one_in(rng, 2);
+        if (broadcast)
+            make_broadcast(&operands[i], rng);
+        bool strided = f->features & STRIDED && !random_one_in(rng, 4);
+        buffers[i] = lay_out(&operands[i], strided, broadcast, rng);
+    }
+    for (int i = op->inputs; f->features & IN_PLACE && i < op->operands; i++)
+        if (random_one_in(rng, 2))
+            operands[random_integer(rng, 0, op->inputs - 1)] = operands[i];
+}
+
+static void draw_options(sg_activation *act, random_state *rng)
+{
+    if (random_one_in(rng, 4))
+        act->accumulate = SG_F64;
+    if (random_one_in(rng, 3))
+        act->result_scale = random_uniform(rng, -2, 2);
+    if (random_one_in(rng, 3))
+        act->prior_scale = random_uniform(rng, -2, 2);
+}
+
+/* Blanks the outputs' elements, so that what is left must not change. */
+static void erase_outputs(const operation *op, const sg_tensor *operands, const buffer *buffers)
+{
+    for (int i = op->inputs; i < op->operands; i++) {
+        const sg_tensor *out = &operands[i];
+        for (int64_t index = 0; index < tensor_count(out); index++) {
+            unsigned char *element = tensor_element(out, out, index);
+            size_t size = (size_t)dtype_size(out->dtype);
+            memset(element, 0, size);
+            memset(buffers[i].before_call + (element - buffers[i].bytes), 0, size);
+        }
+    }
+}
+
+static bool case_holds(operation op, const family *f, random_state *rng)
+{
+    sg_tensor operands[MAX_OPERANDS] = {0};
+    buffer buffers[MAX_OPERANDS] = {0};
+    if (f->features & BLENDED)
+        draw_options(&op.act, rng);
+    draw_operands(&op, f, rng, operands, buffers);
+    const sg_tensor *out = &operands[op.inputs];
+    for (int64_t index = 0; index < tensor_count(out); index++)
+        tensor_set(out, out, index, random_uniform(rng, -4, 4));
+    inputs_fill(&op, operands, rng);
+    for (int i = 0; i < op.operands; i++)
+        memcpy(buffers[i].before_call, buffers[i].bytes, (size_t)buffers[i].size);
+
+    sg_context *ctx = context_with_threads((int)random_integer(rng, 1, 3));
+    bool holds = call_matches_reference(&op, ctx, operands);
+    sg_context_destroy(ctx);
+
+    erase_outputs(&op, operands, buffers);
+    for (int i = 0; i < op.operands; i++) {
+        if (memcmp(buffers[i].bytes, buffers[i].before_call, (size_t)buffers[i].size) != 0) {
+            tap_diag("%s wrote outside its output, around %s", op.name, op.operand_names[i]);
+            operands_describe(&op, operands);
+            holds = false;
+        }
+        free(buffers[i].bytes);
+        free(buffers[i].before_call);
+    }
+    return holds;
+}
+
+static void test_family(const family *f, const char *calls, call_form first, call_form last)
+{
+    random_state rng = random_seeded((uint64_t)((f - families) * CALL_END + first));
+    bool holds = true;
+    for (int i = 0; holds && i < f->cases; i++) {
+        call_form form = (call_form)random_integer(&rng, first, last);
+        holds = case_holds(operation_named(form, "log_sigmoid"), f, &rng);
+    }
+    tap_ok(holds, "%s: only the right elements are written, for %s", calls, f->name);
+}
+
+int main(void)
+{
+    for (const family *f = families; f < families + LENGTH(families); f++) {
+        test_family(f, "gradients", CALL_GAMMA_GRAD, CALL_DIRICHLET_GRAD);
+        if (f->least_ndim > 0)
+            test_family(f, "dirichlet_backward", CALL_DIRICHLET_BACKWARD, CALL_DIRICHLET_BACKWARD);
+        test_family(f, "activations", CALL_FORWARD, CALL_BACKWARD2);
+    }
+    return tap_finish();
+}

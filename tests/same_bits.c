@@ -1,0 +1,56 @@
+/* A CPU path gives the scalar header's bits, wherever an element lies and whatever lies beside it.
+ */
+#include "tests/support/inputs.h"
+#include "tests/support/reference.h"
+#include "tests/support/tap.h"
+#include "tests/support/tensors.h"
+
+enum {
+    ACTIVATION_COUNT = 2000,
+    GRADIENT_COUNT = 12000, /* they have more branches to reach */
+    LONGEST_SLICE = 70      /* past four vectors of sixteen lanes */
+};
+
+/* Repeats the call on short slices: every length of tail, at arbitrary alignments. */
+static bool slices_match(const operation *op, const sg_tensor *whole, random_state *rng)
+{
+    sg_dtype dtype = whole->dtype;
+    bool matches = true;
+    for (int64_t length = 1; matches && length <= LONGEST_SLICE; length++) {
+        int64_t start = random_integer(rng, 0, tensor_count(whole) - length);
+        sg_tensor right[MAX_OPERANDS], slice[MAX_OPERANDS];
+        for (int i = 0; i < op->operands; i++) {
+            right[i] = sg_tensor_vector(tensor_element(&whole[i], whole, start), dtype, length);
+            slice[i] = i < op->inputs ? right[i] : tensor_new_vector(dtype, length);
+        }
+        operation_run(op, NULL, slice);
+        matches = outputs_match(op, slice, right);
+        for (int i = op->inputs; i < op->operands; i++)
+            free(slice[i].data);
+    }
+    return matches;
+}
+
+static void test_operation(const operation *op)
+{
+    random_state rng = random_for(op);
+    int64_t count = operation_is_activation(op) ? ACTIVATION_COUNT : GRADIENT_COUNT;
+    bool matches = true;
+    for (sg_dtype dtype = SG_F16; matches && dtype <= SG_F64; dtype++) {
+        sg_tensor operands[MAX_OPERANDS];
+        /* The 16-bit formats share the f32 kernels. */
+        operands_new(op, dtype, 1, dtype >= SG_F32 ? count : count / 4, operands);
+        inputs_fill(op, operands, &rng);
+        matches = call_matches_reference(op, NULL, operands) && slices_match(op, operands, &rng);
+        operands_free(op, operands);
+    }
+    tap_ok(matches, "%s gives the header's bits in every dtype and at any position", op->name);
+}
+
+int main(void)
+{
+    for (const operation *op = all_operations(); op->form; op++)
+        if (op->form != CALL_DIRICHLET_BACKWARD)
+            test_operation(op);
+    return tap_finish();
+}

@@ -1,0 +1,29 @@
+/* EACH_HEADER_FUNCTION expands HEADER_FUNCTION(form, kind, function, ...), which the includer
+ * defines, for every function of <specgrad/scalar.h>. `function` lacks its _f32 or _f64, and
+ * `arguments[0] __VA_ARGS__` is its argument list. */
+#ifndef SPECGRAD_TESTS_EACH_HEADER_FUNCTION_H
+#define SPECGRAD_TESTS_EACH_HEADER_FUNCTION_H
+
+#include <specgrad/scalar.h>
+
+/* clang-format off */
+#define EACH_HEADER_FUNCTION \
+    HEADER_FUNCTION(CALL_GAMMA_GRAD, 0, sg_gamma_grad, , arguments[1]) \
+    HEADER_FUNCTION(CALL_BETA_GRAD_A, 0, sg_beta_grad_a, , arguments[1], arguments[2]) \
+    HEADER_FUNCTION(CALL_BETA_GRAD_B, 0, sg_beta_grad_b, , arguments[1], arguments[2]) \
+    HEADER_FUNCTION(CALL_DIRICHLET_GRAD, 0, sg_dirichlet_grad, , arguments[1], arguments[2]) \
+    SG_IMPL_ACTIVATIONS(ACTIVATION_FUNCTIONS)
+
+#define ACTIVATION_FUNCTIONS(KIND, name, precision, source, traits, ...) \
+    ACTIVATION_FUNCTION(CALL_FORWARD, SG_ACT_##KIND, sg_##name, __VA_ARGS__) \
+    ACTIVATION_FUNCTION(CALL_BACKWARD, SG_ACT_##KIND, sg_##name##_grad, __VA_ARGS__) \
+    ACTIVATION_FUNCTION(CALL_BACKWARD2, SG_ACT_##KIND, sg_##name##_grad2, __VA_ARGS__) \
+    SG_IMPL_IF_##source(ACTIVATION_FUNCTION(CALL_BACKWARD_FROM_OUTPUT, SG_ACT_##KIND, \
+                                            sg_##name##_grad_from_output, __VA_ARGS__))
+
+#define ACTIVATION_FUNCTION(form, kind, function, ...) \
+    HEADER_FUNCTION(form, kind, function, SG_IMPL_EACH_PARAM(NEXT_ARGUMENT, ~, __VA_ARGS__))
+#define NEXT_ARGUMENT(unused, index, ...) , arguments[1 + (index)]
+/* clang-format on */
+
+#endif

@@ -1,0 +1,39 @@
+/* The functions of <specgrad/scalar.h> behind one signature per format. Each returns
+ * f(arguments...) + addend: an addend of -0 changes nothing, and any other shows whether the
+ * compiler has fused the caller's addition into the formula. */
+#ifndef SPECGRAD_TESTS_HEADER_FUNCTIONS_H
+#define SPECGRAD_TESTS_HEADER_FUNCTIONS_H
+
+#include "tests/support/operations.h"
+
+enum { MAX_ARGUMENTS = 5 }; /* x and four parameters */
+
+typedef struct {
+    float (*f32)(const float *arguments, float addend);
+    double (*f64)(const double *arguments, double addend);
+} header_function;
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The function behind one output of an operation, or NULL if the header has none. */
+const header_function *header_function_of(const operation *op, int output);
+
+#ifdef __cplusplus
+}
+#endif
+
+/* Calls the f64 function, or the f32 function on rounded arguments. */
+static inline double header_call(const header_function *function, bool wide,
+                                 const double arguments[MAX_ARGUMENTS], double addend)
+{
+    if (wide)
+        return function->f64(arguments, addend);
+    float rounded[MAX_ARGUMENTS];
+    for (int i = 0; i < MAX_ARGUMENTS; i++)
+        rounded[i] = (float)arguments[i];
+    return function->f32(rounded, (float)addend);
+}
+
+#endif

@@ -1,0 +1,164 @@
+/* No expression here draws twice: C leaves the order of two calls to the compiler. */
+#include "tests/support/inputs.h"
+
+#include "tests/support/tensors.h"
+
+#include <float.h>
+#include <string.h>
+
+typedef struct {
+    int low, high; /* binary exponents, inclusive */
+} binades;
+
+static const binades shape_ranges[] = {{-1, 4},   {-10, -1},   {3, 9},       {4, 23},
+                                       {-10, 14}, {-149, 127}, {-1022, 1023}};
+static const binades magnitude_ranges[] = {{-3, -1},  {-2, 2},     {2, 6},       {6, 10},
+                                           {-30, 30}, {-149, 127}, {-1022, 1023}};
+
+typedef enum { ANYWHERE, NEAR_MEAN, AROUND_MEAN, FAR_BELOW, FAR_ABOVE } placement;
+
+/* What a run of neighbouring elements has in common. A kernel skips the methods that no lane
+ * needs, so it must meet both uniform vectors and mixed ones. */
+typedef struct {
+    binades a, b, magnitude;
+    placement place;
+    bool has_specials;
+} regime;
+
+static regime draw_regime(random_state *rng)
+{
+    regime r;
+    r.a = shape_ranges[random_integer(rng, 0, LENGTH(shape_ranges) - 1)];
+    r.b = shape_ranges[random_integer(rng, 0, LENGTH(shape_ranges) - 1)];
+    r.magnitude = magnitude_ranges[random_integer(rng, 0, LENGTH(magnitude_ranges) - 1)];
+    r.place = (placement)random_integer(rng, ANYWHERE, FAR_ABOVE);
+    r.has_specials = random_one_in(rng, 6);
+    return r;
+}
+
+static double draw_magnitude(random_state *rng, binades range)
+{
+    uint64_t exponent = (uint64_t)(random_integer(rng, range.low, range.high) + 1023);
+    uint64_t bits = exponent << 52 | random_bits(rng) >> 12;
+    double value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+static double draw_signed(random_state *rng, binades range)
+{
+    double magnitude = draw_magnitude(rng, range);
+    return random_one_in(rng, 2) ? -magnitude : magnitude;
+}
+
+static double draw_special(random_state *rng)
+{
+    static const double specials[] = {0,       0.5,     1,         2,        3,
+                                      20,      0x1p-24, 0x1p-149,  FLT_MIN,  FLT_MAX,
+                                      DBL_MIN, DBL_MAX, 0x1p-1074, INFINITY, NAN};
+    double special = specials[random_integer(rng, 0, LENGTH(specials) - 1)];
+    return random_one_in(rng, 4) ? -special : special;
+}
+
+static double draw_about(random_state *rng, placement place, double mean)
+{
+    switch (place) {
+    case NEAR_MEAN:
+        return mean * (1 + draw_signed(rng, (binades){-14, -2}));
+    case AROUND_MEAN:
+        return mean * draw_magnitude(rng, (binades){-3, 2});
+    case FAR_BELOW:
+        return mean * draw_magnitude(rng, (binades){-140, -1});
+    case FAR_ABOVE:
+        return mean * draw_magnitude(rng, (binades){0, 40});
+    default:
+        return draw_magnitude(rng, (binades){-6, 5});
+    }
+}
+
+static double draw_fraction(random_state *rng, placement place, double mean)
+{
+    if (place == FAR_ABOVE)
+        return 1 - draw_magnitude(rng, (binades){-30, -2});
+    double x = draw_about(rng, place, mean);
+    return place != ANYWHERE && x < 1 ? x : random_unit(rng);
+}
+
+static void draw_element(const operation *op, const regime *r, random_state *rng, double *in)
+{
+    if (operation_is_activation(op)) {
+        in[0] = draw_signed(rng, r->magnitude);
+        in[1] = draw_signed(rng, (binades){-3, 2});
+    } else if (op->form == CALL_GAMMA_GRAD) {
+        in[1] = draw_magnitude(rng, r->a);
+        in[0] = draw_about(rng, r->place, in[1]);
+    } else {
+        double a = draw_magnitude(rng, r->a);
+        double b = draw_magnitude(rng, r->b);
+        in[0] = draw_fraction(rng, r->place, a / (a + b));
+        in[1] = a;
+        in[2] = op->form == CALL_DIRICHLET_GRAD ? a + b : b;
+    }
+    for (int i = 0; r->has_specials && i < op->inputs; i++)
+        if (random_one_in(rng, 3))
+            in[i] = draw_special(rng);
+}
+
+static void fill_elements(const operation *op, const sg_tensor *operands, random_state *rng)
+{
+    const sg_tensor *out = &operands[op->inputs];
+    int64_t count = tensor_count(out);
+    for (int64_t index = 0; index < count;) {
+        int64_t run_end = index + random_integer(rng, 1, 128);
+        bool mixed = random_one_in(rng, 2);
+        regime r = draw_regime(rng);
+        for (; index < run_end && index < count; index++) {
+            if (mixed)
+                r = draw_regime(rng);
+            double in[MAX_INPUTS] = {0};
+            draw_element(op, &r, rng, in);
+            for (int i = 0; i < op->inputs; i++)
+                tensor_set(&operands[i], out, index, in[i]);
+        }
+    }
+}
+
+/* One bad value hides its whole row, so few rows get one. Half have an x above 1/2. */
+static void fill_dirichlet_rows(const sg_tensor *operands, random_state *rng)
+{
+    const sg_tensor *out = &operands[3];
+    int64_t count = tensor_count(out);
+    int64_t length = out->shape[out->ndim - 1];
+    for (int64_t start = 0; start < count; start += length) {
+        bool dominated = random_one_in(rng, 2);
+        double mass = dominated ? 0.25 : 1;
+        for (int64_t index = start; index < start + length; index++) {
+            tensor_set(&operands[0], out, index, random_unit(rng) * mass / (double)length);
+            tensor_set(&operands[1], out, index, draw_magnitude(rng, (binades){-7, 7}));
+            tensor_set(&operands[2], out, index, draw_signed(rng, (binades){-3, 2}));
+        }
+        int64_t chosen = start + random_integer(rng, 0, length - 1);
+        if (dominated)
+            tensor_set(&operands[0], out, chosen, 0.875);
+        if (random_one_in(rng, 16)) {
+            const sg_tensor *operand = &operands[random_integer(rng, 0, 2)];
+            tensor_set(operand, out, chosen, draw_special(rng));
+        }
+    }
+}
+
+void inputs_fill(const operation *op, const sg_tensor *operands, random_state *rng)
+{
+    if (op->form == CALL_DIRICHLET_BACKWARD)
+        fill_dirichlet_rows(operands, rng);
+    else
+        fill_elements(op, operands, rng);
+}
+
+random_state random_for(const operation *op)
+{
+    uint64_t seed = 0;
+    for (const char *letter = op->name; *letter; letter++)
+        seed = random_mix(seed + (uint64_t)*letter);
+    return random_seeded(seed);
+}

@@ -1,0 +1,16 @@
+/* Inputs that reach every branch of an operation: everyday values, far tails, special values and
+ * invalid ones. They come from integers and exact IEEE operations, never from libm, so a seed
+ * gives the same inputs on every platform. */
+#ifndef SPECGRAD_TESTS_INPUTS_H
+#define SPECGRAD_TESTS_INPUTS_H
+
+#include "tests/support/operations.h"
+#include "tests/support/random.h"
+
+/* A stream that depends on the operation's name alone, and not on its place in the list. */
+random_state random_for(const operation *op);
+
+/* Sets every element of the input operands. */
+void inputs_fill(const operation *op, const sg_tensor *operands, random_state *rng);
+
+#endif

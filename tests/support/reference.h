@@ -1,0 +1,15 @@
+/* What a call must write, found by a naive loop over the scalar header. */
+#ifndef SPECGRAD_TESTS_REFERENCE_H
+#define SPECGRAD_TESTS_REFERENCE_H
+
+#include "tests/support/operations.h"
+
+/* Makes the call, and compares every output element with the reference, bit for bit. Prints the
+ * first difference. sg_dirichlet_backward has no scalar form: its reference is itself, on one
+ * thread and one dense row at a time. */
+bool call_matches_reference(const operation *op, const sg_context *ctx, const sg_tensor *operands);
+
+/* Compares the outputs of two calls of the same shape, and prints the first difference. */
+bool outputs_match(const operation *op, const sg_tensor *operands, const sg_tensor *right_operands);
+
+#endif
