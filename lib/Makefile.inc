@@ -15,13 +15,25 @@ implinclude_HEADERS += \
 	include/specgrad/impl/instantiate.h \
 	include/specgrad/impl/log.h \
 	include/specgrad/impl/one_lane.h \
+	include/specgrad/impl/pair.h \
 	include/specgrad/impl/polynomial.h \
 	include/specgrad/impl/scalar_activations.h \
-	include/specgrad/impl/scalar_formulas.h \
-	include/specgrad/impl/softplus.h
+	include/specgrad/impl/scalar_formulas.h
+
+activationincludedir = $(implincludedir)/activations
+activationinclude_HEADERS = \
+	include/specgrad/impl/activations/exponential.h \
+	include/specgrad/impl/activations/linear.h \
+	include/specgrad/impl/activations/logarithm.h \
+	include/specgrad/impl/activations/pieces.h \
+	include/specgrad/impl/activations/rounding.h \
+	include/specgrad/impl/activations/self_gated.h \
+	include/specgrad/impl/activations/sigmoid.h \
+	include/specgrad/impl/activations/softplus.h
 
 coefficientincludedir = $(implincludedir)/coefficients
 coefficientinclude_HEADERS = \
+	include/specgrad/impl/coefficients/activations.h \
 	include/specgrad/impl/coefficients/digamma.h \
 	include/specgrad/impl/coefficients/elementary.h \
 	include/specgrad/impl/coefficients/gamma.h

@@ -66,7 +66,13 @@ sg_status sg_activation_backward(const sg_context *ctx, const sg_activation *act
         return REFUSE(SG_UNSUPPORTED, "x: %s, and %s's slope does not follow from y",
                       x == NULL ? "is NULL" : "is the same view as y", info->name);
     arguments[0] = (argument){"y", y};
-    return run(ctx, info->backward_from_output, act, arguments, 2);
+    elementwise_job job;
+    TRY(prepare(&job, info->backward_from_output, act, arguments, 2));
+    if ((info->traits & SG_IMPL_LEAKS) && job.settings.f64.param[0] < 0)
+        return REFUSE(SG_UNSUPPORTED,
+                      "x: is needed, as %s's slope does not follow from y when %s is negative",
+                      info->name, info->params[0].name);
+    return sg_impl_run_elementwise(ctx, &job);
 }
 
 sg_status sg_activation_backward2(const sg_context *ctx, const sg_activation *act,

@@ -3,7 +3,7 @@
 
 #define APPLY(name)                                                                                \
     SG_IMPL_FN void FN(apply_##name)(const real *in, real *out,                                    \
-                                     __attribute__((unused)) const kernel_settings *settings)
+                                     SG_IMPL_UNUSED const kernel_settings *settings)
 
 #define NUMBERS(settings) ((settings)->BY_FORMAT(f32, f64))
 
@@ -11,22 +11,38 @@
 #define WITH_PARAMS(formula, x, ...)                                                               \
     FN(formula)(x SG_IMPL_EACH_PARAM(PASS_PARAM, settings, __VA_ARGS__))
 
+/* Suppressing a NaN is reading it as 0, where relu and its slope are both 0. */
+SG_IMPL_FN real FN(admit)(real x, int traits, const kernel_settings *settings)
+{
+    return (traits & SG_IMPL_NAN_POLICY) && settings->suppresses_nan
+               ? select(FN(is_nan)(x), K(0), x)
+               : x;
+}
+
+/* dy times a derivative. */
+SG_IMPL_FN real FN(chain)(real dy, real derivative, int traits, const kernel_settings *settings)
+{
+    bool flat =
+        (traits & SG_IMPL_FLAT) || ((traits & SG_IMPL_LEAKS) && NUMBERS(settings).param[0] == 0);
+    return flat ? select(derivative == K(0), K(0), mul(dy, derivative)) : mul(dy, derivative);
+}
+
+#define APPLY_DERIVATIVE(name, formula, traits, ...)                                               \
+    APPLY(name)                                                                                    \
+    {                                                                                              \
+        real derivative = WITH_PARAMS(formula, FN(admit)(in[0], traits, settings), __VA_ARGS__);   \
+        out[0] = FN(chain)(in[1], derivative, traits, settings);                                   \
+    }
+
 #define APPLY_ACTIVATION(KIND, name, precision, source, traits, ...)                               \
     APPLY(name##_forward)                                                                          \
     {                                                                                              \
-        out[0] = WITH_PARAMS(name##_value, in[0], __VA_ARGS__);                                    \
+        out[0] = WITH_PARAMS(name##_value, FN(admit)(in[0], traits, settings), __VA_ARGS__);       \
     }                                                                                              \
-    APPLY(name##_backward)                                                                         \
-    {                                                                                              \
-        out[0] = mul(in[1], WITH_PARAMS(name##_slope, in[0], __VA_ARGS__));                        \
-    }                                                                                              \
-    APPLY(name##_backward2)                                                                        \
-    {                                                                                              \
-        out[0] = mul(in[1], WITH_PARAMS(name##_curvature, in[0], __VA_ARGS__));                    \
-    }                                                                                              \
-    SG_IMPL_IF_##source(APPLY(name##_backward_from_output) {                                       \
-        out[0] = mul(in[1], WITH_PARAMS(name##_slope_from_output, in[0], __VA_ARGS__));            \
-    })
+    APPLY_DERIVATIVE(name##_backward, name##_slope, traits, __VA_ARGS__)                           \
+    APPLY_DERIVATIVE(name##_backward2, name##_curvature, traits, __VA_ARGS__)                      \
+    SG_IMPL_IF_##source(APPLY_DERIVATIVE(name##_backward_from_output, name##_slope_from_output,    \
+                                         traits, __VA_ARGS__))
 
 SG_IMPL_ACTIVATIONS(APPLY_ACTIVATION)
 

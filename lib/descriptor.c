@@ -7,6 +7,7 @@
 #define DESCRIBE(KIND, stem, precision, source, flags, ...)                                        \
     [SG_ACT_##                                                                                     \
         KIND] = {.name = #stem,                                                                    \
+                 .traits = (flags),                                                                \
                  .forward = OP_##stem##_forward,                                                   \
                  .backward = OP_##stem##_backward,                                                 \
                  .backward2 = OP_##stem##_backward2,                                               \
@@ -76,7 +77,11 @@ sg_status sg_impl_check_descriptor(const sg_activation *act, const activation_in
 
 static const char *const requirements[] = {
     [SG_IMPL_RULE_ANY] = "a number",
+    [SG_IMPL_RULE_NONNEGATIVE] = "at least 0",
+    [SG_IMPL_RULE_ORDERED] = "at least low",
+    [SG_IMPL_RULE_FINITE] = "finite",
     [SG_IMPL_RULE_NONZERO] = "finite and not 0",
+    [SG_IMPL_RULE_POSITIVE] = "finite and above 0",
 };
 
 /* Stores a number in both formats, and returns it as the call will see it. */
@@ -96,7 +101,7 @@ sg_status sg_impl_round_settings(const sg_activation *act, bool in_f64, kernel_s
         const parameter_info *param = &info->params[i];
         double rounded =
             round_number(act->param[i], in_f64, &settings->f32.param[i], &settings->f64.param[i]);
-        if (!sg_impl_obeys(param->rule, rounded))
+        if (!sg_impl_obeys(param->rule, rounded, i > 0 ? settings->f64.param[i - 1] : 0))
             return REFUSE(SG_BAD_ARGUMENT, "act: %s's %s (param[%d]) is %g in %s, but must be %s",
                           info->name, param->name, i, rounded, in_f64 ? "f64" : "f32",
                           requirements[param->rule]);

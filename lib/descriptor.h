@@ -14,6 +14,7 @@ typedef struct {
 
 typedef struct {
     const char *name;
+    int traits;
     operation forward;
     operation backward;
     operation backward2;

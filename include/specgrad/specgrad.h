@@ -103,7 +103,48 @@ sg_status sg_dirichlet_backward(const sg_context *ctx, const sg_tensor *x, const
 /* Activations ------------------------------------------------------------------------------- */
 
 /* Kinds run from 1 without gaps. doc/activations.md defines each. */
-typedef enum { SG_ACT_SOFTPLUS = 1, SG_ACT_LOG_SIGMOID = 2 } sg_activation_kind;
+typedef enum {
+    SG_ACT_SOFTPLUS = 1,
+    SG_ACT_LOG_SIGMOID = 2,
+    SG_ACT_SOFT_RELU = 3,
+    SG_ACT_INVERSE_SOFTPLUS = 4,
+    SG_ACT_LOG1MEXP = 5,
+    SG_ACT_IDENTITY = 6,
+    SG_ACT_RELU = 7,
+    SG_ACT_RELU6 = 8,
+    SG_ACT_LEAKY_RELU = 9,
+    SG_ACT_THRESHOLD = 10,
+    SG_ACT_HARDTANH = 11,
+    SG_ACT_HARDSIGMOID = 12,
+    SG_ACT_HARDSWISH = 13,
+    SG_ACT_HARDSHRINK = 14,
+    SG_ACT_SOFTSHRINK = 15,
+    SG_ACT_ABS = 16,
+    SG_ACT_CEIL = 17,
+    SG_ACT_FLOOR = 18,
+    SG_ACT_ROUND = 19,
+    SG_ACT_RINT = 20,
+    SG_ACT_EXP = 21,
+    SG_ACT_EXPM1 = 22,
+    SG_ACT_ELU = 23,
+    SG_ACT_SELU = 24,
+    SG_ACT_CELU = 25,
+    SG_ACT_LOG = 26,
+    SG_ACT_LOG1P = 27,
+    SG_ACT_LOG2 = 28,
+    SG_ACT_LOG10 = 29,
+    SG_ACT_LOGIT = 30,
+    SG_ACT_SIGMOID = 31,
+    SG_ACT_TANH = 32,
+    SG_ACT_STANH = 33,
+    SG_ACT_TANHSHRINK = 34,
+    SG_ACT_SOFTSIGN = 35,
+    SG_ACT_SILU = 36,
+    SG_ACT_SWISH = 37,
+    SG_ACT_GELU = 38,
+    SG_ACT_GELU_TANH = 39,
+    SG_ACT_MISH = 40
+} sg_activation_kind;
 
 typedef enum {
     SG_NAN_PROPAGATE = 0,
@@ -145,6 +186,53 @@ sg_status sg_activation_backward(const sg_context *ctx, const sg_activation *act
 /* out = dy f''(x) */
 sg_status sg_activation_backward2(const sg_context *ctx, const sg_activation *act,
                                   const sg_tensor *x, const sg_tensor *dy, const sg_tensor *out);
+
+/* Two-input forms --------------------------------------------------------------------------- */
+
+/* y = x if x > 0, else slope x. With the caller's noise as the slope, this is RReLU. */
+sg_status sg_prelu_forward(const sg_context *ctx, const sg_tensor *x, const sg_tensor *slope,
+                           const sg_tensor *y);
+
+/* One of the outputs may be NULL. dx has the shape that x, slope and dy broadcast to. dslope has
+ * the slope's shape, and is summed in f64, in an order that depends on the shapes alone. Unless it
+ * has as many elements as dx, it may not be an input. */
+sg_status sg_prelu_backward(const sg_context *ctx, const sg_tensor *x, const sg_tensor *slope,
+                            const sg_tensor *dy, const sg_tensor *dx, const sg_tensor *dslope);
+
+/* y = f(a) b: GLU with sigmoid, SwiGLU with silu, GEGLU with gelu. Here and in the GRU cell, a
+ * descriptor that blends is refused. */
+sg_status sg_gated_forward(const sg_context *ctx, const sg_activation *act, const sg_tensor *a,
+                           const sg_tensor *b, const sg_tensor *y);
+
+/* da = dy b f'(a) and db = dy f(a). One of them may be NULL. */
+sg_status sg_gated_backward(const sg_context *ctx, const sg_activation *act, const sg_tensor *a,
+                            const sg_tensor *b, const sg_tensor *dy, const sg_tensor *da,
+                            const sg_tensor *db);
+
+/* GRU cell ---------------------------------------------------------------------------------- */
+
+/* The pointwise part of a GRU step; the caller does the matrix products. The gates are [B, 3H] in
+ * the order r, z, n, the biases are [3H] or NULL, and h and h_next are [B, H]. With i and g for
+ * the input and hidden gates plus their biases, and s for the sigmoid,
+ *
+ *   r = s(i_r + g_r),  z = s(i_z + g_z),  n = f(i_n + r g_n),  h_next = n + z (h - n).
+ *
+ * f is `act`, or tanh if that is NULL. */
+sg_status sg_gru_cell_forward(const sg_context *ctx, const sg_activation *act,
+                              const sg_tensor *input_gates, const sg_tensor *hidden_gates,
+                              const sg_tensor *input_bias, const sg_tensor *hidden_bias,
+                              const sg_tensor *h, const sg_tensor *h_next);
+
+/* Takes the forward's inputs again, and dh_next. Each gradient has the shape of its variable, and
+ * the last three may be NULL. A bias's gradient is its gates' gradient, as stored, summed over B
+ * in f64. dh is the direct part alone: the caller adds what flows through hidden_gates. */
+sg_status sg_gru_cell_backward(const sg_context *ctx, const sg_activation *act,
+                               const sg_tensor *input_gates, const sg_tensor *hidden_gates,
+                               const sg_tensor *input_bias, const sg_tensor *hidden_bias,
+                               const sg_tensor *h, const sg_tensor *dh_next,
+                               const sg_tensor *dinput_gates, const sg_tensor *dhidden_gates,
+                               const sg_tensor *dinput_bias, const sg_tensor *dhidden_bias,
+                               const sg_tensor *dh);
 
 #ifdef __GNUC__
 #pragma GCC visibility pop

@@ -57,7 +57,7 @@ SG_IMPL_FN void FN(store_each)(const real *values, void *const *arrays, int coun
  * The kernel works on copies of its pointers and settings, which its stores could otherwise
  * alias. Kernels that the table does not name are never compiled. */
 #define MAP(function, name, inputs, outputs, size, ways)                                           \
-    static inline __attribute__((unused)) void FN(function)(                                       \
+    static inline SG_IMPL_UNUSED void FN(function)(                                                \
         int64_t count, const void *const *in, void *const *out, const kernel_settings *settings)   \
     {                                                                                              \
         const kernel_settings fixed = *settings;                                                   \

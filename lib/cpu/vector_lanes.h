@@ -7,6 +7,11 @@ typedef __typeof__((real){0} < (real){0}) mask;
 
 #define LANES ((int)(sizeof(real) / sizeof(number)))
 #define X86_REAL(name) BY_FORMAT(X86(name##_ps), X86(name##_pd))
+#if X86_BITS == 512
+#define X86_ROUND(x, mode) BY_FORMAT(_mm512_roundscale_ps(x, mode), _mm512_roundscale_pd(x, mode))
+#else
+#define X86_ROUND(x, mode) BY_FORMAT(_mm256_round_ps(x, mode), _mm256_round_pd(x, mode))
+#endif
 #define NEON_REAL(name) BY_FORMAT(name##_f32, name##_f64)
 
 SG_IMPL_FN real FN(lane_splat)(number value)
@@ -46,6 +51,45 @@ SG_IMPL_FN real fma(real a, real b, real c)
 SG_IMPL_FN real abs(real x)
 {
     return from_word(to_word(x) & ~to_word(K(-0.0)));
+}
+
+SG_IMPL_FN real FN(lane_sqrt)(real x)
+{
+#if X86_BITS
+    return X86_REAL(sqrt)(x);
+#elif defined(SG_IMPL_ISA_NEON)
+    return NEON_REAL(vsqrtq)(x);
+#else
+    for (int i = 0; i < LANES; i++)
+        x[i] = BY_FORMAT(sqrtf, sqrt)(x[i]);
+    return x;
+#endif
+}
+
+SG_IMPL_FN real FN(lane_floor)(real x)
+{
+#if X86_BITS
+    return X86_ROUND(x, _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC);
+#elif defined(SG_IMPL_ISA_NEON)
+    return NEON_REAL(vrndmq)(x);
+#else
+    for (int i = 0; i < LANES; i++)
+        x[i] = BY_FORMAT(floorf, floor)(x[i]);
+    return x;
+#endif
+}
+
+SG_IMPL_FN real FN(lane_rint)(real x)
+{
+#if X86_BITS
+    return X86_ROUND(x, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC);
+#elif defined(SG_IMPL_ISA_NEON)
+    return NEON_REAL(vrndnq)(x);
+#else
+    for (int i = 0; i < LANES; i++)
+        x[i] = BY_FORMAT(rintf, rint)(x[i]);
+    return x;
+#endif
 }
 
 SG_IMPL_FN real select(mask condition, real chosen, real otherwise)

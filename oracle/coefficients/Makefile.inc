@@ -1,4 +1,5 @@
 coefficient_scripts = \
+	oracle/coefficients/activations.sollya \
 	oracle/coefficients/digamma.sollya \
 	oracle/coefficients/elementary.sollya \
 	oracle/coefficients/gamma.sollya

@@ -18,19 +18,83 @@
 /* clang-format off */
 #define SG_IMPL_ACTIVATIONS(X) \
     X(SOFTPLUS, softplus, f32, X_OR_Y, 0, 2, (beta, 1, NONZERO), (threshold, 20, ANY)) \
-    X(LOG_SIGMOID, log_sigmoid, f32, X_OR_Y, 0, 0)
+    X(LOG_SIGMOID, log_sigmoid, f32, X_OR_Y, 0, 0) \
+    X(SOFT_RELU, soft_relu, f32, X_ONLY, SG_IMPL_FLAT, 1, (threshold, 40, NONNEGATIVE)) \
+    X(INVERSE_SOFTPLUS, inverse_softplus, f32, X_ONLY, 0, 1, (beta, 1, NONZERO)) \
+    X(LOG1MEXP, log1mexp, f32, X_ONLY, 0, 0) \
+    X(IDENTITY, identity, f32, X_OR_Y, 0, 0) \
+    X(RELU, relu, f32, X_OR_Y, SG_IMPL_FLAT | SG_IMPL_NAN_POLICY, 0) \
+    X(RELU6, relu6, f32, X_OR_Y, SG_IMPL_FLAT | SG_IMPL_NAN_POLICY, 1, (cap, 6, NONNEGATIVE)) \
+    X(LEAKY_RELU, leaky_relu, f32, X_OR_Y, SG_IMPL_LEAKS, 1, (slope, 0.01, FINITE)) \
+    X(THRESHOLD, threshold, f32, X_ONLY, SG_IMPL_FLAT, 2, (threshold, 1, ANY), (fill, 0, ANY)) \
+    X(HARDTANH, hardtanh, f32, X_OR_Y, SG_IMPL_FLAT, 2, (low, -1, ANY), (high, 1, ORDERED)) \
+    X(HARDSIGMOID, hardsigmoid, f32, X_OR_Y, SG_IMPL_FLAT, 2, \
+      (offset, 3, FINITE), (width, 6, POSITIVE)) \
+    X(HARDSWISH, hardswish, f32, X_ONLY, SG_IMPL_FLAT, 3, \
+      (offset, 3, FINITE), (width, 6, POSITIVE), (scale, 6, NONZERO)) \
+    X(HARDSHRINK, hardshrink, f32, X_ONLY, SG_IMPL_FLAT, 1, (lambda, 0.5, ANY)) \
+    X(SOFTSHRINK, softshrink, f32, X_ONLY, SG_IMPL_FLAT, 1, (lambda, 0.5, NONNEGATIVE)) \
+    X(ABS, abs, f32, X_ONLY, 0, 0) \
+    X(CEIL, ceil, f32, X_OR_Y, SG_IMPL_FLAT, 0) \
+    X(FLOOR, floor, f32, X_OR_Y, SG_IMPL_FLAT, 0) \
+    X(ROUND, round, f32, X_OR_Y, SG_IMPL_FLAT, 0) \
+    X(RINT, rint, f32, X_OR_Y, SG_IMPL_FLAT, 0) \
+    X(EXP, exp, f32, X_OR_Y, 0, 0) \
+    X(EXPM1, expm1, f32, X_OR_Y, 0, 0) \
+    X(ELU, elu, f32, X_OR_Y, SG_IMPL_LEAKS, 1, (alpha, 1, FINITE)) \
+    X(SELU, selu, f32, X_OR_Y, 0, 0) \
+    X(CELU, celu, f32, X_OR_Y, 0, 1, (alpha, 1, NONZERO)) \
+    X(LOG, log, f32, X_ONLY, 0, 0) \
+    X(LOG1P, log1p, f32, X_ONLY, 0, 0) \
+    X(LOG2, log2, f32, X_ONLY, 0, 0) \
+    X(LOG10, log10, f32, X_ONLY, 0, 0) \
+    X(LOGIT, logit, f32, X_ONLY, 0, 0) \
+    X(SIGMOID, sigmoid, f32, X_OR_Y, 0, 0) \
+    X(TANH, tanh, f32, X_OR_Y, 0, 0) \
+    X(STANH, stanh, f32, X_ONLY, 0, 2, (a, 0.67, FINITE), (b, 1.7159, FINITE)) \
+    X(TANHSHRINK, tanhshrink, f32, X_ONLY, 0, 0) \
+    X(SOFTSIGN, softsign, f32, X_ONLY, 0, 0) \
+    X(SILU, silu, f32, X_ONLY, 0, 0) \
+    X(SWISH, swish, f32, X_ONLY, 0, 1, (beta, 1, NONZERO)) \
+    X(GELU, gelu, f32, X_ONLY, 0, 0) \
+    X(GELU_TANH, gelu_tanh, f32, X_ONLY, 0, 0) \
+    X(MISH, mish, f32, X_ONLY, 0, 0)
 /* clang-format on */
 
+enum {
+    /* A derivative of 0 marks a flat piece, where the result is 0 whatever dy is. */
+    SG_IMPL_FLAT = 1,
+    /* The first parameter scales the negative piece. At 0 that piece is flat, and below 0 the
+     * output no longer determines the slope. */
+    SG_IMPL_LEAKS = 2,
+    /* SG_NAN_SUPPRESS applies. */
+    SG_IMPL_NAN_POLICY = 4
+};
+
+/* No rule admits a NaN. Bounds may be infinite, and factors may not. */
 typedef enum {
-    SG_IMPL_RULE_ANY,    /* not NaN */
-    SG_IMPL_RULE_NONZERO /* finite and not 0 */
+    SG_IMPL_RULE_ANY,
+    SG_IMPL_RULE_NONNEGATIVE,
+    SG_IMPL_RULE_ORDERED, /* at least the previous parameter */
+    SG_IMPL_RULE_FINITE,
+    SG_IMPL_RULE_NONZERO, /* and finite */
+    SG_IMPL_RULE_POSITIVE /* and finite */
 } sg_impl_rule;
 
-SG_IMPL_FN bool sg_impl_obeys(sg_impl_rule rule, double value)
+SG_IMPL_FN bool sg_impl_obeys(sg_impl_rule rule, double value, double previous)
 {
+    bool finite = fabs(value) <= DBL_MAX;
     switch (rule) {
+    case SG_IMPL_RULE_NONNEGATIVE:
+        return value >= 0;
+    case SG_IMPL_RULE_ORDERED:
+        return value >= previous;
+    case SG_IMPL_RULE_FINITE:
+        return finite;
     case SG_IMPL_RULE_NONZERO:
-        return value != 0 && fabs(value) <= DBL_MAX;
+        return finite && value != 0;
+    case SG_IMPL_RULE_POSITIVE:
+        return finite && value > 0;
     default:
         return fabs(value) >= 0;
     }

@@ -17,10 +17,12 @@
 #error "libspecgrad needs each operation rounded to its type; on x86, use -msse2 -mfpmath=sse"
 #endif
 
+#define SG_IMPL_UNUSED __attribute__((unused))
+
 #ifdef __CUDACC__
-#define SG_IMPL_PUBLIC static inline __host__ __device__ __attribute__((unused))
+#define SG_IMPL_PUBLIC static inline __host__ __device__ SG_IMPL_UNUSED
 #else
-#define SG_IMPL_PUBLIC static inline __attribute__((unused))
+#define SG_IMPL_PUBLIC static inline SG_IMPL_UNUSED
 #endif
 
 /* Formulas are inlined so that constant arguments fold and vectors stay in registers. */

@@ -8,11 +8,20 @@
 /* Adding this rounds a small number to a whole one, and leaves it in the word's low bits. */
 #define SG_IMPL_ROUNDER BY_FORMAT(0x1.8p23, 0x1.8p52)
 
+/* Below this, t^2 is lost beside t. */
+#define SG_IMPL_NEGLIGIBLE BY_FORMAT(0x1p-26, 0x1p-55)
+
 /* fraction * 2^exponent, with a range far beyond the format's. */
 typedef struct {
     real fraction;
     real exponent;
 } FN(scaled);
+
+SG_IMPL_FN FN(scaled) FN(scaled_of)(real fraction, real exponent)
+{
+    FN(scaled) x = {fraction, exponent};
+    return x;
+}
 
 /* 2^(k + offset), which must be a normal number. */
 SG_IMPL_FN real FN(pow2)(real k, int offset)
@@ -22,7 +31,7 @@ SG_IMPL_FN real FN(pow2)(real k, int offset)
 }
 
 /* x 2^k, rounded once, for any k if 2^-60 <= |x| <= 2^60 (or x is 0, infinite or NaN), and for
- * any x if |k| <= 250. */
+ * any x if |k| is less than twice the greatest exponent. */
 SG_IMPL_FN real FN(scale)(real x, real k)
 {
 #ifdef SG_IMPL_LANES_SCALE
@@ -36,14 +45,14 @@ SG_IMPL_FN real FN(scale)(real x, real k)
 #endif
 }
 
-/* The same in fewer steps, for 2^-4 <= |x| <= 2^4 and a k from 60 below the least normal
- * exponent up to 0. */
+/* The same in fewer steps, for the results of exponentials that do not grow: k is at most 2, and
+ * no lower than e^-SG_IMPL_EXP_VANISHES needs; |x| < 2^60, and |x| > 2^-10 if k < -40. */
 SG_IMPL_FN real FN(scale_down)(real x, real k)
 {
 #ifdef SG_IMPL_LANES_SCALE
     return FN(lane_scale)(x, k);
 #else
-    return mul(mul(x, FN(pow2)(k, 64)), K(0x1p-64));
+    return mul(mul(x, FN(pow2)(k, BY_FORMAT(64, 128))), K(BY_FORMAT(0x1p-64, 0x1p-128)));
 #endif
 }
 
@@ -54,16 +63,55 @@ SG_IMPL_FN real FN(exponent_field)(word bits)
            K(SG_IMPL_ROUNDER);
 }
 
-/* A finite x other than 0 as a signed fraction, 1 <= |fraction| < 2, and an exponent. */
+SG_IMPL_FN mask FN(is_positive_finite)(real x)
+{
+    return (x > K(0)) & (x < K(INFINITY));
+}
+
+/* x as a signed fraction, 1 <= |fraction| < 2, and an exponent. 0, infinity and NaN are their own
+ * fractions, so products of split numbers follow IEEE's rules. */
 SG_IMPL_FN FN(scaled) FN(split)(real x)
 {
     mask subnormal = abs(x) < K(SG_IMPL_LEAST_NORMAL);
     word bits = to_word(select(subnormal, mul(x, K(0x1p64)), x));
     word field = bits & to_word(K(INFINITY));
+    real fraction = from_word((bits ^ field) | to_word(K(1)));
     real bias = select(subnormal, K(SG_IMPL_EXPONENT_BIAS + 64), K(SG_IMPL_EXPONENT_BIAS));
-    FN(scaled)
-    parts = {from_word((bits ^ field) | to_word(K(1))), FN(exponent_field)(field) - bias};
-    return parts;
+    return FN(scaled_of)(select(FN(is_positive_finite)(abs(x)), fraction, x),
+                         FN(exponent_field)(field) - bias);
+}
+
+SG_IMPL_FN FN(scaled) FN(times)(FN(scaled) a, FN(scaled) b)
+{
+    return FN(scaled_of)(mul(a.fraction, b.fraction), a.exponent + b.exponent);
+}
+
+SG_IMPL_FN FN(scaled) FN(over)(FN(scaled) a, FN(scaled) b)
+{
+    return FN(scaled_of)(a.fraction / b.fraction, a.exponent - b.exponent);
+}
+
+SG_IMPL_FN real FN(join)(FN(scaled) x)
+{
+    return FN(scale)(x.fraction, x.exponent);
+}
+
+SG_IMPL_FN real FN(join_down)(FN(scaled) x)
+{
+    return FN(scale_down)(x.fraction, x.exponent);
+}
+
+/* Whether a parameter is so near 1 that a formula need not split it. */
+SG_IMPL_FN bool FN(is_moderate)(number parameter)
+{
+    number size = parameter < 0 ? -parameter : parameter;
+    return size >= (number)0x1p-10 && size <= (number)0x1p10;
+}
+
+SG_IMPL_FN real FN(with_sign_of)(real size, real sign)
+{
+    word bit = to_word(K(-0.0));
+    return from_word((to_word(size) & ~bit) | (to_word(sign) & bit));
 }
 
 SG_IMPL_FN real FN(minus_abs)(real x)
@@ -74,9 +122,4 @@ SG_IMPL_FN real FN(minus_abs)(real x)
 SG_IMPL_FN mask FN(is_nan)(real x)
 {
     return x != x; /* NOLINT(misc-redundant-expression) */
-}
-
-SG_IMPL_FN mask FN(is_positive_finite)(real x)
-{
-    return (x > K(0)) & (x < K(INFINITY));
 }

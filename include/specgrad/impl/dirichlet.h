@@ -20,9 +20,8 @@ SG_IMPL_FN real FN(dirichlet_component)(real x, real y, real alpha, real others,
 {
     mask inside = (x > K(0)) & FN(is_positive_finite)(abs(weight));
     FN(scaled) h = FN(split)(FN(beta_logit_grad)(x, y, alpha, others, inside));
-    FN(scaled) size = FN(split)(x);
     FN(scaled) pull = FN(split)(weight);
-    real grad = FN(scale)(mul(mul(size.fraction, h.fraction), pull.fraction),
-                          size.exponent + h.exponent + pull.exponent + shift);
+    pull.exponent = pull.exponent + shift;
+    real grad = FN(join)(FN(times)(FN(times)(FN(split)(x), h), pull));
     return select(inside, grad, mul(x, weight));
 }

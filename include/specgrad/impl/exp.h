@@ -4,12 +4,16 @@
 #define SG_IMPL_LN2 BY_FORMAT(0x1.62e43p-1, 0x1.62e42fefa39efp-1)
 #define SG_IMPL_LN2_LOW BY_FORMAT(-0x1.05c61p-29, 0x1.abc9e3b39803fp-56)
 
-/* e^-x rounds to 0 from here on. */
-#define SG_IMPL_EXP_VANISHES BY_FORMAT(105, 746)
+/* From here on e^-x rounds to 0, even times a few powers of x. */
+#define SG_IMPL_EXP_VANISHES BY_FORMAT(120, 770)
 
-/* From here on e^-x rounds to 0, and e^x to infinity, even times any finite number but 0. */
-#define SG_IMPL_EXP_SATURATES BY_FORMAT(210, 1500)
+/* From here on e^-x rounds to 0, and e^x to infinity, even times three finite numbers. */
+#define SG_IMPL_EXP_SATURATES BY_FORMAT(400, 3000)
 
+/* From here on e^-x - 1 rounds to -1. */
+#define SG_IMPL_EXPM1_SATURATES BY_FORMAT(18, 38)
+
+/* A number as k log 2 + r, or as 2^k (1 + r), with k whole and r small. */
 typedef struct {
     real k;
     real r;
@@ -23,6 +27,22 @@ SG_IMPL_FN FN(reduced) FN(exp_reduce)(real x)
     return parts;
 }
 
+/* The exponential multiplies its argument's relative error by the argument, so a large one that
+ * is not exact comes in two parts. */
+SG_IMPL_FN FN(reduced) FN(exp_reduce_sum)(real high, real low)
+{
+    real k = FN(exp_reduce)(high).k;
+    FN(reduced) parts = {k, fma(k, K(-SG_IMPL_LN2), high) + fma(k, K(-SG_IMPL_LN2_LOW), low)};
+    return parts;
+}
+
+/* The same for any x, which is held between `least` and SG_IMPL_EXP_SATURATES. */
+SG_IMPL_FN FN(reduced) FN(exp_reduce_pair)(FN(pair) x, number least)
+{
+    real high = min(K(SG_IMPL_EXP_SATURATES), max(K(least), x.high));
+    return FN(exp_reduce_sum)(high, select(high == x.high, x.low, K(0)));
+}
+
 /* (e^r - 1 - r) / r^2 for a reduced r. */
 SG_IMPL_FN real FN(exp_remainder)(real r)
 {
@@ -30,9 +50,9 @@ SG_IMPL_FN real FN(exp_remainder)(real r)
     return FN(horner)(r, coefficients, SG_IMPL_COUNT(coefficients));
 }
 
-SG_IMPL_FN real FN(exp_reduced)(real r)
+SG_IMPL_FN FN(scaled) FN(exp_of_reduced)(FN(reduced) x)
 {
-    return fma(fma(FN(exp_remainder)(r), r, K(1)), r, K(1));
+    return FN(scaled_of)(fma(fma(FN(exp_remainder)(x.r), x.r, K(1)), x.r, K(1)), x.k);
 }
 
 SG_IMPL_FN real FN(expm1_reduced)(real r)
@@ -40,29 +60,45 @@ SG_IMPL_FN real FN(expm1_reduced)(real r)
     return fma(FN(exp_remainder)(r), mul(r, r), r);
 }
 
-/* e^-|x| */
-SG_IMPL_FN real FN(decay)(real x)
+SG_IMPL_FN FN(scaled) FN(exp_scaled)(real x)
 {
-    FN(reduced) parts = FN(exp_reduce)(max(K(-SG_IMPL_EXP_VANISHES), FN(minus_abs)(x)));
-    return FN(scale_down)(FN(exp_reduced)(parts.r), parts.k);
+    real held = min(K(SG_IMPL_EXP_SATURATES), max(K(-SG_IMPL_EXP_SATURATES), x));
+    return FN(exp_of_reduced)(FN(exp_reduce)(held));
 }
 
-/* e^-|a b|, with its power of two not yet applied. The product is carried in two parts, since
- * the exponential multiplies its relative error by |a b|. */
+SG_IMPL_FN FN(scaled) FN(exp_of_pair)(FN(pair) x)
+{
+    return FN(exp_of_reduced)(FN(exp_reduce_pair)(x, -SG_IMPL_EXP_SATURATES));
+}
+
+/* e^-|x|, in the range of join_down. */
+SG_IMPL_FN FN(scaled) FN(decay_scaled)(real x)
+{
+    return FN(exp_of_reduced)(FN(exp_reduce)(max(K(-SG_IMPL_EXP_VANISHES), FN(minus_abs)(x))));
+}
+
+SG_IMPL_FN real FN(decay)(real x)
+{
+    return FN(join_down)(FN(decay_scaled)(x));
+}
+
+/* e^-|a b| */
 SG_IMPL_FN FN(scaled) FN(decay_of_product)(real a, real b)
 {
-    real high = mul(abs(a), abs(b));
-    real low = select(high < K(SG_IMPL_EXP_SATURATES), fma(abs(a), abs(b), -high), K(0));
-    FN(reduced) parts = FN(exp_reduce)(-min(K(SG_IMPL_EXP_SATURATES), high));
-    FN(scaled) power = {FN(exp_reduced)(parts.r - low), parts.k};
-    return power;
+    return FN(exp_of_pair)(FN(exact_product)(abs(a), FN(minus_abs)(b)));
+}
+
+/* e^x - 1 = 2^k ((e^r - 1) + (1 - 2^-k)), for x >= -SG_IMPL_EXPM1_SATURATES. */
+SG_IMPL_FN FN(scaled) FN(expm1_scaled)(FN(reduced) x)
+{
+    real one = FN(pow2)(max(K(-64), -x.k), 0);
+    return FN(scaled_of)(FN(expm1_reduced)(x.r) + (K(1) - one), x.k);
 }
 
 /* e^x - 1 for x <= 0. */
 SG_IMPL_FN real FN(expm1_nonpositive)(real x)
 {
-    const number rounds_to_minus_one = BY_FORMAT(-18, -38);
-    FN(reduced) parts = FN(exp_reduce)(max(K(rounds_to_minus_one), x));
+    FN(reduced) parts = FN(exp_reduce)(max(K(-SG_IMPL_EXPM1_SATURATES), x));
     real power = FN(pow2)(parts.k, 0);
     return fma(power, FN(expm1_reduced)(parts.r), power - K(1));
 }

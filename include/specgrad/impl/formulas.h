@@ -1,12 +1,22 @@
 /* Every formula, in order of dependence. A lane vocabulary comes before this file. */
 
 #include "binary.h"
+#include "pair.h"
 #include "polynomial.h"
 
 #include "exp.h"
 #include "log.h"
 
-#include "softplus.h"
+#include "activations/pieces.h"
+
+#include "activations/exponential.h"
+#include "activations/linear.h"
+#include "activations/logarithm.h"
+#include "activations/rounding.h"
+#include "activations/sigmoid.h"
+
+#include "activations/self_gated.h"
+#include "activations/softplus.h"
 
 #if SG_IMPL_FORMAT_BITS == 64
 #include "digamma.h"

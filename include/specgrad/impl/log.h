@@ -1,6 +1,6 @@
 /* Logarithms. */
 
-/* log(1 + t) = t + s * correction, for 0 <= t <= 1. With s = t / (2 + t) the logarithm is 2
+/* log(1 + t) = t + s * correction, for -1/2 <= t <= 1. With s = t / (2 + t) the logarithm is 2
  * atanh(s), and 2s = t - s t. Written so, the leading term is exact, and only a correction sees s's
  * rounding. */
 SG_IMPL_FN real FN(log1p_correction)(real s, real t)
@@ -20,6 +20,54 @@ SG_IMPL_FN real FN(log1p_unit)(real t)
 SG_IMPL_FN real FN(log1p_unit_scaled)(real t, real m)
 {
     return fma(m / (K(2) + t), FN(log1p_correction)(t / (K(2) + t), t), m);
+}
+
+/* A positive normal x as 2^k (1 + r), with 1 + r within a factor sqrt(2) of 1. */
+SG_IMPL_FN FN(reduced) FN(log_reduce_normal)(real x)
+{
+    word bits = to_word(x) + (to_word(K(1)) - to_word(K(0.70710678)));
+    word field = bits & to_word(K(INFINITY));
+    FN(reduced)
+    parts = {FN(exponent_field)(field) - K(SG_IMPL_EXPONENT_BIAS),
+             from_word(to_word(x) + to_word(K(1)) - field) - K(1)};
+    return parts;
+}
+
+/* What the logarithm of x is where x is not positive and finite. */
+SG_IMPL_FN real FN(log_limit)(real x)
+{
+    return select(x == K(0), K(-INFINITY), select(x > K(0), x, K(NAN)));
+}
+
+/* The same for any x. Where the logarithm is not finite, k is that logarithm. */
+SG_IMPL_FN FN(reduced) FN(log_reduce)(real x)
+{
+    mask normal = (x >= K(SG_IMPL_LEAST_NORMAL)) & (x < K(INFINITY));
+    FN(reduced) parts = FN(log_reduce_normal)(x);
+    if (any(invert(normal))) {
+        mask finite = FN(is_positive_finite)(x);
+        FN(reduced) lifted = FN(log_reduce_normal)(mul(x, K(0x1p64)));
+        parts.k = select(normal, parts.k, select(finite, lifted.k - K(64), FN(log_limit)(x)));
+        parts.r = select(normal, parts.r, select(finite, lifted.r, K(0)));
+    }
+    return parts;
+}
+
+SG_IMPL_FN real FN(logarithm)(real x)
+{
+    FN(reduced) parts = FN(log_reduce)(x);
+    return fma(parts.k, K(SG_IMPL_LN2), FN(log1p_unit)(parts.r));
+}
+
+/* log(1 + x). The rounded sum only chooses k; r = 2^-k x + (2^-k - 1) is then exact, or nearly. */
+SG_IMPL_FN real FN(logarithm_1p)(real x)
+{
+    real sum = K(1) + x;
+    real k = FN(log_reduce_normal)(sum).k;
+    real r = FN(scale)(x, -k) + (FN(pow2)(max(K(-64), -k), 0) - K(1));
+    real logarithm = fma(k, K(SG_IMPL_LN2), FN(log1p_unit)(r));
+    mask finite = FN(is_positive_finite)(sum);
+    return any(invert(finite)) ? select(finite, logarithm, FN(log_limit)(sum)) : logarithm;
 }
 
 /* atanh(s) / s for |s| <= 1/5. */

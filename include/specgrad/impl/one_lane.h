@@ -43,6 +43,26 @@ SG_IMPL_FN real abs(real x)
     return BY_FORMAT(fabsf, fabs)(x);
 }
 
+SG_IMPL_FN real FN(lane_sqrt)(real x)
+{
+#ifdef __CUDA_ARCH__
+    return BY_FORMAT(__fsqrt_rn, __dsqrt_rn)(x);
+#else
+    return BY_FORMAT(sqrtf, sqrt)(x);
+#endif
+}
+
+SG_IMPL_FN real FN(lane_floor)(real x)
+{
+    return BY_FORMAT(floorf, floor)(x);
+}
+
+/* Ties go to even. */
+SG_IMPL_FN real FN(lane_rint)(real x)
+{
+    return BY_FORMAT(rintf, rint)(x);
+}
+
 /* min and max give b when either is NaN, so a limit goes first and a NaN passes through. */
 SG_IMPL_FN real min(real a, real b)
 {

@@ -1,5 +1,6 @@
 /* Polynomials, with coefficients listed from the constant term up. */
 
+#include "coefficients/activations.h"
 #include "coefficients/digamma.h"
 #include "coefficients/elementary.h"
 #include "coefficients/gamma.h"

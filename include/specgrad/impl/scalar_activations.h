@@ -5,15 +5,17 @@
 #define SG_IMPL_DECLARE_PARAM(type, index, name, fallback, rule) , type name
 #define SG_IMPL_PASS_PARAM(type, index, name, fallback, rule) , (type)(name)
 #define SG_IMPL_CHECK_PARAM(unused, index, name, fallback, rule)                                   \
-    if (!sg_impl_obeys(rule, (double)(name)))                                                      \
-        valid = false;
+    valid = valid && sg_impl_obeys(rule, (double)(name), previous);                                \
+    previous = (double)(name);
 
 #define SG_IMPL_SCALAR_FUNCTION(function, type, formula, inner, ...)                               \
     SG_IMPL_PUBLIC type function(                                                                  \
         type x SG_IMPL_EACH_PARAM(SG_IMPL_DECLARE_PARAM, type, __VA_ARGS__))                       \
     {                                                                                              \
         bool valid = true;                                                                         \
+        double previous = 0;                                                                       \
         SG_IMPL_EACH_PARAM(SG_IMPL_CHECK_PARAM, ~, __VA_ARGS__)                                    \
+        (void)previous;                                                                            \
         if (!valid)                                                                                \
             return (type)NAN;                                                                      \
         return (type)formula((inner)x SG_IMPL_EACH_PARAM(SG_IMPL_PASS_PARAM, inner, __VA_ARGS__)); \

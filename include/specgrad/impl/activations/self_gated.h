@@ -1,0 +1,229 @@
+/* Activations that are x times a gate rising from 0 to 1. In the negative tail the gate underflows
+ * before the product does, so its power of two is applied last. */
+
+/* x sigmoid(u) for an odd u(x), from power = e^-|u|. With e for its value,
+ *
+ *   f'  = (1 + e + e x u') / (1 + e)^2  for u > 0, else  e (1 + e + x u') / (1 + e)^2
+ *   f'' = e ((2u' + x u'') (1 + e) - |x| u'^2 (1 - e)) / (1 + e)^3
+ *
+ * `bounded` is x, held where the power has vanished so that no infinity meets it. */
+
+SG_IMPL_FN real FN(sigmoid_gated_value)(real x, real bounded, FN(scaled) power)
+{
+    real tail = FN(scale_down)(mul(bounded, power.fraction), power.exponent);
+    return select(x > K(0), x, tail) / (K(1) + FN(join_down)(power));
+}
+
+SG_IMPL_FN real FN(sigmoid_gated_slope)(real x_du, FN(scaled) power)
+{
+    real e = FN(join_down)(power);
+    real tail = FN(scale_down)(mul((K(1) + x_du) + e, power.fraction), power.exponent);
+    return select(x_du > K(0), fma(e, K(1) + x_du, K(1)), tail) / FN(one_plus_squared)(e);
+}
+
+SG_IMPL_FN FN(scaled) FN(sigmoid_gated_curvature)(real lead, real drag, FN(scaled) power)
+{
+    real e = FN(join)(power);
+    real bracket = fma(e, lead + drag, lead - drag);
+    real cube = fma(e, fma(e, e + K(3), K(3)), K(1));
+    return FN(scaled_of)(mul(bracket, power.fraction) / cube, power.exponent);
+}
+
+SG_IMPL_FN real FN(within_decay)(real t)
+{
+    return FN(clamp)(t, -SG_IMPL_EXP_VANISHES, SG_IMPL_EXP_VANISHES);
+}
+
+SG_IMPL_FN real FN(silu_value)(real x)
+{
+    return FN(sigmoid_gated_value)(x, max(K(-SG_IMPL_EXP_VANISHES), x), FN(decay_scaled)(x));
+}
+
+SG_IMPL_FN real FN(silu_slope)(real x)
+{
+    return FN(sigmoid_gated_slope)(FN(within_decay)(x), FN(decay_scaled)(x));
+}
+
+SG_IMPL_FN real FN(silu_curvature)(real x)
+{
+    return FN(join)(
+        FN(sigmoid_gated_curvature)(K(2), abs(FN(within_decay)(x)), FN(decay_scaled)(x)));
+}
+
+SG_IMPL_FN real FN(swish_value)(real x, number beta)
+{
+    if (beta == 1)
+        return FN(silu_value)(x);
+    FN(scaled) power = FN(decay_of_product)(K(beta), x);
+    FN(scaled) finite = FN(split)(FN(clamp)(x, -SG_IMPL_LARGEST, SG_IMPL_LARGEST));
+    real tail = select(abs(x) == K(INFINITY), K(0), FN(join)(FN(times)(finite, power)));
+    return select(mul(K(beta), x) > K(0), x, tail) / (K(1) + FN(join)(power));
+}
+
+SG_IMPL_FN real FN(swish_slope)(real x, number beta)
+{
+    if (beta == 1)
+        return FN(silu_slope)(x);
+    FN(pair) t = FN(exact_product)(abs(K(beta)), FN(minus_abs)(x));
+    FN(scaled) power = FN(exp_of_reduced)(FN(exp_reduce_pair)(t, -SG_IMPL_EXP_VANISHES));
+    return FN(sigmoid_gated_slope)(FN(within_decay)(mul(K(beta), x)), power);
+}
+
+SG_IMPL_FN real FN(swish_curvature)(real x, number beta)
+{
+    real size = min(K(SG_IMPL_EXP_SATURATES), abs(mul(K(beta), x)));
+    FN(scaled) bend = FN(sigmoid_gated_curvature)(K(2), size, FN(decay_of_product)(K(beta), x));
+    return FN(join)(FN(times)(FN(split)(K(beta)), bend));
+}
+
+/* gelu_tanh has u = x (c1 + c3 x^2), with c1 = sqrt(8 / pi) and c3 = 0.044715 c1. */
+#define SG_IMPL_GELU_C1 1.5957691216057307118
+#define SG_IMPL_GELU_C3 0.071354816272600248776
+#define SG_IMPL_GELU_C3_LOW BY_FORMAT(0x1.49b16ap-29, -0x1.6c843a29d1c7p-61)
+
+/* c1 again, as a part short enough to subtract exactly from c1 + c3 x^2, and the rest. */
+#define SG_IMPL_GELU_C1_SHORT BY_FORMAT(0x1.98846p+0, 0x1.9884533d4364p+0)
+#define SG_IMPL_GELU_C1_REST BY_FORMAT(-0x1.985794p-21, 0x1.08d0fcb3c500cp-48)
+
+/* Here u is a little past SG_IMPL_EXP_VANISHES. */
+#define SG_IMPL_GELU_TANH_VANISHES BY_FORMAT(11.3125F, 21.8125)
+
+/* e^-|u|. The exponential multiplies u's relative error by |u|, so u is carried in two parts. */
+SG_IMPL_FN FN(scaled) FN(gelu_tanh_decay)(real bounded)
+{
+    FN(pair) square = FN(exact_product)(bounded, bounded);
+    real high = fma(K(SG_IMPL_GELU_C3), square.high, K(SG_IMPL_GELU_C1_SHORT));
+    real low = fma(K(SG_IMPL_GELU_C3), square.high, K(SG_IMPL_GELU_C1_SHORT) - high) +
+               fma(K(SG_IMPL_GELU_C3), square.low,
+                   fma(K(SG_IMPL_GELU_C3_LOW), square.high, K(SG_IMPL_GELU_C1_REST)));
+    real negative = FN(minus_abs)(bounded);
+    FN(pair) u = FN(exact_product)(negative, high);
+    FN(reduced) parts = FN(exp_reduce_sum)(u.high, fma(negative, low, u.low));
+    return FN(exp_of_reduced)(parts);
+}
+
+SG_IMPL_FN real FN(gelu_tanh_bounded)(real x)
+{
+    return FN(clamp)(x, -SG_IMPL_GELU_TANH_VANISHES, SG_IMPL_GELU_TANH_VANISHES);
+}
+
+SG_IMPL_FN real FN(gelu_tanh_value)(real x)
+{
+    real t = FN(gelu_tanh_bounded)(x);
+    return FN(sigmoid_gated_value)(x, t, FN(gelu_tanh_decay)(t));
+}
+
+SG_IMPL_FN real FN(gelu_tanh_slope)(real x)
+{
+    real t = FN(gelu_tanh_bounded)(x);
+    real du = fma(K(3 * SG_IMPL_GELU_C3), mul(t, t), K(SG_IMPL_GELU_C1));
+    return FN(sigmoid_gated_slope)(mul(t, du), FN(gelu_tanh_decay)(t));
+}
+
+SG_IMPL_FN real FN(gelu_tanh_curvature)(real x)
+{
+    real t = FN(gelu_tanh_bounded)(x);
+    real du = fma(K(3 * SG_IMPL_GELU_C3), mul(t, t), K(SG_IMPL_GELU_C1));
+    real lead = fma(K(12 * SG_IMPL_GELU_C3), mul(t, t), K(2 * SG_IMPL_GELU_C1));
+    return FN(join)(
+        FN(sigmoid_gated_curvature)(lead, mul(mul(abs(t), du), du), FN(gelu_tanh_decay)(t)));
+}
+
+/* gelu is x Phi(x), and for a = |x|, Phi(-a) = e^(-a^2 / 2) P(q - 1/2) / (a + 2) with
+ * q = a / (a + 2). */
+#define SG_IMPL_OVER_ROOT_2PI 0.39894228040143267794
+
+/* Here a^2 / 2 is near SG_IMPL_EXP_VANISHES. */
+#define SG_IMPL_GELU_VANISHES BY_FORMAT(15.5, 39.25)
+
+SG_IMPL_FN FN(reduced) FN(gauss_reduce)(real a)
+{
+    FN(pair) exponent = FN(exact_product)(mul(K(-0.5), a), a);
+    return FN(exp_reduce_sum)(exponent.high, exponent.low);
+}
+
+/* factor * P(q - 1/2), with the constant term's product left unrounded. */
+SG_IMPL_FN real FN(normal_tail_factor)(real factor, real q)
+{
+    static const number coefficients[] = {TABLE(NORMAL_TAIL)};
+    real z = q - K(0.5);
+    real rest = FN(horner)(z, coefficients + 1, SG_IMPL_COUNT(coefficients) - 1);
+    return fma(factor, K(coefficients[0]), mul(mul(factor, z), rest));
+}
+
+SG_IMPL_FN real FN(gelu_value)(real x)
+{
+    real a = min(K(SG_IMPL_GELU_VANISHES), abs(x));
+    real q = a / (a + K(2));
+    real factor = FN(normal_tail_factor)(q, q);
+    FN(reduced) parts = FN(gauss_reduce)(a);
+    real tail = FN(scale_down)(fma(factor, FN(expm1_reduced)(parts.r), factor), parts.k);
+    return max(x, K(-0.0)) - tail;
+}
+
+SG_IMPL_FN real FN(gelu_slope)(real x)
+{
+    real a = min(K(SG_IMPL_GELU_VANISHES), abs(x));
+    real r = K(1) / (a + K(2));
+    real factor = fma(K(-SG_IMPL_OVER_ROOT_2PI), a, FN(normal_tail_factor)(r, mul(a, r)));
+    FN(scaled) power = FN(exp_of_reduced)(FN(gauss_reduce)(a));
+    real tail = FN(scale_down)(mul(factor, power.fraction), power.exponent);
+    return select(x > K(0), K(1) - tail, tail);
+}
+
+SG_IMPL_FN real FN(gelu_curvature)(real x)
+{
+    real a = min(K(SG_IMPL_GELU_VANISHES), abs(x));
+    real factor = mul(K(SG_IMPL_OVER_ROOT_2PI), fma(-a, a, K(2)));
+    FN(scaled) power = FN(exp_of_reduced)(FN(gauss_reduce)(a));
+    return FN(scale_down)(mul(factor, power.fraction), power.exponent);
+}
+
+/* mish's gate is w = tanh(log(1 + e^x)), a rational function of e = e^-|x|:
+ *
+ *   x > 0:   d = 1 + 2e + 2e^2,   w = 1 - 2e^2 / d,            w' = 4e^2 (1 + e) / d^2
+ *   x <= 0:  d = 2 + 2e + e^2,    w = e (1 - e (1 + e) / d),   w' = 4e (1 + e) / d^2 */
+
+SG_IMPL_FN real FN(mish_denominator)(mask positive, real e)
+{
+    return fma(e, fma(select(positive, K(2), K(1)), e, K(2)), select(positive, K(1), K(2)));
+}
+
+SG_IMPL_FN real FN(mish_value)(real x)
+{
+    mask positive = x > K(0);
+    FN(scaled) power = FN(decay_scaled)(x);
+    real e = FN(join_down)(power);
+    real shortfall = fma(e, e, select(positive, mul(e, e), e)) / FN(mish_denominator)(positive, e);
+    real bounded = FN(within_decay)(x);
+    real tail = FN(scale_down)(mul(bounded, power.fraction), power.exponent);
+    return fma(-select(positive, bounded, tail), shortfall, select(positive, x, tail));
+}
+
+SG_IMPL_FN real FN(mish_slope)(real x)
+{
+    mask positive = x > K(0);
+    FN(scaled) power = FN(decay_scaled)(x);
+    real e = FN(join_down)(power);
+    real r = K(1) / FN(mish_denominator)(positive, e);
+    real four_x = mul(K(4), FN(within_decay)(x));
+    real bracket = fma(fma(four_x, e, four_x), r, select(positive, K(-2), e + K(2)));
+    real tail = FN(scale_down)(mul(mul(bracket, r), power.fraction), power.exponent);
+    return select(positive, fma(tail, e, K(1)), tail);
+}
+
+/* w' (2 + x (1 - s - 2 w s)), where s is the sigmoid. */
+SG_IMPL_FN real FN(mish_curvature)(real x)
+{
+    mask positive = x > K(0);
+    FN(scaled) power = FN(decay_scaled)(x);
+    real e = FN(join_down)(power);
+    real d = FN(mish_denominator)(positive, e);
+    real w = select(positive, fma(K(2), e, K(1)), mul(e, e + K(2))) / d;
+    real turn = select(positive, fma(K(-2), w, e), fma(K(-2), mul(w, e), K(1)));
+    real bracket = fma(FN(within_decay)(x), turn, fma(K(2), e, K(2)));
+
+    FN(scaled)
+    bend = FN(scaled_of)(mul(mul(K(4), bracket) / mul(d, d), power.fraction), power.exponent);
+    return select(positive, FN(join)(FN(times)(bend, power)), FN(join)(bend));
+}
