@@ -24,7 +24,17 @@ oracle_liboracle_la_SOURCES = \
 	oracle/measure.c oracle/measure.h \
 	oracle/regimes.c oracle/regimes.h \
 	oracle/reference/activations.c oracle/reference/activations.h \
+	oracle/reference/activations/common.c oracle/reference/activations/common.h \
+	oracle/reference/activations/exponential.c \
+	oracle/reference/activations/hyperbolic.c \
+	oracle/reference/activations/linear.c \
+	oracle/reference/activations/logarithm.c \
+	oracle/reference/activations/power.c \
+	oracle/reference/activations/rounding.c \
+	oracle/reference/activations/self_gated.c \
+	oracle/reference/activations/sigmoid.c \
 	oracle/reference/activations/softplus.c \
+	oracle/reference/activations/trigonometric.c \
 	oracle/reference/big.c oracle/reference/big.h \
 	oracle/reference/gradients.c oracle/reference/gradients.h \
 	oracle/reference/logit_gradient.c oracle/reference/logit_gradient.h \

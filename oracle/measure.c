@@ -35,12 +35,6 @@ static void record(const float_format *f, sample *p, mpfr_srcptr reference, doub
     p->ulps = ulp_error(f, p->result, reference, floor);
 }
 
-static double floor_at(const subject *s, double x)
-{
-    root_window window = map_of(s).windows[s->op];
-    return x >= window.low && x <= window.high ? window.floor : 0;
-}
-
 void judge(const subject *s, sample *p)
 {
     MPFR_DECL_INIT(reference, REFERENCE_BITS);
@@ -63,7 +57,7 @@ void judge(const subject *s, sample *p)
         oracle_fail("dirichlet_backward is judged by rows");
     default:
         reference_activation(reference, s, arg[0]);
-        floor = floor_at(s, arg[0]);
+        floor = error_floor(s, arg[0]);
     }
     record(s->format, p, reference, floor);
 }

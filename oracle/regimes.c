@@ -71,6 +71,18 @@ static regime_list list_of(const regime *table, size_t bytes)
 
 _Static_assert(sizeof beta_regimes <= sizeof(regime[MAX_REGIMES]), "the longest table must fit");
 
+static void add_regime(regime_list *list, const char *name, range x)
+{
+    list->at[list->count++] = (regime){.name = name, .x = x};
+}
+
+static void add_landmark(regime_list *list, double x)
+{
+    if (x != 0 && isfinite(x)) {
+        add_regime(list, "landmarks", (range){RANGE_AROUND, x, 0});
+    }
+}
+
 static regime_list activation_regimes(const subject *s)
 {
     activation_map map = map_of(s);
@@ -84,11 +96,20 @@ static regime_list activation_regimes(const subject *s)
         {.name = "landmarks", .x = {RANGE_AROUND, 0, 0}},
     };
     regime_list list = list_of(general, sizeof general);
+    if (sg_activation_param_name(s->act.kind, 0) != NULL) {
+        /* A huge factor lifts a deeper tail into range. */
+        add_regime(&list, "tails", (range){RANGE_UNIFORM, -3 * reach, 3 * reach});
+    }
+    interval inputs = inputs_of(s);
+    if (isfinite(inputs.low) || isfinite(inputs.high)) {
+        add_regime(&list, "everyday",
+                   (range){RANGE_UNIFORM, fmax(inputs.low, -8 * map.scale),
+                           fmin(inputs.high, 8 * map.scale)});
+    }
+    add_landmark(&list, inputs.low);
+    add_landmark(&list, inputs.high);
     for (int k = 0; k < MAX_LANDMARKS; k++) {
-        if (map.landmarks[k] != 0) {
-            list.at[list.count++] =
-                (regime){.name = "landmarks", .x = {RANGE_AROUND, map.landmarks[k], 0}};
-        }
+        add_landmark(&list, map.landmarks[k]);
     }
     return list;
 }

@@ -44,6 +44,20 @@ big big_of(double value)
     return result;
 }
 
+big big_of_decimal(const char *digits)
+{
+    mpfr_ptr result = fresh();
+    mpfr_set_str(result, digits, 10, MPFR_RNDN);
+    return result;
+}
+
+big big_pi(void)
+{
+    mpfr_ptr result = fresh();
+    mpfr_const_pi(result, MPFR_RNDN);
+    return result;
+}
+
 big big_add(big left, big right)
 {
     return combine(mpfr_add, left, right);
@@ -64,9 +78,41 @@ big big_div(big left, big right)
     return combine(mpfr_div, left, right);
 }
 
+big big_pow(big base, big exponent)
+{
+    return combine(mpfr_pow, base, exponent);
+}
+
 big big_neg(big value)
 {
     return big_fn(mpfr_neg, value);
+}
+
+big big_square(big value)
+{
+    return big_mul(value, value);
+}
+
+big big_inverse(big value)
+{
+    return big_div(big_of(1), value);
+}
+
+big big_times(double factor, big value)
+{
+    return big_mul(big_of(factor), value);
+}
+
+big big_plus(double term, big value)
+{
+    return big_add(big_of(term), value);
+}
+
+big big_scaled(big value, long binary_exponent)
+{
+    mpfr_ptr result = fresh();
+    mpfr_mul_2si(result, value, binary_exponent, MPFR_RNDN);
+    return result;
 }
 
 big big_fn(int (*function)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t), big value)

@@ -15,11 +15,19 @@ enum { BIG_MAX_BITS = 2560 };
 void big_begin(mpfr_prec_t precision);
 
 big big_of(double value);
+big big_of_decimal(const char *digits);
+big big_pi(void);
 big big_add(big left, big right);
 big big_sub(big left, big right);
 big big_mul(big left, big right);
 big big_div(big left, big right);
+big big_pow(big base, big exponent);
 big big_neg(big value);
+big big_square(big value);
+big big_inverse(big value);
+big big_times(double factor, big value);
+big big_plus(double term, big value);
+big big_scaled(big value, long binary_exponent);
 
 /* Any one-argument function of MPFR: big_fn(mpfr_erfc, x). */
 big big_fn(int (*function)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t), big value);

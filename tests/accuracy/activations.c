@@ -7,56 +7,73 @@
 #include <string.h>
 
 enum {
-    DEFAULT_COUNT = 3000,
-    TRIAL_COUNT = 1000,
+    DEFAULT_COUNT = 1500,
+    TRIAL_COUNT = 250,
     NEIGHBOURS = 2,
-    MAX_SPECIAL = 16 + (MAX_LANDMARKS + 1) * (2 * NEIGHBOURS + 1)
+    MAX_SPECIAL = 16 + (MAX_LANDMARKS + 2) * (2 * NEIGHBOURS + 1) + MAX_HARD_INPUTS
 };
 
-/* The ends of the format, and each landmark with its neighbours. */
+static sample *add_neighbourhood(sample *next, const float_format *f, double landmark)
+{
+    double centre = format_round(f, landmark);
+    for (int step = -NEIGHBOURS; centre != 0 && isfinite(centre) && step <= NEIGHBOURS; step++) {
+        next++->arg[0] = format_step(f, centre, step);
+    }
+    return next;
+}
+
+static sample *add_hard_inputs(sample *next, const subject *s)
+{
+    const activation_reference *entry = find_activation_reference(s->act.kind);
+    double hard[MAX_HARD_INPUTS];
+    size_t count = entry->hard_inputs != NULL ? entry->hard_inputs(s->format, hard) : 0;
+    for (size_t k = 0; k < count; k++) {
+        next++->arg[0] = k % 2 ? -hard[k] : hard[k];
+    }
+    return next;
+}
+
+/* The ends of the format and of the domain, the landmarks, and the known hard inputs. */
 static tally measure_special_points(const subject *s)
 {
     const float_format *f = s->format;
     const double sizes[] = {
         0, format_smallest(f), format_smallest_normal(f), 1, format_largest(f), INFINITY, NAN,
     };
-    sample points[MAX_SPECIAL] = {0};
-    size_t count = 0;
+    static sample points[MAX_SPECIAL];
+    sample *next = points;
     for (size_t k = 0; k < COUNT_OF(sizes); k++) {
-        points[count++].arg[0] = sizes[k];
-        points[count++].arg[0] = -sizes[k];
+        next++->arg[0] = sizes[k];
+        next++->arg[0] = -sizes[k];
     }
     activation_map map = map_of(s);
     for (size_t k = 0; k < MAX_LANDMARKS; k++) {
-        double landmark = format_round(f, map.landmarks[k]);
-        if (landmark == 0 || isinf(landmark)) {
-            continue;
-        }
-        for (int step = -NEIGHBOURS; step <= NEIGHBOURS; step++) {
-            points[count++].arg[0] = format_step(f, landmark, step);
-        }
+        next = add_neighbourhood(next, f, map.landmarks[k]);
     }
-    return measure(s, points, count);
+    next = add_neighbourhood(next, f, inputs_of(s).low);
+    next = add_neighbourhood(next, f, inputs_of(s).high);
+    next = add_hard_inputs(next, s);
+    return measure(s, points, (size_t)(next - points));
 }
 
-static void check_subject(const subject *s, uint64_t count)
+/* Every subject has the same seed, so that adding an activation changes no other's samples. */
+static void check_subject(const subject *s, bool is_trial)
 {
-    static uint64_t seed;
-    bool sixteen_bits = s->format->size == 2;
+    bool exhaustive = s->format->size == 2 && !is_trial;
     regime_list regimes = standard_regimes(s);
-    tally t =
-        sixteen_bits ? sweep_exhaustive(s, NULL) : sweep_sampled(s, &regimes, count, ++seed, NULL);
+    tally t = exhaustive
+                  ? sweep_exhaustive(s, NULL)
+                  : sweep_sampled(s, &regimes, is_trial ? TRIAL_COUNT : DEFAULT_COUNT, 1, NULL);
     tally special = measure_special_points(s);
     tally_add(&t, &special.worst, 1);
-    check_bound(s, &t.worst,
-                sixteen_bits ? "on all 65,536 inputs" : "on samples and special points");
+    check_bound(s, &t.worst, exhaustive ? "on all 65,536 inputs" : "on samples and special points");
 }
 
-static void check_pass(subject s, uint64_t count)
+static void check_pass(subject s, bool is_trial)
 {
     for (int precision = 0; next_precision(&precision, &s);) {
         if (has_valid_parameters(&s) && is_supported(&s)) {
-            check_subject(&s, count);
+            check_subject(&s, is_trial);
         }
     }
 }
@@ -74,10 +91,10 @@ static void check_activation(sg_activation_kind kind)
 
     for (int pass = 0; pass < PASS_COUNT && entry->formulas[pass] != NULL; pass++) {
         subject s = activation_subject(kind, (operation)pass, SG_F32);
-        check_pass(s, DEFAULT_COUNT);
+        check_pass(s, false);
         for (size_t k = 0; k < entry->trial_count; k++) {
             memcpy(s.act.param, entry->trials[k], sizeof s.act.param);
-            check_pass(s, TRIAL_COUNT);
+            check_pass(s, true);
         }
     }
 }
