@@ -43,16 +43,19 @@ libspecgrad_la_SOURCES = \
 	lib/activations.c \
 	lib/apply.h \
 	lib/backend.h \
+	lib/composite.h lib/composite_steps.h \
 	lib/context.c \
 	lib/descriptor.c lib/descriptor.h \
 	lib/dirichlet_row.h \
 	lib/error.c lib/error.h \
 	lib/gradients.c \
+	lib/gru.c \
 	lib/operations.h \
-	lib/overlap.c lib/overlap.h \
+	lib/overlap.c \
 	lib/plan.c lib/plan.h \
 	lib/sum_order.h \
 	lib/tensor.c lib/tensor.h \
+	lib/two_inputs.c \
 	lib/cpu/blocks.c lib/cpu/blocks.h \
 	lib/cpu/cpu.h \
 	lib/cpu/dirichlet.c \
@@ -60,6 +63,8 @@ libspecgrad_la_SOURCES = \
 	lib/cpu/elementwise.c \
 	lib/cpu/grouping.c lib/cpu/grouping.h \
 	lib/cpu/kernels.h \
+	lib/cpu/operands.c lib/cpu/operands.h \
+	lib/cpu/sum.c \
 	lib/cpu/threads.c lib/cpu/threads.h
 libspecgrad_la_CPPFLAGS = $(AM_CPPFLAGS)
 libspecgrad_la_CFLAGS = $(LIBRARY_CFLAGS) $(OPENMP_CFLAGS)

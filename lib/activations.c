@@ -26,7 +26,7 @@ sg_status sg_activation_forward(const sg_context *ctx, const sg_activation *act,
 {
     const activation_info *info = NULL;
     TRY(sg_impl_check_descriptor(act, &info));
-    const argument arguments[] = {{"x", x}, {"y", y}};
+    const argument arguments[] = {REQUIRED(x), REQUIRED(y)};
     return run(ctx, info->forward, act, arguments, 1);
 }
 
@@ -41,12 +41,11 @@ static sg_status input_survives(const sg_tensor *x, const sg_tensor *y, const sg
     if (x == NULL || y == NULL)
         return SG_OK;
 
-    footprint span;
-    TRY(sg_impl_check_tensor((argument){"dx", dx}, &span));
-    TRY(sg_impl_check_tensor((argument){"x", x}, &span));
-    TRY(sg_impl_check_tensor((argument){"y", y}, &span));
-    *survives = span.count == 0 || !sg_impl_same_view(x, y);
-    return sg_impl_check_broadcast((argument){"y", y}, (argument){"dx", dx}, true);
+    const argument arguments[] = {REQUIRED(x), REQUIRED(y), REQUIRED(dx)};
+    footprint spans[SG_IMPL_COUNT(arguments)];
+    TRY(sg_impl_check_tensors(arguments, SG_IMPL_COUNT(arguments), spans));
+    *survives = is_empty(y) || !sg_impl_same_view(x, y);
+    return sg_impl_check_broadcast(arguments[1], arguments[2], true);
 }
 
 sg_status sg_activation_backward(const sg_context *ctx, const sg_activation *act,
@@ -58,14 +57,14 @@ sg_status sg_activation_backward(const sg_context *ctx, const sg_activation *act
     TRY(sg_impl_check_descriptor(act, &info));
     TRY(input_survives(x, y, dx, &from_input));
 
-    argument arguments[] = {{"x", x}, {"dy", dy}, {"dx", dx}};
+    argument arguments[] = {REQUIRED(x), REQUIRED(dy), REQUIRED(dx)};
     if (from_input)
         return run(ctx, info->backward, act, arguments, 2);
 
     if (info->backward_from_output == OP_NONE)
         return REFUSE(SG_UNSUPPORTED, "x: %s, and %s's slope does not follow from y",
                       x == NULL ? "is NULL" : "is the same view as y", info->name);
-    arguments[0] = (argument){"y", y};
+    arguments[0] = (argument)REQUIRED(y);
     elementwise_job job;
     TRY(prepare(&job, info->backward_from_output, act, arguments, 2));
     if ((info->traits & SG_IMPL_LEAKS) && job.settings.f64.param[0] < 0)
@@ -80,6 +79,6 @@ sg_status sg_activation_backward2(const sg_context *ctx, const sg_activation *ac
 {
     const activation_info *info = NULL;
     TRY(sg_impl_check_descriptor(act, &info));
-    const argument arguments[] = {{"x", x}, {"dy", dy}, {"out", out}};
+    const argument arguments[] = {REQUIRED(x), REQUIRED(dy), REQUIRED(out)};
     return run(ctx, info->backward2, act, arguments, 2);
 }

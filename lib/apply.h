@@ -46,6 +46,22 @@ SG_IMPL_FN real FN(chain)(real dy, real derivative, int traits, const kernel_set
 
 SG_IMPL_ACTIVATIONS(APPLY_ACTIVATION)
 
+APPLY(prelu_forward)
+{
+    out[0] = FN(prelu_value)(in[0], in[1]);
+}
+
+APPLY(prelu_backward)
+{
+    out[0] = FN(chain)(in[2], FN(prelu_slope)(in[0], in[1]), SG_IMPL_FLAT, settings);
+}
+
+APPLY(prelu_backward_both)
+{
+    FN(apply_prelu_backward)(in, out, settings);
+    out[1] = FN(prelu_slope_term)(in[0], in[2]);
+}
+
 /* `prior` is ignored, and so need not have been read, when its scale is 0. */
 SG_IMPL_FN real FN(blend)(real result, real prior, const kernel_settings *settings)
 {

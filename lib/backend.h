@@ -2,6 +2,7 @@
 #ifndef SG_IMPL_LIB_BACKEND_H
 #define SG_IMPL_LIB_BACKEND_H
 
+#include "lib/composite.h"
 #include "lib/operations.h"
 #include "lib/plan.h"
 
@@ -12,11 +13,36 @@ typedef struct {
     iteration_plan plan;
 } elementwise_job;
 
+typedef struct {
+    composite kind;
+    operation forward; /* the activation's passes */
+    operation backward;
+    bool in_f64;
+    kernel_settings settings;
+    iteration_plan plan;
+} composite_job;
+
+typedef enum {
+    TERM_ITSELF,     /* of one input */
+    TERM_PRELU_SLOPE /* of x and dy: prelu_slope_term */
+} sum_term;
+
+/* Terms are formed and summed in f64, in the order of sum_order.h, and each sum is rounded once. */
+typedef struct {
+    sum_term term;
+    sum_plan plan;
+} sum_job;
+
 /* Plans that reach a back end are not empty. */
 typedef struct {
     sg_status (*elementwise)(const sg_context *ctx, const elementwise_job *job);
+    sg_status (*composite)(const sg_context *ctx, const composite_job *job);
+    sg_status (*sum)(const sg_context *ctx, const sum_job *job);
     /* The operands are x, alpha, grad_x and grad_alpha, planned as rows. */
     sg_status (*dirichlet_backward)(const sg_context *ctx, const iteration_plan *plan);
+    /* Refuses memory that the back end cannot use; NULL if there is none. Each job checks its own,
+     * but a call of several jobs must know before the first writes anything. */
+    sg_status (*check_reach)(const sg_context *ctx, const iteration_plan *plan);
 } backend;
 
 /* Allocated with malloc, so that sg_context_destroy can free any back end's. */
@@ -30,6 +56,14 @@ struct sg_context {
 /* The caller's context, or the default one for NULL. */
 const sg_context *sg_impl_context(const sg_context *ctx);
 
+/* These accept a NULL context and empty plans. */
 sg_status sg_impl_run_elementwise(const sg_context *ctx, const elementwise_job *job);
+sg_status sg_impl_run_composite(const sg_context *ctx, const composite_job *job);
+sg_status sg_impl_run_sum(const sg_context *ctx, const sum_job *job);
+sg_status sg_impl_check_reach(const sg_context *ctx, const argument *arguments, int count);
+
+/* Checks, plans and runs an operation that has no settings. */
+sg_status sg_impl_run_plain(const sg_context *ctx, operation op, const argument *arguments,
+                            int inputs, int outputs);
 
 #endif

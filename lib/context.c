@@ -6,6 +6,8 @@
 
 static const backend cpu_backend = {
     .elementwise = sg_impl_cpu_elementwise,
+    .composite = sg_impl_cpu_composite,
+    .sum = sg_impl_cpu_sum,
     .dirichlet_backward = sg_impl_cpu_dirichlet_backward,
 };
 
@@ -20,6 +22,43 @@ sg_status sg_impl_run_elementwise(const sg_context *ctx, const elementwise_job *
 {
     ctx = sg_impl_context(ctx);
     return job->plan.size == 0 ? SG_OK : ctx->backend->elementwise(ctx, job);
+}
+
+sg_status sg_impl_run_composite(const sg_context *ctx, const composite_job *job)
+{
+    ctx = sg_impl_context(ctx);
+    return job->plan.size == 0 ? SG_OK : ctx->backend->composite(ctx, job);
+}
+
+sg_status sg_impl_run_sum(const sg_context *ctx, const sum_job *job)
+{
+    ctx = sg_impl_context(ctx);
+    return job->plan.sums.size == 0 ? SG_OK : ctx->backend->sum(ctx, job);
+}
+
+sg_status sg_impl_check_reach(const sg_context *ctx, const argument *arguments, int count)
+{
+    ctx = sg_impl_context(ctx);
+    for (int i = 0; i < count && ctx->backend->check_reach != NULL; i++) {
+        if (arguments[i].tensor == NULL)
+            continue;
+        iteration_plan plan;
+        sg_impl_lay_out(&plan, PLAN_ELEMENTS, &arguments[i], 0, 1);
+        if (plan.size > 0)
+            TRY(ctx->backend->check_reach(ctx, &plan));
+    }
+    return SG_OK;
+}
+
+sg_status sg_impl_run_plain(const sg_context *ctx, operation op, const argument *arguments,
+                            int inputs, int outputs)
+{
+    elementwise_job job;
+    TRY(sg_impl_plan(&job.plan, PLAN_ELEMENTS, arguments, inputs, outputs));
+    job.op = op;
+    job.in_f64 = job.plan.has_f64;
+    job.settings = (kernel_settings){0};
+    return sg_impl_run_elementwise(ctx, &job);
 }
 
 sg_status sg_cpu_context_create(int threads, sg_context **ctx)

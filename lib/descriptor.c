@@ -117,3 +117,17 @@ sg_status sg_impl_round_settings(const sg_activation *act, bool in_f64, kernel_s
     settings->blends = result_scale != 1 || prior_scale != 0;
     return SG_OK;
 }
+
+sg_status sg_impl_embed_activation(composite_job *job, const sg_activation *act, bool has_f64)
+{
+    const activation_info *info = NULL;
+    TRY(sg_impl_check_descriptor(act, &info));
+    job->forward = info->forward;
+    job->backward = info->backward;
+    job->in_f64 = has_f64 || act->accumulate == SG_F64;
+    TRY(sg_impl_round_settings(act, job->in_f64, &job->settings));
+    if (job->settings.blends)
+        return REFUSE(SG_BAD_ARGUMENT,
+                      "act: this call cannot blend, so result_scale must be 1 and prior_scale 0");
+    return SG_OK;
+}

@@ -2,7 +2,7 @@
 #ifndef SG_IMPL_LIB_DESCRIPTOR_H
 #define SG_IMPL_LIB_DESCRIPTOR_H
 
-#include "lib/operations.h"
+#include "lib/backend.h"
 
 #include <specgrad/specgrad.h>
 
@@ -27,5 +27,8 @@ sg_status sg_impl_check_descriptor(const sg_activation *act, const activation_in
 
 /* Rounds a checked descriptor's numbers for a call, and refuses any that are then invalid. */
 sg_status sg_impl_round_settings(const sg_activation *act, bool in_f64, kernel_settings *settings);
+
+/* Checks a descriptor and makes it a composite's activation. */
+sg_status sg_impl_embed_activation(composite_job *job, const sg_activation *act, bool has_f64);
 
 #endif

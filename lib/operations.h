@@ -15,8 +15,12 @@
     X(beta_grad_both, 3, 2, wide) \
     X(dirichlet_grad, 3, 1, wide)
 
-/* The rows of the activation table, as X = OPERATION, which the user defines. */
-#define ACTIVATION_OPERATIONS SG_IMPL_ACTIVATIONS(OPERATIONS_OF_ACTIVATION)
+/* The rows of the activation table, and PReLU, as X = OPERATION, which the user defines. */
+#define ACTIVATION_OPERATIONS \
+    SG_IMPL_ACTIVATIONS(OPERATIONS_OF_ACTIVATION) \
+    OPERATION(prelu_forward, 2, 1, f32) \
+    OPERATION(prelu_backward, 3, 1, f32) \
+    OPERATION(prelu_backward_both, 3, 2, f32)
 #define OPERATIONS_OF_ACTIVATION(KIND, name, precision, source, ...) \
     OPERATION(name##_forward, 1, 1, precision) \
     OPERATION(name##_backward, 2, 1, precision) \

@@ -1,9 +1,14 @@
 /* Two elements meet where the differences of their indices solve a bounded linear equation in
  * whole numbers. A depth-first search, from the largest stride down, is left with a candidate or
  * two at each level when the views are slices of one array. */
-#include "lib/overlap.h"
+#include "lib/error.h"
+#include "lib/tensor.h"
 
 #include <stdlib.h>
+
+/* The question is NP-hard, so the search has a budget. Only strides that are contrived to
+ * interleave can exhaust it. */
+typedef enum { DISJOINT, OVERLAPPING, UNDECIDED } overlap;
 
 enum { MAX_TERMS = 2 * MAX_DIMS, SEARCH_BUDGET = 1 << 20 };
 
@@ -101,7 +106,7 @@ static overlap meets_along(const equation *axes, int axis, int64_t smaller_reach
     return solve(&e, smaller_reach - axes->terms[axis].step);
 }
 
-overlap sg_impl_self_overlap(const sg_tensor *tensor)
+static overlap self_overlap(const sg_tensor *tensor)
 {
     equation axes;
     axes.count = 0;
@@ -125,7 +130,8 @@ overlap sg_impl_self_overlap(const sg_tensor *tensor)
     return DISJOINT;
 }
 
-overlap sg_impl_overlap(const sg_tensor *a, footprint a_span, const sg_tensor *b, footprint b_span)
+static overlap mutual_overlap(const sg_tensor *a, footprint a_span, const sg_tensor *b,
+                              footprint b_span)
 {
     uintptr_t a_begin = (uintptr_t)a->data + (uintptr_t)a_span.begin;
     uintptr_t a_end = (uintptr_t)a->data + (uintptr_t)a_span.end;
@@ -150,4 +156,32 @@ overlap sg_impl_overlap(const sg_tensor *a, footprint a_span, const sg_tensor *b
             return found;
     }
     return DISJOINT;
+}
+
+static sg_status refuse_overlap(overlap found, const char *output, const char *other)
+{
+    if (found == OVERLAPPING)
+        return REFUSE(SG_OVERLAP, "%s: overlaps %s", output, other);
+    if (found == UNDECIDED)
+        return REFUSE(SG_OVERLAP, "%s: may overlap %s; the strides are too intricate to tell",
+                      output, other);
+    return SG_OK;
+}
+
+sg_status sg_impl_check_overlaps(const argument *arguments, const footprint *spans, int inputs,
+                                 int count)
+{
+    for (int i = inputs; i < count; i++) {
+        const sg_tensor *output = arguments[i].tensor;
+        if (spans[i].count == 0)
+            continue;
+        TRY(refuse_overlap(self_overlap(output), arguments[i].name, "itself"));
+        for (int j = 0; j < i; j++) {
+            const sg_tensor *other = arguments[j].tensor;
+            if (spans[j].count > 0 && (j >= inputs || !sg_impl_same_view(output, other)))
+                TRY(refuse_overlap(mutual_overlap(output, spans[i], other, spans[j]),
+                                   arguments[i].name, arguments[j].name));
+        }
+    }
+    return SG_OK;
 }

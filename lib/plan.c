@@ -1,39 +1,62 @@
 #include "lib/plan.h"
 
 #include "lib/error.h"
-#include "lib/overlap.h"
 #include "lib/tensor.h"
 
 #include <stdlib.h>
 
-static sg_status refuse_overlap(overlap found, const char *output, const char *other)
+static void start_plan(iteration_plan *plan, const argument *arguments, int inputs, int outputs)
 {
-    if (found == OVERLAPPING)
-        return REFUSE(SG_OVERLAP, "%s: overlaps %s", output, other);
-    if (found == UNDECIDED)
-        return REFUSE(SG_OVERLAP, "%s: may overlap %s; the strides are too intricate to tell",
-                      output, other);
-    return SG_OK;
-}
-
-static sg_status check_overlaps(const argument *arguments, const footprint *spans, int inputs,
-                                int count)
-{
-    for (int i = inputs; i < count; i++) {
-        const sg_tensor *output = arguments[i].tensor;
-        TRY(refuse_overlap(sg_impl_self_overlap(output), arguments[i].name, "itself"));
-        for (int j = 0; j < i; j++) {
-            const sg_tensor *other = arguments[j].tensor;
-            if (j >= inputs || !sg_impl_same_view(output, other))
-                TRY(refuse_overlap(sg_impl_overlap(output, spans[i], other, spans[j]),
-                                   arguments[i].name, arguments[j].name));
-        }
+    plan->size = 1;
+    plan->ndim = 0;
+    plan->inputs = inputs;
+    plan->outputs = outputs;
+    plan->has_f64 = has_f64(arguments, inputs + outputs);
+    for (int i = 0; i < inputs + outputs; i++) {
+        const sg_tensor *tensor = arguments[i].tensor;
+        plan->operands[i].name = arguments[i].name;
+        plan->operands[i].data = tensor != NULL ? tensor->data : NULL;
+        plan->operands[i].dtype = tensor != NULL ? tensor->dtype : SG_F32;
     }
-    return SG_OK;
 }
 
-/* Lists the output's axes longer than 1, counted from its last, by rising stride. Writes then go
- * through memory in order, whatever the layout. */
+static int64_t stride_of(argument held, int axis)
+{
+    return held.tensor != NULL ? broadcast_stride(held.tensor, axis) : 0;
+}
+
+static bool continues_last_axis(const iteration_plan *plan, const argument *arguments, int axis)
+{
+    int last = plan->ndim - 1;
+    for (int i = 0; i < plan->inputs + plan->outputs; i++)
+        if (stride_of(arguments[i], axis) != plan->operands[i].strides[last] * plan->shape[last])
+            return false;
+    return true;
+}
+
+/* Makes one of the caller's axes the plan's slowest, merging it if the plan has more than `fixed`
+ * axes and every operand allows. Axes are counted from the caller's last. */
+static void add_axis(iteration_plan *plan, int fixed, const argument *arguments, int axis,
+                     int64_t extent)
+{
+    plan->size *= extent;
+    if (plan->ndim > fixed && continues_last_axis(plan, arguments, axis)) {
+        plan->shape[plan->ndim - 1] *= extent;
+        return;
+    }
+    for (int i = 0; i < plan->inputs + plan->outputs; i++)
+        plan->operands[i].strides[plan->ndim] = stride_of(arguments[i], axis);
+    plan->shape[plan->ndim++] = extent;
+}
+
+static void finish_plan(iteration_plan *plan, const argument *arguments)
+{
+    if (plan->ndim == 0)
+        add_axis(plan, 0, arguments, MAX_DIMS, 1);
+}
+
+/* Lists the output's axes longer than 1 by rising stride. Writes then go through memory in order,
+ * whatever the layout. */
 static int order_axes(const sg_tensor *output, int first, int *order)
 {
     int count = 0;
@@ -49,39 +72,31 @@ static int order_axes(const sg_tensor *output, int first, int *order)
     return count;
 }
 
-static bool continues_last_axis(const iteration_plan *plan, const argument *arguments, int axis)
+static argument first_present(const argument *arguments)
 {
-    int last = plan->ndim - 1;
-    for (int i = 0; i < plan->inputs + plan->outputs; i++)
-        if (broadcast_stride(arguments[i].tensor, axis) !=
-            plan->operands[i].strides[last] * plan->shape[last])
-            return false;
-    return true;
+    while (arguments->tensor == NULL)
+        arguments++;
+    return *arguments;
 }
 
-static void append_axis(iteration_plan *plan, const argument *arguments, int axis)
+void sg_impl_lay_out(iteration_plan *plan, plan_kind kind, const argument *arguments, int inputs,
+                     int outputs)
 {
-    for (int i = 0; i < plan->inputs + plan->outputs; i++)
-        plan->operands[i].strides[plan->ndim] = broadcast_stride(arguments[i].tensor, axis);
-    plan->shape[plan->ndim++] = broadcast_extent(arguments[plan->inputs].tensor, axis);
-}
-
-static void lay_out_axes(iteration_plan *plan, plan_kind kind, const argument *arguments)
-{
-    const sg_tensor *output = arguments[plan->inputs].tensor;
-    int kept = kind == PLAN_ROWS ? 1 : 0;
-    int order[MAX_DIMS];
-    int count = order_axes(output, kept, order);
-
-    plan->ndim = 0;
-    if (kept > 0 || count == 0)
-        append_axis(plan, arguments, 0);
-    for (int i = 0; i < count; i++) {
-        if (plan->ndim > kept && continues_last_axis(plan, arguments, order[i]))
-            plan->shape[plan->ndim - 1] *= broadcast_extent(output, order[i]);
-        else
-            append_axis(plan, arguments, order[i]);
+    const sg_tensor *output = first_present(arguments + inputs).tensor;
+    start_plan(plan, arguments, inputs, outputs);
+    if (is_empty(output)) {
+        plan->size = 0;
+        return;
     }
+
+    int fixed = kind == PLAN_ROWS ? 1 : 0;
+    if (kind == PLAN_ROWS)
+        add_axis(plan, fixed, arguments, 0, broadcast_extent(output, 0));
+    int order[MAX_DIMS];
+    int count = order_axes(output, fixed, order);
+    for (int i = 0; i < count; i++)
+        add_axis(plan, fixed, arguments, order[i], broadcast_extent(output, order[i]));
+    finish_plan(plan, arguments);
 }
 
 sg_status sg_impl_plan(iteration_plan *plan, plan_kind kind, const argument *arguments, int inputs,
@@ -89,30 +104,46 @@ sg_status sg_impl_plan(iteration_plan *plan, plan_kind kind, const argument *arg
 {
     int count = inputs + outputs;
     footprint spans[MAX_OPERANDS];
-    plan->has_f64 = false;
-    for (int i = 0; i < count; i++) {
-        TRY(sg_impl_check_tensor(arguments[i], &spans[i]));
-        const sg_tensor *tensor = arguments[i].tensor;
-        plan->operands[i].name = arguments[i].name;
-        plan->operands[i].data = tensor->data;
-        plan->operands[i].dtype = tensor->dtype;
-        plan->has_f64 |= tensor->dtype == SG_F64;
-    }
+    TRY(sg_impl_check_tensors(arguments, count, spans));
 
-    argument output = arguments[inputs];
+    argument output = first_present(arguments + inputs);
     if (kind == PLAN_ROWS && output.tensor->ndim == 0)
         return REFUSE(SG_BAD_SHAPE, "%s: has no dimensions, but needs one for its rows",
                       output.name);
     for (int i = 0; i < count; i++)
-        if (i != inputs)
+        if (arguments[i].tensor != output.tensor)
             TRY(sg_impl_check_broadcast(arguments[i], output, i < inputs));
 
-    plan->inputs = inputs;
-    plan->outputs = outputs;
-    plan->size = spans[inputs].count;
-    if (plan->size == 0)
-        return SG_OK;
-    TRY(check_overlaps(arguments, spans, inputs, count));
-    lay_out_axes(plan, kind, arguments);
+    TRY(sg_impl_check_overlaps(arguments, spans, inputs, count));
+    sg_impl_lay_out(plan, kind, arguments, inputs, outputs);
     return SG_OK;
+}
+
+void sg_impl_lay_out_sum(sum_plan *plan, const sg_tensor *whole, const argument *factors, int count,
+                         argument sums)
+{
+    start_plan(&plan->terms, factors, count, 0);
+    start_plan(&plan->sums, &sums, 0, 1);
+    if (is_empty(sums.tensor)) {
+        plan->sums.size = 0;
+        return;
+    }
+
+    bool has_terms = !is_empty(whole);
+    for (int axis = 0; axis < whole->ndim && has_terms; axis++)
+        if (broadcast_extent(sums.tensor, axis) != broadcast_extent(whole, axis))
+            add_axis(&plan->terms, 0, factors, axis, broadcast_extent(whole, axis));
+    plan->summed_axes = plan->terms.ndim;
+    plan->length = has_terms ? plan->terms.size : 0;
+
+    for (int axis = 0; axis < sums.tensor->ndim; axis++) {
+        int64_t extent = broadcast_extent(sums.tensor, axis);
+        if (extent > 1)
+            add_axis(&plan->sums, 0, &sums, axis, extent);
+        if (extent > 1 && has_terms)
+            add_axis(&plan->terms, plan->summed_axes, factors, axis, extent);
+    }
+    finish_plan(&plan->terms, factors);
+    finish_plan(&plan->sums, &sums);
+    plan->terms.size = plan->length * plan->sums.size;
 }

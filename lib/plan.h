@@ -7,17 +7,24 @@
 
 #include <stdbool.h>
 
-enum { MAX_DIMS = 8, MAX_INPUTS = 3, MAX_OUTPUTS = 2, MAX_OPERANDS = MAX_INPUTS + MAX_OUTPUTS };
+/* The GRU cell's backward has the most operands. */
+enum { MAX_DIMS = 8, MAX_INPUTS = 14, MAX_OUTPUTS = 7, MAX_OPERANDS = MAX_INPUTS + MAX_OUTPUTS };
 
 /* A tensor with the name that the public interface gives it. */
 typedef struct {
     const char *name;
     const sg_tensor *tensor;
+    bool optional; /* NULL is allowed: an input reads as 0, and an output is not stored */
 } argument;
+
+/* clang-format off */
+#define REQUIRED(tensor) {#tensor, tensor, false}
+#define OPTIONAL(tensor) {#tensor, tensor, true}
+/* clang-format on */
 
 typedef struct {
     const char *name;
-    char *data;
+    char *data; /* NULL if the argument is absent */
     sg_dtype dtype;
     int64_t strides[MAX_DIMS]; /* in elements */
 } operand;
@@ -39,8 +46,25 @@ typedef enum {
     PLAN_ROWS      /* the caller's last axis becomes axis 0, and merges with no other */
 } plan_kind;
 
-/* `arguments` lists the inputs, then the outputs. */
+/* `arguments` lists the inputs, then the outputs, of which at least one is present. */
 sg_status sg_impl_plan(iteration_plan *plan, plan_kind kind, const argument *arguments, int inputs,
                        int outputs);
+
+/* The same, for arguments that have been checked. */
+void sg_impl_lay_out(iteration_plan *plan, plan_kind kind, const argument *arguments, int inputs,
+                     int outputs);
+
+/* Sum i is of the `length` terms from i * length on. Both plans keep the caller's row-major order,
+ * so the order of the terms does not depend on strides. */
+typedef struct {
+    iteration_plan terms; /* only inputs; the summed axes come first */
+    iteration_plan sums;  /* one output */
+    int summed_axes;
+    int64_t length; /* may be 0, and then `terms` has no elements */
+} sum_plan;
+
+/* For checked arguments that all broadcast to the shape of `whole`. */
+void sg_impl_lay_out_sum(sum_plan *plan, const sg_tensor *whole, const argument *factors, int count,
+                         argument sums);
 
 #endif

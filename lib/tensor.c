@@ -30,7 +30,7 @@ sg_tensor sg_tensor_vector(const void *data, sg_dtype dtype, int64_t length)
     return sg_tensor_dense(data, dtype, 1, &length);
 }
 
-static sg_status count_elements(argument checked, int64_t *count)
+sg_status sg_impl_count_elements(argument checked, int64_t *count)
 {
     const sg_tensor *tensor = checked.tensor;
     if (tensor->ndim < 0 || tensor->ndim > MAX_DIMS)
@@ -79,16 +79,16 @@ static sg_status measure_span(argument checked, footprint *span)
     return SG_OK;
 }
 
-sg_status sg_impl_check_tensor(argument checked, footprint *span)
+static sg_status check_tensor(argument checked, footprint *span)
 {
     const sg_tensor *tensor = checked.tensor;
+    *span = (footprint){0};
     if (tensor == NULL)
-        return REFUSE(SG_BAD_ARGUMENT, "%s: is NULL", checked.name);
+        return checked.optional ? SG_OK : REFUSE(SG_BAD_ARGUMENT, "%s: is NULL", checked.name);
     if (tensor->dtype < SG_F16 || tensor->dtype > SG_F64)
         return REFUSE(SG_BAD_ARGUMENT, "%s: unknown dtype %d", checked.name, (int)tensor->dtype);
 
-    *span = (footprint){0};
-    TRY(count_elements(checked, &span->count));
+    TRY(sg_impl_count_elements(checked, &span->count));
     if (span->count == 0)
         return SG_OK;
 
@@ -101,9 +101,18 @@ sg_status sg_impl_check_tensor(argument checked, footprint *span)
     return measure_span(checked, span);
 }
 
+sg_status sg_impl_check_tensors(const argument *arguments, int count, footprint *spans)
+{
+    for (int i = 0; i < count; i++)
+        TRY(check_tensor(arguments[i], &spans[i]));
+    return SG_OK;
+}
+
 sg_status sg_impl_check_broadcast(argument checked, argument output, bool may_stretch)
 {
     const sg_tensor *tensor = checked.tensor;
+    if (tensor == NULL)
+        return SG_OK;
     int missing = output.tensor->ndim - tensor->ndim;
     if (missing < 0 || (missing > 0 && !may_stretch))
         return REFUSE(SG_BAD_SHAPE, "%s: has %d dimensions, but %s has %d", checked.name,

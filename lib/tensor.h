@@ -18,8 +18,17 @@ typedef struct {
     int64_t end;
 } footprint;
 
-/* Refuses a tensor that is malformed in itself. */
-sg_status sg_impl_check_tensor(argument checked, footprint *span);
+/* The checks pass over absent arguments. */
+
+/* Refuses a shape that is malformed. */
+sg_status sg_impl_count_elements(argument checked, int64_t *count);
+
+/* Refuses tensors that are malformed in themselves. */
+sg_status sg_impl_check_tensors(const argument *arguments, int count, footprint *spans);
+
+/* Refuses an output that shares memory, unless with an input that is the same view. */
+sg_status sg_impl_check_overlaps(const argument *arguments, const footprint *spans, int inputs,
+                                 int count);
 
 /* Refuses a well-formed tensor whose shape is not the output's and, if it `may_stretch`, does not
  * broadcast to it. */
@@ -27,6 +36,22 @@ sg_status sg_impl_check_broadcast(argument checked, argument output, bool may_st
 
 /* Whether two well-formed tensors have each element in the same place. */
 bool sg_impl_same_view(const sg_tensor *a, const sg_tensor *b);
+
+static inline bool is_empty(const sg_tensor *tensor)
+{
+    bool empty = false;
+    for (int axis = 0; axis < tensor->ndim; axis++)
+        empty |= tensor->shape[axis] == 0;
+    return empty;
+}
+
+static inline bool has_f64(const argument *arguments, int count)
+{
+    bool found = false;
+    for (int i = 0; i < count; i++)
+        found |= arguments[i].tensor != NULL && arguments[i].tensor->dtype == SG_F64;
+    return found;
+}
 
 /* The stride along the axis that is `from_last` before the last, as broadcasting sees it. */
 static inline int64_t broadcast_stride(const sg_tensor *tensor, int from_last)

@@ -5,6 +5,8 @@
 #include "lib/backend.h"
 
 sg_status sg_impl_cpu_elementwise(const sg_context *ctx, const elementwise_job *job);
+sg_status sg_impl_cpu_composite(const sg_context *ctx, const composite_job *job);
+sg_status sg_impl_cpu_sum(const sg_context *ctx, const sum_job *job);
 sg_status sg_impl_cpu_dirichlet_backward(const sg_context *ctx, const iteration_plan *plan);
 
 #endif

@@ -169,13 +169,11 @@ static void run_long_rows(const void *opaque, int64_t begin, int64_t end)
 
 sg_status sg_impl_cpu_dirichlet_backward(const sg_context *ctx, const iteration_plan *plan)
 {
-    /* With fewer rows than this for each thread, whole rows would share out unevenly. */
-    enum { ROWS_PER_THREAD = 4 };
     int64_t width = plan->shape[0];
     int64_t rows = plan->size / width;
     if (width <= BLOCK) {
         sg_impl_parallel_for(ctx, rows, GRADIENT_GRAIN / width, run_short_rows, plan);
-    } else if (rows / ROWS_PER_THREAD >= sg_impl_thread_limit(ctx)) {
+    } else if (!sg_impl_too_few_to_share(ctx, rows)) {
         sg_impl_parallel_for(ctx, rows, 1, run_long_rows, plan);
     } else {
         for (int64_t row = 0; row < rows; row++)

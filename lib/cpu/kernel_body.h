@@ -9,6 +9,7 @@
 #include <specgrad/impl/formulas.h>
 
 #include "lib/apply.h"
+#include "lib/composite_steps.h"
 
 /* The size of an element in the arrays of this precision. */
 #define STORED_SIZE BY_RESULT(sizeof(float), sizeof(double))
@@ -90,6 +91,11 @@ APPLY(blend)
 }
 
 MAP(kernel_blend, blend, 2, 1, STORED_SIZE, 1)
+
+#define COMPOSITE_KERNELS(name, inputs, carried, outputs)                                          \
+    MAP(kernel_##name##_before, name##_before, inputs, carried, STORED_SIZE, 1)                    \
+    MAP(kernel_##name##_after, name##_after, SLOTS, outputs, STORED_SIZE, 1)
+COMPOSITES(COMPOSITE_KERNELS)
 
 #if SG_IMPL_FORMAT_BITS == 64
 #include "lib/cpu/gradient_kernels.h"

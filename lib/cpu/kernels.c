@@ -15,12 +15,41 @@
     }
 #define OPERATION(name, inputs, outputs, precision) [OP_##name] = KERNELS(name, precision),
 
+#define BEFORE(name, ...) [COMPOSITE_##name] = KERNELS(name##_before, f32),
+#define AFTER(name, ...) [COMPOSITE_##name] = KERNELS(name##_after, f32),
+
+enum { DOUBLE_LANES = sizeof(sg_impl_real_f64) / sizeof(sg_impl_number_f64) };
+
+static void add(int count, const double *terms, double *totals)
+{
+    int i = 0;
+    for (; i + DOUBLE_LANES <= count; i += DOUBLE_LANES)
+        sg_impl_store_f64(totals, i, sizeof(double),
+                          sg_impl_load_f64(totals, i, sizeof(double)) +
+                              sg_impl_load_f64(terms, i, sizeof(double)));
+    for (; i < count; i++)
+        totals[i] += terms[i];
+}
+
+/* Both arrays are block buffers, so there is room for a last whole vector. */
+static void prelu_terms(int count, const double *dy, double *x)
+{
+    for (int i = 0; i < count; i += DOUBLE_LANES)
+        sg_impl_store_f64(x, i, sizeof(double),
+                          sg_impl_prelu_slope_term_f64(sg_impl_load_f64(x, i, sizeof(double)),
+                                                       sg_impl_load_f64(dy, i, sizeof(double))));
+}
+
 const kernel_table KERNEL_TABLE = {
     .name = ISA_NAME,
     .granule = WAYS * sizeof(sg_impl_real_f32) / sizeof(sg_impl_number_f32),
     .elementwise = {GRADIENT_OPERATIONS(OPERATION) ACTIVATION_OPERATIONS},
     .blend = KERNELS(blend, f32),
     .dirichlet_component = KERNELS(dirichlet_component, wide),
+    .before = {COMPOSITES(BEFORE)},
+    .after = {COMPOSITES(AFTER)},
+    .add = add,
+    .prelu_terms = prelu_terms,
     .convert =
         {
             [SG_F16] = {[SG_F32] = f16_to_f32, [SG_F64] = f16_to_f64},

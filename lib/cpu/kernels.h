@@ -2,6 +2,7 @@
 #ifndef SG_IMPL_LIB_CPU_KERNELS_H
 #define SG_IMPL_LIB_CPU_KERNELS_H
 
+#include "lib/composite.h"
 #include "lib/operations.h"
 
 #include <specgrad/specgrad.h>
@@ -9,8 +10,9 @@
 /* Work that needs scratch memory goes in blocks, so that all its operands stay in L1. */
 enum { BLOCK = 512 };
 
+/* The extra cache line keeps neighbouring buffers out of each other's cache sets. */
 typedef union {
-    _Alignas(64) double f64[BLOCK];
+    _Alignas(64) double f64[BLOCK + 8];
     float f32[BLOCK];
     uint16_t bits16[BLOCK];
 } block_buffer;
@@ -35,6 +37,11 @@ typedef struct {
     kernel *elementwise[OP_COUNT][2];
     kernel *blend[2];               /* takes the results and the prior outputs */
     kernel *dirichlet_component[2]; /* takes and gives doubles in both precisions */
+    kernel *before[COMPOSITE_COUNT][2];
+    kernel *after[COMPOSITE_COUNT][2];
+    /* For sums, on arrays of any length: totals += terms, and x = prelu_slope_term(x, dy). */
+    void (*add)(int count, const double *terms, double *totals);
+    void (*prelu_terms)(int count, const double *dy, double *x);
     /* By dtype, from and to. The wider of the two is f32 or f64. */
     converter *convert[SG_F64 + 1][SG_F64 + 1];
 } kernel_table;

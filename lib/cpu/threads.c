@@ -26,7 +26,7 @@ __attribute__((constructor)) static void watch_for_fork(void)
         forked = true;
 }
 
-int sg_impl_thread_limit(const sg_context *ctx)
+static int thread_limit(const sg_context *ctx)
 {
     if (forked)
         return 1;
@@ -38,10 +38,17 @@ int sg_impl_thread_limit(const sg_context *ctx)
     return ctx->threads < most ? ctx->threads : most;
 }
 
+bool sg_impl_too_few_to_share(const sg_context *ctx, int64_t tasks)
+{
+    enum { TASKS_PER_THREAD = 4 };
+    int threads = thread_limit(ctx);
+    return threads > 1 && tasks / TASKS_PER_THREAD < threads;
+}
+
 void sg_impl_parallel_for(const sg_context *ctx, int64_t count, int64_t grain, range_task *task,
                           const void *work)
 {
-    int limit = count < 2 * grain ? 1 : sg_impl_thread_limit(ctx);
+    int limit = count < 2 * grain ? 1 : thread_limit(ctx);
     if (limit == 1) {
         task(work, 0, count);
         return;
@@ -57,10 +64,11 @@ void sg_impl_parallel_for(const sg_context *ctx, int64_t count, int64_t grain, r
 
 #else
 
-int sg_impl_thread_limit(const sg_context *ctx)
+bool sg_impl_too_few_to_share(const sg_context *ctx, int64_t tasks)
 {
     (void)ctx;
-    return 1;
+    (void)tasks;
+    return false;
 }
 
 void sg_impl_parallel_for(const sg_context *ctx, int64_t count, int64_t grain, range_task *task,

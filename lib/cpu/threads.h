@@ -9,8 +9,8 @@ enum { GRADIENT_GRAIN = 1024, ACTIVATION_GRAIN = 16384 };
 
 typedef void range_task(const void *work, int64_t begin, int64_t end);
 
-/* The most threads that a call may use. */
-int sg_impl_thread_limit(const sg_context *ctx);
+/* Whether this many large tasks would share out so unevenly that each should be split. */
+bool sg_impl_too_few_to_share(const sg_context *ctx, int64_t tasks);
 
 /* Covers [0, count) with ranges that begin at multiples of `grain`. */
 void sg_impl_parallel_for(const sg_context *ctx, int64_t count, int64_t grain, range_task *task,

@@ -93,6 +93,12 @@ SG_IMPL_FN real FN(prelu_slope)(real x, real slope)
     return FN(by_piece)(x, x > K(0), K(1), slope);
 }
 
+/* One element's share of the gradient in the slope. */
+SG_IMPL_FN real FN(prelu_slope_term)(real x, real dy)
+{
+    return select(x > K(0), K(0), mul(x, dy));
+}
+
 SG_IMPL_FN real FN(leaky_relu_value)(real x, number slope)
 {
     return FN(prelu_value)(x, K(slope));

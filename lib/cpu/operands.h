@@ -1,0 +1,24 @@
+/* Presents a plan's operands to kernels, which see only dense arrays of the type that the call
+ * computes in, in whole vectors. An operand that is anything else passes through a buffer. */
+#ifndef SG_IMPL_LIB_CPU_OPERANDS_H
+#define SG_IMPL_LIB_CPU_OPERANDS_H
+
+#include "lib/backend.h"
+#include "lib/cpu/kernels.h"
+
+/* Computes `count` elements. `in` and `out` follow the plan's operands. */
+typedef void block_task(const void *job, int64_t count, const void *const *in, void *const *out);
+
+typedef struct {
+    const iteration_plan *plan;
+    bool in_f64;
+    bool has_scratch; /* the task takes at most BLOCK elements */
+    bool reads_prior; /* the first output is also passed as one more input */
+    int64_t grain;
+    block_task *task;
+    const void *job;
+} block_walk;
+
+void sg_impl_walk_blocks(const sg_context *ctx, const block_walk *walk);
+
+#endif

@@ -1,0 +1,192 @@
+/* Sums in the order of sum_order.h. One sum at a time is quick where its terms lie together, and
+ * a tile of sums at a time where neighbouring sums do. Both give the same bits. */
+#include "lib/cpu/blocks.h"
+#include "lib/cpu/cpu.h"
+#include "lib/cpu/threads.h"
+#include "lib/sum_order.h"
+
+#include <stdlib.h>
+
+enum { TILE = 256, LEAST_TILE = 32, MAX_SPANS = 32 };
+
+typedef struct {
+    const sum_job *job;
+    int width;             /* sums in a tile: 1 or TILE */
+    iteration_plan across; /* the terms again, with the sums' axes fastest */
+} sum_work;
+
+typedef struct {
+    const sum_work *work;
+    int64_t first; /* sum */
+    int width;
+    int64_t span;
+    double (*totals)[TILE]; /* of each span; in the end the first is the whole */
+} tile;
+
+static void read_terms(const sum_job *job, const iteration_plan *plan, int64_t start, int count,
+                       block_buffer *terms)
+{
+    block place;
+    sg_impl_locate_block(&place, plan, start, count);
+    sg_impl_read_block(&place, &plan->operands[0], SG_F64, terms);
+    if (job->term == TERM_PRELU_SLOPE) {
+        block_buffer dy;
+        sg_impl_read_block(&place, &plan->operands[1], SG_F64, &dy);
+        sg_impl_kernels()->prelu_terms(count, dy.f64, terms->f64);
+    }
+}
+
+/* partials[i] += terms[i] */
+static void add(double *partials, const double *terms, int count)
+{
+    sg_impl_kernels()->add(count, terms, partials);
+}
+
+static void sum_chunk_along(const tile *t, int64_t start, int count, double *total)
+{
+    const sum_job *job = t->work->job;
+    block_buffer terms;
+    read_terms(job, &job->plan.terms, t->first * job->plan.length + start, count, &terms);
+
+    double partials[SUM_PARTIALS] = {0};
+    for (int i = 0; i < count; i += SUM_PARTIALS)
+        add(partials, terms.f64 + i, count - i < SUM_PARTIALS ? count - i : SUM_PARTIALS);
+    for (int half = SUM_PARTIALS / 2; half > 0; half /= 2)
+        for (int i = 0; i < half; i++)
+            partials[i] += partials[i + half];
+    *total = partials[0];
+}
+
+/* The sum of the partial sums whose numbers are `partial` modulo `step`. Adding halves, as
+ * sum_order.h says, pairs them just so; depth first, only a few tiles are alive at once.
+ * NOLINTNEXTLINE(misc-no-recursion): six levels deep */
+static void sum_chunk_across(const tile *t, int64_t start, int count, int partial, int step,
+                             double *totals)
+{
+    if (step < SUM_PARTIALS) {
+        sum_chunk_across(t, start, count, partial, 2 * step, totals);
+        if (partial + step < count) {
+            double upper[TILE];
+            sum_chunk_across(t, start, count, partial + step, 2 * step, upper);
+            add(totals, upper, t->width);
+        }
+        return;
+    }
+
+    const sum_job *job = t->work->job;
+    memset(totals, 0, t->width * sizeof *totals);
+    for (int i = partial; i < count; i += SUM_PARTIALS) {
+        block_buffer terms;
+        read_terms(job, &t->work->across, (start + i) * job->plan.sums.size + t->first, t->width,
+                   &terms);
+        add(totals, terms.f64, t->width);
+    }
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): the depth is the logarithm of the count */
+static void sum_subtree(const tile *t, int64_t start, int64_t count, double *totals)
+{
+    if (count > SUM_CHUNK) {
+        int64_t left = sum_span(count, 2);
+        double right[TILE];
+        sum_subtree(t, start, left, totals);
+        sum_subtree(t, start + left, count - left, right);
+        add(totals, right, t->width);
+    } else if (t->work->width == 1) {
+        sum_chunk_along(t, start, (int)count, totals);
+    } else {
+        sum_chunk_across(t, start, (int)count, 0, 1, totals);
+    }
+}
+
+static void sum_spans(const void *opaque, int64_t begin, int64_t end)
+{
+    const tile *t = opaque;
+    for (int64_t at = begin; at < end; at += t->span)
+        sum_subtree(t, at, end - at < t->span ? end - at : t->span, t->totals[at / t->span]);
+}
+
+static tile tile_at(const sum_work *work, int64_t first)
+{
+    int64_t left = work->job->plan.sums.size - first;
+    return (tile){
+        .work = work, .first = first, .width = left < work->width ? (int)left : work->width};
+}
+
+static void write_sums(const tile *t, const double *totals)
+{
+    const iteration_plan *sums = &t->work->job->plan.sums;
+    block place;
+    sg_impl_locate_block(&place, sums, t->first, t->width);
+    sg_impl_write_block(&place, &sums->operands[0], SG_F64, totals);
+}
+
+static void run_tiles(const void *opaque, int64_t begin, int64_t end)
+{
+    const sum_work *work = opaque;
+    for (int64_t first = begin; first < end; first += work->width) {
+        tile t = tile_at(work, first);
+        double totals[TILE];
+        if (work->job->plan.length > 0)
+            sum_subtree(&t, 0, work->job->plan.length, totals);
+        else
+            memset(totals, 0, sizeof totals);
+        write_sums(&t, totals);
+    }
+}
+
+static void share_tile(const sg_context *ctx, const sum_work *work, int64_t first)
+{
+    int64_t length = work->job->plan.length;
+    double totals[MAX_SPANS][TILE];
+    tile t = tile_at(work, first);
+    t.span = sum_span(length, MAX_SPANS);
+    t.totals = totals;
+    sg_impl_parallel_for(ctx, length, t.span, sum_spans, &t);
+
+    int64_t spans = (length + t.span - 1) / t.span;
+    for (int64_t step = 1; step < spans; step *= 2)
+        for (int64_t i = 0; i + step < spans; i += 2 * step)
+            add(totals[i], totals[i + step], t.width);
+    write_sums(&t, totals[0]);
+}
+
+static void choose_direction(sum_work *work)
+{
+    const sum_plan *plan = &work->job->plan;
+    const iteration_plan *terms = &plan->terms;
+    work->width = 1;
+    if (plan->sums.size < LEAST_TILE || plan->length == 0)
+        return;
+    int64_t next_term = llabs(terms->operands[0].strides[0]);
+    int64_t next_sum = llabs(terms->operands[0].strides[plan->summed_axes]);
+    if (plan->length >= LEAST_TILE && (next_term == 1 || next_sum != 1))
+        return;
+
+    work->width = TILE;
+    work->across = *terms;
+    for (int axis = 0; axis < terms->ndim; axis++) {
+        int from = (axis + plan->summed_axes) % terms->ndim;
+        work->across.shape[axis] = terms->shape[from];
+        for (int i = 0; i < terms->inputs; i++)
+            work->across.operands[i].strides[axis] = terms->operands[i].strides[from];
+    }
+}
+
+sg_status sg_impl_cpu_sum(const sg_context *ctx, const sum_job *job)
+{
+    sum_work work = {.job = job};
+    choose_direction(&work);
+    int64_t count = job->plan.sums.size;
+    int64_t tiles = (count + work.width - 1) / work.width;
+    int64_t cost = (job->plan.length + 1) * work.width;
+
+    if (cost > (int64_t)MAX_SPANS * ACTIVATION_GRAIN && sg_impl_too_few_to_share(ctx, tiles)) {
+        for (int64_t first = 0; first < count; first += work.width)
+            share_tile(ctx, &work, first);
+    } else {
+        sg_impl_parallel_for(ctx, count, work.width * (1 + ACTIVATION_GRAIN / cost), run_tiles,
+                             &work);
+    }
+    return SG_OK;
+}
