@@ -17,25 +17,30 @@ implinclude_HEADERS += \
 	include/specgrad/impl/one_lane.h \
 	include/specgrad/impl/pair.h \
 	include/specgrad/impl/polynomial.h \
+	include/specgrad/impl/reduce_angle.h \
 	include/specgrad/impl/scalar_activations.h \
 	include/specgrad/impl/scalar_formulas.h
 
 activationincludedir = $(implincludedir)/activations
 activationinclude_HEADERS = \
 	include/specgrad/impl/activations/exponential.h \
+	include/specgrad/impl/activations/hyperbolic.h \
 	include/specgrad/impl/activations/linear.h \
 	include/specgrad/impl/activations/logarithm.h \
 	include/specgrad/impl/activations/pieces.h \
+	include/specgrad/impl/activations/power.h \
 	include/specgrad/impl/activations/rounding.h \
 	include/specgrad/impl/activations/self_gated.h \
 	include/specgrad/impl/activations/sigmoid.h \
-	include/specgrad/impl/activations/softplus.h
+	include/specgrad/impl/activations/softplus.h \
+	include/specgrad/impl/activations/trigonometric.h
 
 coefficientincludedir = $(implincludedir)/coefficients
 coefficientinclude_HEADERS = \
 	include/specgrad/impl/coefficients/activations.h \
 	include/specgrad/impl/coefficients/digamma.h \
 	include/specgrad/impl/coefficients/elementary.h \
+	include/specgrad/impl/coefficients/functions.h \
 	include/specgrad/impl/coefficients/gamma.h
 
 lib_LTLIBRARIES += libspecgrad.la

@@ -143,7 +143,23 @@ typedef enum {
     SG_ACT_SWISH = 37,
     SG_ACT_GELU = 38,
     SG_ACT_GELU_TANH = 39,
-    SG_ACT_MISH = 40
+    SG_ACT_MISH = 40,
+    SG_ACT_SQUARE = 41,
+    SG_ACT_POW = 42,
+    SG_ACT_SQRT = 43,
+    SG_ACT_RSQRT = 44,
+    SG_ACT_RECIPROCAL = 45,
+    SG_ACT_SIN = 46,
+    SG_ACT_COS = 47,
+    SG_ACT_TAN = 48,
+    SG_ACT_ASIN = 49,
+    SG_ACT_ACOS = 50,
+    SG_ACT_ATAN = 51,
+    SG_ACT_SINH = 52,
+    SG_ACT_COSH = 53,
+    SG_ACT_ASINH = 54,
+    SG_ACT_ACOSH = 55,
+    SG_ACT_ATANH = 56
 } sg_activation_kind;
 
 typedef enum {

@@ -2,6 +2,7 @@ coefficient_scripts = \
 	oracle/coefficients/activations.sollya \
 	oracle/coefficients/digamma.sollya \
 	oracle/coefficients/elementary.sollya \
+	oracle/coefficients/functions.sollya \
 	oracle/coefficients/gamma.sollya
 
 EXTRA_DIST += oracle/coefficients/common.sollya $(coefficient_scripts)

@@ -58,7 +58,23 @@
     X(SWISH, swish, f32, X_ONLY, 0, 1, (beta, 1, NONZERO)) \
     X(GELU, gelu, f32, X_ONLY, 0, 0) \
     X(GELU_TANH, gelu_tanh, f32, X_ONLY, 0, 0) \
-    X(MISH, mish, f32, X_ONLY, 0, 0)
+    X(MISH, mish, f32, X_ONLY, 0, 0) \
+    X(SQUARE, square, f32, X_ONLY, 0, 0) \
+    X(POW, pow, f32, X_ONLY, 0, 1, (exponent, 1, FINITE)) \
+    X(SQRT, sqrt, f32, X_OR_Y, 0, 0) \
+    X(RSQRT, rsqrt, f32, X_OR_Y, 0, 0) \
+    X(RECIPROCAL, reciprocal, f32, X_OR_Y, 0, 0) \
+    X(SIN, sin, f32, X_ONLY, 0, 0) \
+    X(COS, cos, f32, X_ONLY, 0, 0) \
+    X(TAN, tan, f32, X_ONLY, 0, 0) \
+    X(ASIN, asin, f32, X_ONLY, 0, 0) \
+    X(ACOS, acos, f32, X_ONLY, 0, 0) \
+    X(ATAN, atan, f32, X_ONLY, 0, 0) \
+    X(SINH, sinh, f32, X_ONLY, 0, 0) \
+    X(COSH, cosh, f32, X_ONLY, 0, 0) \
+    X(ASINH, asinh, f32, X_ONLY, 0, 0) \
+    X(ACOSH, acosh, f32, X_ONLY, 0, 0) \
+    X(ATANH, atanh, f32, X_ONLY, 0, 0)
 /* clang-format on */
 
 enum {

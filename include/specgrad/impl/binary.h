@@ -114,6 +114,11 @@ SG_IMPL_FN real FN(with_sign_of)(real size, real sign)
     return from_word((to_word(size) & ~bit) | (to_word(sign) & bit));
 }
 
+SG_IMPL_FN real FN(times_sign_of)(real value, real sign)
+{
+    return from_word(to_word(value) ^ (to_word(sign) & to_word(K(-0.0))));
+}
+
 SG_IMPL_FN real FN(minus_abs)(real x)
 {
     return from_word(to_word(x) | to_word(K(-0.0)));

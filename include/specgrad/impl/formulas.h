@@ -6,14 +6,18 @@
 
 #include "exp.h"
 #include "log.h"
+#include "reduce_angle.h"
 
 #include "activations/pieces.h"
 
 #include "activations/exponential.h"
+#include "activations/hyperbolic.h"
 #include "activations/linear.h"
 #include "activations/logarithm.h"
+#include "activations/power.h"
 #include "activations/rounding.h"
 #include "activations/sigmoid.h"
+#include "activations/trigonometric.h"
 
 #include "activations/self_gated.h"
 #include "activations/softplus.h"

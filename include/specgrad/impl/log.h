@@ -100,3 +100,28 @@ SG_IMPL_FN real FN(log_quotient)(real x, real c, real d, real excess)
     real s = select(k == K(0), excess, u - d) / (u + d);
     return fma(s + s, FN(atanh_quotient)(s), mul(k, K(SG_IMPL_LN2)));
 }
+
+/* What rounding takes from 2/3. */
+#define SG_IMPL_TWO_THIRDS_LOW BY_FORMAT(-0x1.555556p-26, 0x1.5555555555555p-55)
+
+/* log x to some ten bits more than the format has, for use as an exponent.
+ *
+ * For any s, log(1 + r) = 2 atanh(s) + log(1 + (r - 2s - r s) / (1 + s)). With s the rounded
+ * r / (2 + r), the last logarithm is its own tiny argument, and r - 2s is exact. Of the series
+ * 2s + s^3 (2/3 + ...), only the dots are small enough for plain arithmetic. */
+SG_IMPL_FN FN(pair) FN(logarithm_pair)(real x)
+{
+    static const number coefficients[] = {TABLE(LOG_PAIR)};
+    FN(reduced) parts = FN(log_reduce)(x);
+    real s = parts.r / (K(2) + parts.r);
+    FN(pair) linear = {s + s, fma(-parts.r, s, parts.r - (s + s)) / (K(1) + s)};
+
+    FN(pair) square = FN(exact_product)(s, s);
+    FN(pair) cube = FN(pair_product)(square, FN(pair_of)(s, K(0)));
+    real dots = FN(horner)(square.high, coefficients, SG_IMPL_COUNT(coefficients));
+    FN(pair) factor = FN(exact_sum)(K(2.0 / 3), fma(dots, square.high, K(SG_IMPL_TWO_THIRDS_LOW)));
+
+    FN(pair) ln2 = {K(SG_IMPL_LN2), K(SG_IMPL_LN2_LOW)};
+    return FN(pair_sum)(FN(pair_product)(FN(pair_of)(parts.k, K(0)), ln2),
+                        FN(pair_sum)(linear, FN(pair_product)(cube, factor)));
+}

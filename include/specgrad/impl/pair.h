@@ -25,3 +25,17 @@ SG_IMPL_FN FN(pair) FN(exact_product)(real a, real b)
     real high = mul(a, b);
     return FN(pair_of)(high, fma(a, b, -high));
 }
+
+/* The next two leave the high part as plain arithmetic gives it, so an infinity stays one. */
+
+SG_IMPL_FN FN(pair) FN(pair_sum)(FN(pair) a, FN(pair) b)
+{
+    FN(pair) sum = FN(exact_sum)(a.high, b.high);
+    return FN(pair_of)(sum.high, sum.low + (a.low + b.low));
+}
+
+SG_IMPL_FN FN(pair) FN(pair_product)(FN(pair) a, FN(pair) b)
+{
+    FN(pair) product = FN(exact_product)(a.high, b.high);
+    return FN(pair_of)(product.high, fma(a.high, b.low, fma(a.low, b.high, product.low)));
+}

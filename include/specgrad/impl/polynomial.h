@@ -3,6 +3,7 @@
 #include "coefficients/activations.h"
 #include "coefficients/digamma.h"
 #include "coefficients/elementary.h"
+#include "coefficients/functions.h"
 #include "coefficients/gamma.h"
 
 SG_IMPL_FN real FN(horner)(real x, const number *coefficients, int count)
@@ -12,6 +13,12 @@ SG_IMPL_FN real FN(horner)(real x, const number *coefficients, int count)
     for (int i = count - 2; i >= 0; i--)
         sum = fma(sum, x, K(coefficients[i]));
     return sum;
+}
+
+/* x (1 + square P(square)), with the leading term exact. */
+SG_IMPL_FN real FN(odd_series)(real x, real square, const number *coefficients, int count)
+{
+    return fma(mul(FN(horner)(square, coefficients, count), square), x, x);
 }
 
 /* (p(s) - p(t)) / (s - t) for p(x) = x P(x), with no subtraction, so s may equal t. */

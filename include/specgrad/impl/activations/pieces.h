@@ -32,3 +32,9 @@ SG_IMPL_FN real FN(clamp)(real x, number low, number high)
 {
     return min(K(high), max(K(low), x));
 }
+
+/* For a factor that may be infinite where the other is 0, and the limit is 0. */
+SG_IMPL_FN real FN(nearest_finite)(real x)
+{
+    return FN(clamp)(x, -SG_IMPL_LARGEST, SG_IMPL_LARGEST);
+}
