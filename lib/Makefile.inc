@@ -82,6 +82,7 @@ LIBRARY_CFLAGS = $(AM_CFLAGS) -Werror=double-promotion -fno-math-errno
 # The kernels, once for each instruction set.
 
 kernel_sources = \
+	lib/cpu/bf16_kernels.h \
 	lib/cpu/converters.h \
 	lib/cpu/gradient_kernels.h \
 	lib/cpu/isa.h \

@@ -22,7 +22,12 @@ static int64_t offset_of(const block *place, const operand *held)
     return offset;
 }
 
-char *sg_impl_dense_block(const block *place, const operand *held)
+char *sg_impl_block_address(const block *place, const operand *held)
+{
+    return held->data + offset_of(place, held) * dtype_size(held->dtype);
+}
+
+bool sg_impl_is_dense(const block *place, const operand *held)
 {
     /* The block may run on into further axes, as long as they continue the first in memory. */
     const iteration_plan *plan = place->plan;
@@ -30,11 +35,11 @@ char *sg_impl_dense_block(const block *place, const operand *held)
     int64_t before = 0;
     for (int axis = 0; axis < plan->ndim && before + place->count > spanned; axis++) {
         if (held->strides[axis] != spanned)
-            return NULL;
+            return false;
         before += place->index[axis] * spanned;
         spanned *= plan->shape[axis];
     }
-    return held->data + offset_of(place, held) * dtype_size(held->dtype);
+    return true;
 }
 
 typedef enum { GATHER, SCATTER } direction;
@@ -103,8 +108,8 @@ SG_IMPL_FN void move(direction way, const block *place, const operand *held, voi
 void sg_impl_read_block(const block *place, const operand *source, sg_dtype dtype, void *buffer)
 {
     block_buffer staging;
-    void *packed = sg_impl_dense_block(place, source);
-    if (packed == NULL) {
+    void *packed = sg_impl_block_address(place, source);
+    if (!sg_impl_is_dense(place, source)) {
         packed = source->dtype == dtype ? buffer : &staging;
         move(GATHER, place, source, packed);
     }
@@ -117,13 +122,14 @@ void sg_impl_read_block(const block *place, const operand *source, sg_dtype dtyp
 void sg_impl_write_block(const block *place, const operand *target, sg_dtype dtype,
                          const void *buffer)
 {
-    block_buffer staging;
-    void *dense = sg_impl_dense_block(place, target);
-    void *packed = (void *)buffer;
-    if (target->dtype != dtype) {
-        packed = dense != NULL ? dense : &staging;
-        sg_impl_kernels()->convert[dtype][target->dtype]((int)place->count, buffer, packed);
+    if (target->dtype == dtype) {
+        move(SCATTER, place, target, (void *)buffer);
+        return;
     }
-    if (packed != dense)
+    block_buffer staging;
+    bool dense = sg_impl_is_dense(place, target);
+    void *packed = dense ? (void *)sg_impl_block_address(place, target) : &staging;
+    sg_impl_kernels()->convert[dtype][target->dtype]((int)place->count, buffer, packed);
+    if (!dense)
         move(SCATTER, place, target, packed);
 }

@@ -14,10 +14,11 @@ typedef struct {
 
 void sg_impl_locate_block(block *place, const iteration_plan *plan, int64_t start, int64_t count);
 
-/* Where the operand holds the block, if it holds it densely; else NULL. */
-char *sg_impl_dense_block(const block *place, const operand *held);
+/* Where the operand holds the block's first element, and whether the rest follow it. */
+char *sg_impl_block_address(const block *place, const operand *held);
+bool sg_impl_is_dense(const block *place, const operand *held);
 
-/* `dtype` is the buffer's: f32 or f64, and no narrower than the operand's. */
+/* `dtype` is the buffer's: the operand's own, or f32 or f64 and no narrower. */
 void sg_impl_read_block(const block *place, const operand *source, sg_dtype dtype, void *buffer);
 void sg_impl_write_block(const block *place, const operand *target, sg_dtype dtype,
                          const void *buffer);

@@ -9,6 +9,20 @@ static void run_plain(const void *opaque, int64_t count, const void *const *in, 
     sg_impl_kernels()->elementwise[job->op][job->in_f64](count, in, out, &job->settings);
 }
 
+static void run_bf16(const void *opaque, int64_t count, const void *const *in, void *const *out)
+{
+    const elementwise_job *job = opaque;
+    sg_impl_kernels()->all_bf16[job->op](count, in, out, &job->settings);
+}
+
+static bool has_bf16_kernel(const elementwise_job *job)
+{
+    for (int i = 0; i < job->plan.inputs + job->plan.outputs; i++)
+        if (job->plan.operands[i].dtype != SG_BF16)
+            return false;
+    return !job->in_f64 && !job->settings.blends && sg_impl_kernels()->all_bf16[job->op] != NULL;
+}
+
 static bool reads_prior(const elementwise_job *job)
 {
     return job->settings.f64.prior_scale != 0;
@@ -26,15 +40,19 @@ static void run_blended(const void *opaque, int64_t count, const void *const *in
 sg_status sg_impl_cpu_elementwise(const sg_context *ctx, const elementwise_job *job)
 {
     bool blends = job->settings.blends;
-    const block_walk walk = {
+    block_walk walk = {
         .plan = &job->plan,
-        .in_f64 = job->in_f64,
+        .dtype = job->in_f64 ? SG_F64 : SG_F32,
         .has_scratch = blends,
         .reads_prior = reads_prior(job),
         .grain = is_gradient(job->op) ? GRADIENT_GRAIN : ACTIVATION_GRAIN,
         .task = blends ? run_blended : run_plain,
         .job = job,
     };
+    if (has_bf16_kernel(job)) {
+        walk.dtype = SG_BF16;
+        walk.task = run_bf16;
+    }
     sg_impl_walk_blocks(ctx, &walk);
     return SG_OK;
 }
@@ -67,7 +85,7 @@ sg_status sg_impl_cpu_composite(const sg_context *ctx, const composite_job *job)
 {
     const block_walk walk = {
         .plan = &job->plan,
-        .in_f64 = job->in_f64,
+        .dtype = job->in_f64 ? SG_F64 : SG_F32,
         .has_scratch = true,
         .grain = ACTIVATION_GRAIN / 2,
         .task = run_composite,

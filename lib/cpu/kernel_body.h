@@ -71,12 +71,12 @@ SG_IMPL_FN void FN(store_each)(const real *values, void *const *arrays, int coun
             SG_IMPL_UNROLL                                                                         \
             for (int way = 0; way < (ways); way++) {                                               \
                 real arguments[inputs];                                                            \
-                FN(load_each)(arguments, from, inputs, i + way * LANES, size);                     \
+                FN(load_each)(arguments, from, inputs, i + (int64_t)way * LANES, size);            \
                 FN(apply_##name)(arguments, results[way], &fixed);                                 \
             }                                                                                      \
             SG_IMPL_UNROLL                                                                         \
             for (int way = 0; way < (ways); way++)                                                 \
-                FN(store_each)(results[way], to, outputs, i + way * LANES, size);                  \
+                FN(store_each)(results[way], to, outputs, i + (int64_t)way * LANES, size);         \
         }                                                                                          \
     }
 
@@ -99,4 +99,6 @@ COMPOSITES(COMPOSITE_KERNELS)
 
 #if SG_IMPL_FORMAT_BITS == 64
 #include "lib/cpu/gradient_kernels.h"
+#elif defined(VECTOR_BYTES)
+#include "lib/cpu/bf16_kernels.h"
 #endif

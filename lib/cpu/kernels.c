@@ -15,6 +15,14 @@
     }
 #define OPERATION(name, inputs, outputs, precision) [OP_##name] = KERNELS(name, precision),
 
+/* Only the passes of ordinary training, to keep the build short. */
+#define BF16_KERNEL(name) [OP_##name] = bf16_kernel_##name,
+#define BF16_KERNELS_wide(...)
+#define BF16_KERNELS_f32(...) __VA_ARGS__
+#define BF16_KERNELS(KIND, name, precision, source, ...)                                           \
+    BF16_KERNELS_##precision(BF16_KERNEL(name##_forward) BF16_KERNEL(name##_backward)              \
+                                 SG_IMPL_IF_##source(BF16_KERNEL(name##_backward_from_output)))
+
 #define BEFORE(name, ...) [COMPOSITE_##name] = KERNELS(name##_before, f32),
 #define AFTER(name, ...) [COMPOSITE_##name] = KERNELS(name##_after, f32),
 
@@ -44,6 +52,9 @@ const kernel_table KERNEL_TABLE = {
     .name = ISA_NAME,
     .granule = WAYS * sizeof(sg_impl_real_f32) / sizeof(sg_impl_number_f32),
     .elementwise = {GRADIENT_OPERATIONS(OPERATION) ACTIVATION_OPERATIONS},
+#ifdef VECTOR_BYTES
+    .all_bf16 = {SG_IMPL_ACTIVATIONS(BF16_KERNELS)},
+#endif
     .blend = KERNELS(blend, f32),
     .dirichlet_component = KERNELS(dirichlet_component, wide),
     .before = {COMPOSITES(BEFORE)},

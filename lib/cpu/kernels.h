@@ -35,6 +35,7 @@ typedef struct {
     const char *name;
     int granule; /* a power of two that divides BLOCK */
     kernel *elementwise[OP_COUNT][2];
+    kernel *all_bf16[OP_COUNT];     /* on arrays of bf16, as computed in f32; may be NULL */
     kernel *blend[2];               /* takes the results and the prior outputs */
     kernel *dirichlet_component[2]; /* takes and gives doubles in both precisions */
     kernel *before[COMPOSITE_COUNT][2];

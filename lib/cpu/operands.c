@@ -6,7 +6,6 @@
 
 typedef struct {
     const block_walk *walk;
-    sg_dtype dtype;
     int granule;
     bool needs_buffers;
 } walk_state;
@@ -14,8 +13,8 @@ typedef struct {
 static void *in_place_of_buffer(const walk_state *state, const block *place, const operand *held,
                                 int64_t padded)
 {
-    bool fits = held->data != NULL && held->dtype == state->dtype && padded == place->count;
-    return fits ? sg_impl_dense_block(place, held) : NULL;
+    bool fits = held->data != NULL && held->dtype == state->walk->dtype && padded == place->count;
+    return fits && sg_impl_is_dense(place, held) ? sg_impl_block_address(place, held) : NULL;
 }
 
 static const void *fetch(const walk_state *state, const block *place, const operand *source,
@@ -28,8 +27,8 @@ static const void *fetch(const walk_state *state, const block *place, const oper
     if (direct != NULL)
         return direct;
 
-    sg_impl_read_block(place, source, state->dtype, buffer);
-    int size = dtype_size(state->dtype);
+    sg_impl_read_block(place, source, state->walk->dtype, buffer);
+    int size = dtype_size(state->walk->dtype);
     if (padded > place->count)
         memset((char *)buffer + place->count * size, 0, (padded - place->count) * size);
     return buffer;
@@ -57,7 +56,17 @@ static void run_block(const walk_state *state, const block *place)
 
     for (int i = 0; i < plan->outputs; i++)
         if (out[i] == &results[i] && targets[i].data != NULL)
-            sg_impl_write_block(place, &targets[i], state->dtype, &results[i]);
+            sg_impl_write_block(place, &targets[i], state->walk->dtype, &results[i]);
+}
+
+/* Vectors that straddle cache lines slow a kernel that is bound by memory. This many elements bring
+ * the output to the start of a line, and usually the inputs too. */
+static int64_t elements_before_line(const block *place)
+{
+    enum { LINE = 64 };
+    const operand *output = &place->plan->operands[place->plan->inputs];
+    uintptr_t address = (uintptr_t)sg_impl_block_address(place, output);
+    return (int64_t)(-address % LINE) / dtype_size(output->dtype);
 }
 
 /* Blocks stop at the end of a long first axis, where operands are most likely to be dense, and
@@ -74,7 +83,12 @@ static int64_t choose_length(const walk_state *state, const block *place)
     int64_t whole_vectors = length & -state->granule;
     if (whole_vectors == 0)
         return length;
-    return state->needs_buffers ? block_length(whole_vectors) : whole_vectors;
+    if (state->needs_buffers)
+        return block_length(whole_vectors);
+
+    enum { WORTH_ALIGNING = 8 * BLOCK };
+    int64_t head = length >= WORTH_ALIGNING ? elements_before_line(place) : 0;
+    return head > 0 ? head : whole_vectors;
 }
 
 static void run_range(const void *opaque, int64_t begin, int64_t end)
@@ -91,10 +105,9 @@ static void run_range(const void *opaque, int64_t begin, int64_t end)
 void sg_impl_walk_blocks(const sg_context *ctx, const block_walk *walk)
 {
     const iteration_plan *plan = walk->plan;
-    walk_state state = {walk, walk->in_f64 ? SG_F64 : SG_F32, sg_impl_kernels()->granule,
-                        walk->has_scratch};
+    walk_state state = {walk, sg_impl_kernels()->granule, walk->has_scratch};
     for (int i = 0; i < plan->inputs + plan->outputs; i++)
         state.needs_buffers |=
-            plan->operands[i].dtype != state.dtype || plan->operands[i].strides[0] != 1;
+            plan->operands[i].dtype != walk->dtype || plan->operands[i].strides[0] != 1;
     sg_impl_parallel_for(ctx, plan->size, walk->grain, run_range, &state);
 }

@@ -1,5 +1,5 @@
-/* Presents a plan's operands to kernels, which see only dense arrays of the type that the call
- * computes in, in whole vectors. An operand that is anything else passes through a buffer. */
+/* Presents a plan's operands to kernels, which see only dense arrays of one dtype, in whole
+ * vectors. An operand that is anything else passes through a buffer. */
 #ifndef SG_IMPL_LIB_CPU_OPERANDS_H
 #define SG_IMPL_LIB_CPU_OPERANDS_H
 
@@ -11,7 +11,7 @@ typedef void block_task(const void *job, int64_t count, const void *const *in, v
 
 typedef struct {
     const iteration_plan *plan;
-    bool in_f64;
+    sg_dtype dtype;   /* of the task's arrays */
     bool has_scratch; /* the task takes at most BLOCK elements */
     bool reads_prior; /* the first output is also passed as one more input */
     int64_t grain;

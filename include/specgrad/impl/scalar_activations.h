@@ -13,9 +13,8 @@
         type x SG_IMPL_EACH_PARAM(SG_IMPL_DECLARE_PARAM, type, __VA_ARGS__))                       \
     {                                                                                              \
         bool valid = true;                                                                         \
-        double previous = 0;                                                                       \
+        SG_IMPL_UNUSED double previous = 0;                                                        \
         SG_IMPL_EACH_PARAM(SG_IMPL_CHECK_PARAM, ~, __VA_ARGS__)                                    \
-        (void)previous;                                                                            \
         if (!valid)                                                                                \
             return (type)NAN;                                                                      \
         return (type)formula((inner)x SG_IMPL_EACH_PARAM(SG_IMPL_PASS_PARAM, inner, __VA_ARGS__)); \
