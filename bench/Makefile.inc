@@ -30,7 +30,7 @@ bench-memory: bench/memory$(EXEEXT)
 bench-pytorch: libspecgrad.la
 if ENABLE_SHARED
 	@$(MAKE) $(AM_MAKEFLAGS) -s install-libLTLIBRARIES DESTDIR='$(bench_stage)' \
-	  LIBTOOLFLAGS='--quiet --no-warnings'
+	  LIBTOOLFLAGS=-Wnone >/dev/null
 	@$(PYTHON) -B $(srcdir)/bench/versus_pytorch.py '$(bench_stage)$(libdir)' \
 	  $(srcdir)/bench/regimes.tsv $(ONLY)
 else

@@ -1,12 +1,14 @@
 /* usage: speed REGIMES [NAME...]
  *
  * Nanoseconds per element, and the share of copy bandwidth: the time that memcpy takes to read and
- * write as many bytes on as many threads, over the time that the call takes. */
+ * write as many bytes on as many threads, over the time that the call takes. Each time is
+ * the fastest of several, since other work on the machine only ever adds to it. */
 #define _POSIX_C_SOURCE 200809L
 
 #include "bench/workloads.h"
 #include "tests/support/tensors.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -49,30 +51,17 @@ static double now(void)
     return (double)time.tv_sec * 1e9 + (double)time.tv_nsec;
 }
 
-static int compare_doubles(const void *left, const void *right)
-{
-    double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
-static double median(double times[ROUNDS])
-{
-    qsort(times, ROUNDS, sizeof *times, compare_doubles);
-    return times[ROUNDS / 2];
-}
-
 static double time_call(const operation *op, const sg_tensor *operands, int threads)
 {
     sg_context *ctx = context_with_threads(threads);
-    double times[ROUNDS];
-    operation_run(op, ctx, operands);
+    double fastest = INFINITY;
     for (int round = 0; round < ROUNDS; round++) {
         double start = now();
         operation_run(op, ctx, operands);
-        times[round] = now() - start;
+        fastest = fmin(fastest, now() - start);
     }
     sg_context_destroy(ctx);
-    return median(times);
+    return fastest;
 }
 
 /* Copies the first half of a buffer to the second. */
@@ -82,16 +71,16 @@ static double time_copy(int64_t bytes, int threads)
     /* The compiler may not drop a copy that it cannot see. */
     void *(*volatile copy)(void *, const void *, size_t) = memcpy;
     int64_t part = bytes / 2 / threads;
-    double times[ROUNDS];
+    double fastest = INFINITY;
     for (int round = 0; round < ROUNDS; round++) {
         double start = now();
 #pragma omp parallel for num_threads(threads)
         for (int i = 0; i < threads; i++)
             copy(buffer + bytes / 2 + i * part, buffer + i * part, (size_t)part);
-        times[round] = now() - start;
+        fastest = fmin(fastest, now() - start);
     }
     free(buffer);
-    return median(times);
+    return fastest;
 }
 
 static void print_heading(void)
@@ -116,7 +105,7 @@ static void print_row(const operation *op, const char *label, const sg_tensor *o
         double call = time_call(op, operands, thread_counts[i]);
         double copy =
             time_copy(op->operands * count * dtype_size(operands->dtype), thread_counts[i]);
-        printf(" | %9.2f %6.0f%%", call / (double)count, 100 * copy / call);
+        printf(" | %9.2f %6.1f%%", call / (double)count, 100 * copy / call);
         if (i == 0)
             one_thread = call;
         else

@@ -75,7 +75,7 @@ void draw_gradient_inputs(const operation *op, const regime *shapes, const sg_te
 static double fold_into_domain(const operation *forward, double x)
 {
     const double size = fabs(x), candidates[] = {x, -x, size / (1 + size), 1 + size};
-    double y[LENGTH(candidates)];
+    double y[LENGTH(candidates)] = {0};
     operation_run(forward, NULL,
                   (sg_tensor[]){sg_tensor_vector(candidates, SG_F64, LENGTH(candidates)),
                                 sg_tensor_vector(y, SG_F64, LENGTH(y))});

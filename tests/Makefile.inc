@@ -63,12 +63,13 @@ EXTRA_DIST += \
 	tests/digests.txt \
 	tests/header/kernel.cu \
 	tests/header/user_macros.c \
+	tests/huge.sh \
 	tests/installed.sh \
 	tests/support/on_every_cpu_path.sh \
 	tests/support/tap.sh
 
 check-huge:
-	$(MAKE) $(AM_MAKEFLAGS) check TESTS=tests/huge TEST_SUITE_LOG=huge-suite.log
+	$(MAKE) $(AM_MAKEFLAGS) check TESTS=tests/huge.sh TEST_SUITE_LOG=huge-suite.log
 
 installcheck-local:
 	$(AM_V_at)$(AM_TESTS_ENVIRONMENT) libdir='$(libdir)' $(SHELL) $(srcdir)/tests/installed.sh

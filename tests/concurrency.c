@@ -22,8 +22,8 @@ enum {
 
 typedef struct {
     pthread_t thread;
-    int number;
     const sg_context *ctx;
+    int number;
     bool began_without_error, got_right_results, kept_own_error;
 } caller;
 

@@ -52,18 +52,18 @@ static void test_options(const char *name)
 }
 
 /* Backward given both x and y must do what `alone` does with its one saved tensor. */
-static bool both_act_as(const operation *alone, const sg_tensor *operands, const sg_tensor *y)
+static bool both_act_as(const operation *alone, const sg_tensor *given_one, const sg_tensor *y)
 {
-    sg_tensor given_both[] = {operands[0], operands[1], tensor_new_vector(SG_F32, COUNT)};
+    sg_tensor given_both[] = {given_one[0], given_one[1], tensor_new_vector(SG_F32, COUNT)};
     sg_status status =
-        sg_activation_backward(NULL, &alone->act, &operands[0], y, &operands[1], &given_both[2]);
+        sg_activation_backward(NULL, &alone->act, &given_one[0], y, &given_one[1], &given_both[2]);
     sg_status right = header_function_of(alone, 0) ? SG_OK : SG_UNSUPPORTED;
-    sg_status alone_status = operation_call(alone, NULL, operands);
+    sg_status alone_status = operation_call(alone, NULL, given_one);
     bool holds = status == right && alone_status == right;
     if (!holds)
         tap_diag("%s returned \"%s\", and \"%s\" given both; wanted \"%s\"", alone->name,
                  sg_status_string(alone_status), sg_status_string(status), sg_status_string(right));
-    holds = holds && outputs_match(alone, given_both, operands);
+    holds = holds && outputs_match(alone, given_both, given_one);
     free(given_both[2].data);
     return holds;
 }

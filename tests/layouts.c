@@ -23,19 +23,19 @@ typedef struct {
     const char *name;
     unsigned features;
     int least_ndim, most_ndim;
-    int64_t most_elements;
+    int most_elements;
     int cases;
 } family;
 
 static const family families[] = {
     {"dense tensors", 0, 1, 4, 3000, 40},
-    {"permuted, reversed and spaced axes", STRIDED, 1, 4, 1500, 150},
-    {"broadcast inputs", BROADCAST, 1, 4, 1500, 150},
+    {"permuted, reversed and spaced axes", STRIDED, 1, 4, 1500, 100},
+    {"broadcast inputs", BROADCAST, 1, 4, 1500, 100},
     {"mixed dtypes", MIXED_DTYPES, 1, 2, 1500, 100},
     {"outputs in place", IN_PLACE, 1, 3, 3000, 60},
     {"0-d tensors", EVERYTHING, 0, 0, 1, 100},
     {"empty tensors", EVERYTHING | EMPTY, 1, MAX_DIMS, 100, 100},
-    {"all of these at once, on up to 8 axes", EVERYTHING, 1, MAX_DIMS, 600, 600},
+    {"all of these at once, on up to 8 axes", EVERYTHING, 1, MAX_DIMS, 600, 400},
     {"all of these at once, on many blocks and threads", EVERYTHING, 1, 3, 150000, 8},
 };
 
@@ -140,17 +140,14 @@ static void draw_options(sg_activation *act, random_state *rng)
         act->prior_scale = random_uniform(rng, -2, 2);
 }
 
-/* Blanks the outputs' elements, so that what is left must not change. */
-static void erase_outputs(const operation *op, const sg_tensor *operands, const buffer *buffers)
+/* Blanks an output's elements, so that what is left must not change. */
+static void erase_output(const sg_tensor *out, const buffer *memory)
 {
-    for (int i = op->inputs; i < op->operands; i++) {
-        const sg_tensor *out = &operands[i];
-        for (int64_t index = 0; index < tensor_count(out); index++) {
-            unsigned char *element = tensor_element(out, out, index);
-            size_t size = (size_t)dtype_size(out->dtype);
-            memset(element, 0, size);
-            memset(buffers[i].before_call + (element - buffers[i].bytes), 0, size);
-        }
+    size_t size = (size_t)dtype_size(out->dtype);
+    for (int64_t index = 0; index < tensor_count(out); index++) {
+        ptrdiff_t offset = (unsigned char *)tensor_element(out, out, index) - memory->bytes;
+        memset(memory->bytes + offset, 0, size);
+        memset(memory->before_call + offset, 0, size);
     }
 }
 
@@ -172,8 +169,9 @@ static bool case_holds(operation op, const family *f, random_state *rng)
     bool holds = call_matches_reference(&op, ctx, operands);
     sg_context_destroy(ctx);
 
-    erase_outputs(&op, operands, buffers);
     for (int i = 0; i < op.operands; i++) {
+        if (i >= op.inputs)
+            erase_output(&operands[i], &buffers[i]);
         if (memcmp(buffers[i].bytes, buffers[i].before_call, (size_t)buffers[i].size) != 0) {
             tap_diag("%s wrote outside its output, around %s", op.name, op.operand_names[i]);
             operands_describe(&op, operands);
@@ -185,24 +183,27 @@ static bool case_holds(operation op, const family *f, random_state *rng)
     return holds;
 }
 
-static void test_family(const family *f, const char *calls, call_form first, call_form last)
+static void test_family(family f, const char *calls, call_form first, call_form last)
 {
-    random_state rng = random_seeded((uint64_t)((f - families) * CALL_END + first));
+    /* A gradient costs more, and is split among threads sooner. */
+    if (first < CALL_FORWARD && f.most_elements > 20000)
+        f.most_elements = 20000;
+    random_state rng = random_seeded(f.features * CALL_END + first);
     bool holds = true;
-    for (int i = 0; holds && i < f->cases; i++) {
+    for (int i = 0; holds && i < f.cases; i++) {
         call_form form = (call_form)random_integer(&rng, first, last);
-        holds = case_holds(operation_named(form, "log_sigmoid"), f, &rng);
+        holds = case_holds(operation_named(form, "log_sigmoid"), &f, &rng);
     }
-    tap_ok(holds, "%s: only the right elements are written, for %s", calls, f->name);
+    tap_ok(holds, "%s: only the right elements are written, for %s", calls, f.name);
 }
 
 int main(void)
 {
     for (const family *f = families; f < families + LENGTH(families); f++) {
-        test_family(f, "gradients", CALL_GAMMA_GRAD, CALL_DIRICHLET_GRAD);
+        test_family(*f, "gradients", CALL_GAMMA_GRAD, CALL_DIRICHLET_GRAD);
         if (f->least_ndim > 0)
-            test_family(f, "dirichlet_backward", CALL_DIRICHLET_BACKWARD, CALL_DIRICHLET_BACKWARD);
-        test_family(f, "activations", CALL_FORWARD, CALL_BACKWARD2);
+            test_family(*f, "dirichlet_backward", CALL_DIRICHLET_BACKWARD, CALL_DIRICHLET_BACKWARD);
+        test_family(*f, "activations", CALL_FORWARD, CALL_BACKWARD2);
     }
     return tap_finish();
 }

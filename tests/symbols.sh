@@ -1,5 +1,6 @@
 #!/bin/sh
-# The libraries export what lib/specgrad.sym lists, and depend on little.
+# The libraries export what lib/specgrad.sym lists, and depend on little. A listed sg_impl_ name
+# is for the other back ends' libraries.
 . "$srcdir/tests/support/tap.sh"
 
 list=$srcdir/lib/specgrad.sym
@@ -11,9 +12,13 @@ defined_names() {
     $NM --defined-only "$@" | $AWK 'NF == 3 && $3 !~ /^_/ { print $3 }' | LC_ALL=C sort -u
 }
 
+public_names() {
+    grep -v '^sg_impl_'
+}
+
 header_declares_list() {
     $CC -E -P "$srcdir/include/specgrad/specgrad.h" | grep -o 'sg_[a-z0-9_]*(' | tr -d '(' |
-        LC_ALL=C sort | diff "$list" -
+        LC_ALL=C sort | diff "$scratch/public" -
 }
 
 shared_exports_list() {
@@ -21,7 +26,7 @@ shared_exports_list() {
 }
 
 static_adds_only_internal_names() {
-    defined_names --extern-only $static | grep -v '^sg_impl_' | diff "$list" -
+    defined_names --extern-only $static | public_names | diff "$scratch/public" -
 }
 
 has_versioned_soname() {
@@ -39,10 +44,11 @@ calls_no_inexact_libm_function() {
         ! grep -E ' (exp(2|m1)?|log(2|10|1p)?|pow|a?(sin|cos|tan)h?|erfc?|[lt]gamma)f?(@|$)' "$scratch/undefined"
 }
 
+public_names <"$list" >"$scratch/public"
 no_shared=$([ -f $shared ] || echo "no ELF shared library")
 no_static=$([ -f $static ] || echo "no static library")
 
-tap_check "specgrad.h declares exactly the listed functions" header_declares_list
+tap_check "specgrad.h declares exactly the listed public functions" header_declares_list
 tap_check_if "$no_shared" "the shared library exports exactly the listed functions" shared_exports_list
 tap_check_if "$no_static" "the static library adds only sg_impl_ names" static_adds_only_internal_names
 tap_check_if "$no_shared" "the soname has a version" has_versioned_soname

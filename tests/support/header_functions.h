@@ -33,7 +33,7 @@ static inline double header_call(const header_function *function, bool wide,
     float rounded[MAX_ARGUMENTS];
     for (int i = 0; i < MAX_ARGUMENTS; i++)
         rounded[i] = (float)arguments[i];
-    return function->f32(rounded, (float)addend);
+    return (double)function->f32(rounded, (float)addend);
 }
 
 #endif

@@ -79,10 +79,9 @@ void *allocate(int64_t count, int64_t size)
 
 sg_tensor tensor_new(sg_dtype dtype, int ndim, const int64_t *shape)
 {
-    int64_t count = 1;
-    for (int axis = 0; axis < ndim; axis++)
-        count *= shape[axis];
-    return sg_tensor_dense(allocate(count, dtype_size(dtype)), dtype, ndim, shape);
+    sg_tensor tensor = sg_tensor_dense(NULL, dtype, ndim, shape);
+    tensor.data = allocate(tensor_count(&tensor), dtype_size(dtype));
+    return tensor;
 }
 
 sg_tensor tensor_new_vector(sg_dtype dtype, int64_t length)
