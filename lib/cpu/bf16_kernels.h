@@ -13,12 +13,26 @@ SG_IMPL_FN real FN(unpack_bf16)(word pairs, int way)
     return from_word(way == 0 ? pairs << 16 : pairs & TOP_HALF);
 }
 
-/* As sg_impl_narrow_bf16, in the top half. A NaN needs no care here: it is an input's or a new one,
- * so its low half is 0 and rounding leaves it alone. */
-SG_IMPL_FN word FN(round_to_bf16)(real x)
+/* Rounds as sg_impl_narrow_bf16. A NaN needs no care here: it is an input's or a new one, so its
+ * low half is 0 and rounding leaves it alone. */
+SG_IMPL_FN word FN(pack_bf16)(real first, real second)
 {
-    word bits = to_word(x);
-    return bits + 0x7fffU + ((bits >> 16) & 1U);
+#if X86_BITS == 512
+    /* Both vectors at once, in halves: an average keeps the carry that a sum would lose. */
+    typedef uint16_t halves __attribute__((vector_size(VECTOR_BYTES)));
+    const word lanes = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    word low_halves = lanes * 0x00020002U + 0x00200000U;
+    __m512i a = (__m512i)first;
+    __m512i b = (__m512i)second;
+    __m512i low = _mm512_permutex2var_epi16(a, (__m512i)low_halves, b);
+    halves top = (halves)_mm512_permutex2var_epi16(a, (__m512i)(low_halves + 0x00010001U), b);
+    halves half_sum = (halves)_mm512_avg_epu16(low, (__m512i)((top & 1) | 0x7ffe));
+    return (word)(top + (half_sum >> 15));
+#else
+    word a = to_word(first);
+    word b = to_word(second);
+    return ((a + 0x7fffU + ((a >> 16) & 1U)) >> 16) | ((b + 0x7fffU + ((b >> 16) & 1U)) & TOP_HALF);
+#endif
 }
 
 #define MAP_BF16(name, inputs)                                                                     \
@@ -37,8 +51,7 @@ SG_IMPL_FN word FN(round_to_bf16)(real x)
                 FN(load_each_bf16)(arguments, from, inputs, i, way);                               \
                 FN(apply_##name)(arguments, results[way], &fixed);                                 \
             }                                                                                      \
-            word pairs = (FN(round_to_bf16)(results[0][0]) >> 16) |                                \
-                         (FN(round_to_bf16)(results[1][0]) & TOP_HALF);                            \
+            word pairs = FN(pack_bf16)(results[0][0], results[1][0]);                              \
             memcpy(to + i, &pairs, sizeof pairs);                                                  \
         }                                                                                          \
     }
