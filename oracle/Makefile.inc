@@ -36,6 +36,7 @@ oracle_liboracle_la_SOURCES = \
 	oracle/reference/activations/softplus.c \
 	oracle/reference/activations/trigonometric.c \
 	oracle/reference/big.c oracle/reference/big.h \
+	oracle/reference/composites.c oracle/reference/composites.h \
 	oracle/reference/gradients.c oracle/reference/gradients.h \
 	oracle/reference/logit_gradient.c oracle/reference/logit_gradient.h \
 	oracle/reference/quadrature.c oracle/reference/quadrature.h

@@ -36,16 +36,25 @@ static const bound_row *row_of(const subject *s)
     return has_tight_bounds(s) ? &tight[pass] : &ordinary[pass];
 }
 
-double bound_of(const subject *s)
+static double plain_bound(const subject *s)
 {
     const bound_row *row = row_of(s);
-    double factor = s->op == OP_DIRICHLET_BACKWARD ? sum_of_products_factor : 1;
     switch (s->format->dtype) {
     case SG_F64:
-        return factor * row->f64;
+        return row->f64;
     case SG_F32:
-        return factor * (is_f32_in_f64(s) ? row->f32_in_f64 : row->f32);
+        return is_f32_in_f64(s) ? row->f32_in_f64 : row->f32;
     default:
-        return factor * row->sixteen_bits;
+        return row->sixteen_bits;
     }
+}
+
+double sum_of_products_bound(const subject *term)
+{
+    return sum_of_products_factor * plain_bound(term);
+}
+
+double bound_of(const subject *s)
+{
+    return s->op == OP_DIRICHLET_BACKWARD ? sum_of_products_bound(s) : plain_bound(s);
 }

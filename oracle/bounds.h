@@ -11,4 +11,7 @@
 /* In ULPs of the stored result. */
 double bound_of(const subject *s);
 
+/* For a sum of products of `term`, in ULPs of the sum of their sizes. */
+double sum_of_products_bound(const subject *term);
+
 #endif

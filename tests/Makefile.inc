@@ -11,11 +11,14 @@ AM_TESTS_ENVIRONMENT = export \
 
 check_LTLIBRARIES += tests/support/libsupport.la
 tests_support_libsupport_la_SOURCES = \
+	tests/support/composites.c tests/support/composites.h \
 	tests/support/inputs.c tests/support/inputs.h \
 	tests/support/operations.c tests/support/operations.h \
 	tests/support/random.h \
+	tests/support/refusal.c tests/support/refusal.h \
 	tests/support/tap.h \
-	tests/support/tensors.c tests/support/tensors.h
+	tests/support/tensors.c tests/support/tensors.h \
+	tests/support/views.c tests/support/views.h
 SUPPORT_LIBS = tests/support/libsupport.la libspecgrad.la
 
 check_LTLIBRARIES += tests/support/libreference.la
@@ -34,7 +37,12 @@ tests_header_libcompare_la_LIBADD = $(SUPPORT_LIBS)
 LDADD = tests/support/libreference.la $(SUPPORT_LIBS)
 
 interface_programs = \
+	tests/catalogue \
+	tests/composite_formulas.paths \
+	tests/composite_layouts.paths \
+	tests/composite_refusals \
 	tests/concurrency \
+	tests/conventions.paths \
 	tests/conversions.paths \
 	tests/descriptor.paths \
 	tests/digests.paths \
@@ -46,6 +54,9 @@ interface_programs = \
 	tests/threads
 interface_scripts = tests/demo.sh tests/dispatch.sh tests/header.sh tests/symbols.sh
 
+tests_composite_formulas_paths_SOURCES = tests/composite_formulas.c
+tests_composite_layouts_paths_SOURCES = tests/composite_layouts.c
+tests_conventions_paths_SOURCES = tests/conventions.c
 tests_conversions_paths_SOURCES = tests/conversions.c
 tests_descriptor_paths_SOURCES = tests/descriptor.c
 tests_digests_paths_SOURCES = tests/digests.c

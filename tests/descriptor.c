@@ -55,6 +55,8 @@ static void test_options(const char *name)
 static bool both_act_as(const operation *alone, const sg_tensor *given_one, const sg_tensor *y)
 {
     sg_tensor given_both[] = {given_one[0], given_one[1], tensor_new_vector(SG_F32, COUNT)};
+    /* Both start from zeros, which a refusal leaves. */
+    memset(given_one[2].data, 0, COUNT * sizeof(float));
     sg_status status =
         sg_activation_backward(NULL, &alone->act, &given_one[0], y, &given_one[1], &given_both[2]);
     sg_status right = header_function_of(alone, 0) ? SG_OK : SG_UNSUPPORTED;
@@ -101,19 +103,9 @@ static void test_look_up(sg_activation_kind kind, const char *name)
            "%s has the same plain defaults by name and by kind", name);
 }
 
-static void test_softplus_parameters(void)
+static void test_parameter_precision(void)
 {
-    sg_activation act = operation_named(CALL_FORWARD, "softplus").act;
-    tap_ok(strcmp(sg_activation_param_name(act.kind, 0), "beta") == 0 && act.param[0] == 1 &&
-               strcmp(sg_activation_param_name(act.kind, 1), "threshold") == 0 &&
-               act.param[1] == 20,
-           "softplus lists beta = 1 and threshold = 20");
-    tap_ok(!sg_activation_param_name(act.kind, -1) && !sg_activation_param_name(act.kind, 2) &&
-               !sg_activation_param_name(act.kind, 4) && !sg_activation_param_name(0, 0) &&
-               !sg_activation_name(0),
-           "what does not exist has no name");
-
-    operation tiny_beta = operation_make(CALL_FORWARD, &act);
+    operation tiny_beta = operation_named(CALL_FORWARD, "softplus");
     tiny_beta.act.param[0] = 1e-60;
     tap_ok(pass_matches(&tiny_beta, SG_F64), "a beta too small for f32 serves in f64");
 }
@@ -125,6 +117,6 @@ int main(void)
         test_options(sg_activation_name(kind));
         test_saved_tensors(sg_activation_name(kind));
     }
-    test_softplus_parameters();
+    test_parameter_precision();
     return tap_finish();
 }

@@ -1,4 +1,5 @@
 /* Every platform gives the bits that digests.txt records. `digests --print` writes that file. */
+#include "tests/support/composites.h"
 #include "tests/support/inputs.h"
 #include "tests/support/tap.h"
 #include "tests/support/tensors.h"
@@ -6,14 +7,32 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { ROWS = 4, COLUMNS = 1100, LINE_SIZE = 160 };
+enum { ROWS = 4, COLUMNS = 1100, NAME_WIDTH = 47, LINE_SIZE = 160 };
 
-static uint64_t digest_of_outputs(const operation *op, const sg_tensor *operands)
+/* The shapes give long sums and short ones, of terms that lie together and apart. */
+static const struct {
+    const char *name;
+    composite_recipe recipe;
+} composites[] = {
+    {"prelu.forward", {PRELU_FORWARD, .ndim = 3, .shape = {5, 7, 60}, .slope_axes = 2}},
+    {"prelu(shared).backward", {PRELU_BACKWARD, .ndim = 2, .shape = {9, 1100}}},
+    {"prelu(by_row).backward", {PRELU_BACKWARD, .ndim = 2, .shape = {40, 70}, .slope_axes = 1}},
+    {"prelu(by_column).backward", {PRELU_BACKWARD, .ndim = 2, .shape = {600, 40}, .slope_axes = 2}},
+    {"prelu(by_element).backward", {PRELU_BACKWARD, .ndim = 1, .shape = {900}, .slope_axes = 1}},
+    {"gated(silu).forward", {GATED_FORWARD, "silu", .ndim = 1, .shape = {2000}}},
+    {"gated(gelu).backward", {GATED_BACKWARD, "gelu", .ndim = 1, .shape = {2000}}},
+    {"gru_cell.forward", {GRU_FORWARD, .ndim = 2, .shape = {9, 70}}},
+    {"gru_cell.backward", {GRU_BACKWARD, .ndim = 2, .shape = {9, 70}}},
+    {"gru_cell(selu).forward", {GRU_FORWARD, "selu", .ndim = 2, .shape = {70, 9}}},
+    {"gru_cell(selu).backward", {GRU_BACKWARD, "selu", .ndim = 2, .shape = {70, 9}}},
+};
+
+static uint64_t digest_of(const sg_tensor *tensors, int count)
 {
     uint64_t digest = 0;
-    for (int i = op->inputs; i < op->operands; i++) {
-        for (int64_t index = 0; index < tensor_count(&operands[i]); index++) {
-            double value = tensor_get(&operands[i], &operands[i], index);
+    for (const sg_tensor *tensor = tensors; tensor < tensors + count; tensor++) {
+        for (int64_t index = 0; index < tensor_count(tensor); index++) {
+            double value = tensor_get(tensor, tensor, index);
             uint64_t bits = UINT64_MAX; /* for every NaN */
             if (!isnan(value))
                 memcpy(&bits, &value, sizeof bits);
@@ -23,31 +42,52 @@ static uint64_t digest_of_outputs(const operation *op, const sg_tensor *operands
     return digest;
 }
 
-/* The operation's name, then a digest for each dtype. */
-static void compute_line(const operation *op, char line[LINE_SIZE])
+static uint64_t digest_of_operation(const operation *op, sg_dtype dtype, random_state *rng)
 {
-    random_state rng = random_for(op);
-    int used = snprintf(line, LINE_SIZE, "%-47s", op->name);
+    sg_tensor operands[MAX_OPERANDS];
+    operands_new(op, dtype, operation_is_activation(op) ? 1 : ROWS, COLUMNS, operands);
+    inputs_fill(op, operands, rng);
+    operation_run(op, NULL, operands);
+    uint64_t digest = digest_of(operands + op->inputs, op->operands - op->inputs);
+    operands_free(op, operands);
+    return digest;
+}
+
+static uint64_t digest_of_composite(composite_recipe recipe, sg_dtype dtype, random_state *rng)
+{
+    recipe.dtype = dtype;
+    composite_call call = composite_new(&recipe, rng);
+    composite_run(&call, NULL);
+    uint64_t digest = digest_of(call.tensors + call.inputs, call.operands - call.inputs);
+    composite_free(&call);
+    return digest;
+}
+
+/* The name of the nth call, then a digest for each dtype. Returns false after the last call. */
+static bool compute_line(int nth, char line[LINE_SIZE])
+{
+    bool is_composite = nth < LENGTH(composites);
+    const operation *op = is_composite ? NULL : &all_operations()[nth - LENGTH(composites)];
+    if (op && !op->form)
+        return false;
+    const char *name = op ? op->name : composites[nth].name;
+    random_state rng = random_named(name);
+    int used = snprintf(line, LINE_SIZE, "%-*s", NAME_WIDTH, name);
     for (sg_dtype dtype = SG_F16; dtype <= SG_F64; dtype++) {
-        sg_tensor operands[MAX_OPERANDS];
-        operands_new(op, dtype, ROWS, COLUMNS, operands);
-        inputs_fill(op, operands, &rng);
-        operation_run(op, NULL, operands);
-        used += snprintf(line + used, (size_t)(LINE_SIZE - used), " %012" PRIx64,
-                         digest_of_outputs(op, operands) >> 16);
-        operands_free(op, operands);
+        uint64_t digest = op ? digest_of_operation(op, dtype, &rng)
+                             : digest_of_composite(composites[nth].recipe, dtype, &rng);
+        used += snprintf(line + used, (size_t)(LINE_SIZE - used), " %012" PRIx64, digest >> 16);
     }
+    return true;
 }
 
 static void print_file(void)
 {
     puts("# Digests of each operation's outputs in f16, bf16, f32 and f64.");
     puts("# After changing a formula on purpose, run `make update-digests`.");
-    for (const operation *op = all_operations(); op->form; op++) {
-        char line[LINE_SIZE];
-        compute_line(op, line);
+    char line[LINE_SIZE];
+    for (int nth = 0; compute_line(nth, line); nth++)
         puts(line);
-    }
 }
 
 /* Returns false, with an empty line, at the end of the file. */
@@ -68,10 +108,10 @@ static void test_file(const char *path)
     if (!file)
         tap_bail_out("cannot read %s", path);
     char computed[LINE_SIZE], recorded[LINE_SIZE];
-    for (const operation *op = all_operations(); op->form; op++) {
-        compute_line(op, computed);
+    for (int nth = 0; compute_line(nth, computed); nth++) {
         read_record(file, recorded);
-        if (!tap_ok(strcmp(computed, recorded) == 0, "%s gives the recorded bits", op->name)) {
+        if (!tap_ok(strcmp(computed, recorded) == 0, "%.*s gives the recorded bits",
+                    (int)strcspn(computed, " "), computed)) {
             tap_diag("computed: %s", computed);
             tap_diag("recorded: %s", recorded);
             tap_diag("if the change is meant, run `make update-digests`");

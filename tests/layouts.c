@@ -4,20 +4,14 @@
 #include "tests/support/reference.h"
 #include "tests/support/tap.h"
 #include "tests/support/tensors.h"
+#include "tests/support/views.h"
 
 #include <string.h>
 
-enum { GUARD_ELEMENTS = 40, GUARD_BYTE = 0xa5 };
-
-typedef enum {
-    STRIDED = 1 << 0, /* permuted, reversed and spaced axes */
-    BROADCAST = 1 << 1,
-    MIXED_DTYPES = 1 << 2,
-    IN_PLACE = 1 << 3,
-    BLENDED = 1 << 4,
-    EMPTY = 1 << 5,
+enum {
+    BLENDED = FIRST_OTHER_FEATURE,
     EVERYTHING = STRIDED | BROADCAST | MIXED_DTYPES | IN_PLACE | BLENDED
-} feature;
+};
 
 typedef struct {
     const char *name;
@@ -45,75 +39,25 @@ typedef struct {
     int64_t size;
 } buffer;
 
-static void shuffle(int64_t *values, int count, random_state *rng)
-{
-    for (int i = count - 1; i > 0; i--) {
-        int64_t j = random_integer(rng, 0, i), value = values[i];
-        values[i] = values[j];
-        values[j] = value;
-    }
-}
-
-static sg_tensor draw_shape(const family *f, random_state *rng)
-{
-    sg_tensor shape = {.ndim = (int)random_integer(rng, f->least_ndim, f->most_ndim)};
-    int64_t room = f->most_elements;
-    for (int axis = 0; axis < shape.ndim; axis++) {
-        int axes_left = shape.ndim - axis;
-        double largest = fmin((double)room, 2 * pow((double)room, 1.0 / axes_left));
-        shape.shape[axis] = random_one_in(rng, 8) ? 1 : random_integer(rng, 1, (int64_t)largest);
-        room /= shape.shape[axis];
-    }
-    shuffle(shape.shape, shape.ndim, rng);
-    if (f->features & EMPTY)
-        shape.shape[random_integer(rng, 0, shape.ndim - 1)] = 0;
-    return shape;
-}
-
-/* Drops leading axes, and shrinks others to 1. */
-static void make_broadcast(sg_tensor *view, random_state *rng)
-{
-    int dropped = random_one_in(rng, 3) ? (int)random_integer(rng, 0, view->ndim) : 0;
-    view->ndim -= dropped;
-    for (int axis = 0; axis < view->ndim; axis++)
-        view->shape[axis] = random_one_in(rng, 4) ? 1 : view->shape[axis + dropped];
-}
-
-/* Gives a shape strides and memory. No two elements coincide, unless `may_repeat`. */
+/* Gives a shape strides and memory. */
 static buffer lay_out(sg_tensor *view, bool strided, bool may_repeat, random_state *rng)
 {
-    int64_t order[MAX_DIMS];
-    for (int i = 0; i < view->ndim; i++)
-        order[i] = view->ndim - 1 - i;
-    if (strided && random_one_in(rng, 2))
-        shuffle(order, view->ndim, rng);
-
-    int64_t span = 1, first = GUARD_ELEMENTS;
-    for (int i = 0; i < view->ndim; i++) {
-        int64_t axis = order[i], steps = view->shape[axis] ? view->shape[axis] - 1 : 0;
-        int64_t stride = span + (strided && random_one_in(rng, 3) ? random_integer(rng, 1, 3) : 0);
-        if (may_repeat && random_one_in(rng, 6))
-            stride = random_integer(rng, 0, 1);
-        span += steps * stride;
-        if (strided && random_one_in(rng, 3)) {
-            first += steps * stride;
-            stride = -stride;
-        }
-        /* The stride of an axis of one element means nothing. */
-        view->strides[axis] = strided && !steps ? random_integer(rng, -1000, 1000) : stride;
-    }
-
-    buffer memory = {.size = (GUARD_ELEMENTS + span + GUARD_ELEMENTS) * dtype_size(view->dtype)};
+    view_span span = view_draw_strides(view, strided, may_repeat, rng);
+    buffer memory = {.size =
+                         (GUARD_ELEMENTS + span.length + GUARD_ELEMENTS) * dtype_size(view->dtype)};
     memory.bytes = memset(allocate(memory.size, 1), GUARD_BYTE, (size_t)memory.size);
     memory.before_call = allocate(memory.size, 1);
-    view->data = memory.bytes + first * dtype_size(view->dtype);
+    view->data = memory.bytes + (GUARD_ELEMENTS + span.first) * dtype_size(view->dtype);
     return memory;
 }
 
 static void draw_operands(const operation *op, const family *f, random_state *rng,
                           sg_tensor *operands, buffer *buffers)
 {
-    sg_tensor shape = draw_shape(f, rng);
+    sg_tensor shape = view_draw_shape((int)random_integer(rng, f->least_ndim, f->most_ndim),
+                                      f->most_elements, rng);
+    if (f->features & EMPTY)
+        shape.shape[random_integer(rng, 0, shape.ndim - 1)] = 0;
     shape.dtype = (sg_dtype)random_integer(rng, SG_F16, SG_F64);
     for (int i = 0; i < op->operands; i++) {
         operands[i] = shape;
@@ -121,7 +65,7 @@ static void draw_operands(const operation *op, const family *f, random_state *rn
             operands[i].dtype = (sg_dtype)random_integer(rng, SG_F16, SG_F64);
         bool broadcast = f->features & BROADCAST && i < op->inputs && random_one_in(rng, 2);
         if (broadcast)
-            make_broadcast(&operands[i], rng);
+            view_shrink(&operands[i], rng);
         bool strided = f->features & STRIDED && !random_one_in(rng, 4);
         buffers[i] = lay_out(&operands[i], strided, broadcast, rng);
     }

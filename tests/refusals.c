@@ -1,9 +1,9 @@
 /* A bad call returns the documented status, names the argument at fault, and writes nothing. */
 #include "tests/support/operations.h"
+#include "tests/support/refusal.h"
 #include "tests/support/tap.h"
 #include "tests/support/tensors.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
@@ -29,33 +29,9 @@ static void call_init(call *c, call_form form)
     memset(c->memory, FILL, sizeof c->memory);
 }
 
-static bool is_name_character(char c)
-{
-    return isalnum((unsigned char)c) || c == '_';
-}
-
-static bool mentions(const char *message, const char *name)
-{
-    for (const char *at = strstr(message, name); at; at = strstr(at + 1, name))
-        if ((at == message || !is_name_character(at[-1])) && !is_name_character(at[strlen(name)]))
-            return true;
-    return false;
-}
-
-static bool is_refusal(sg_status status, sg_status right, const char *culprit)
-{
-    if (status == right && mentions(sg_last_error(), culprit))
-        return true;
-    tap_diag("got \"%s\" with \"%s\"; wanted \"%s\" with a message naming %s",
-             sg_status_string(status), sg_last_error(), sg_status_string(right), culprit);
-    return false;
-}
-
 static bool is_refused(const call *c, sg_status right, const char *culprit)
 {
-    /* Replaces the last message, which may name the same argument. */
-    (void)sg_cpu_context_create(1, NULL);
-
+    forget_last_refusal();
     bool refused = is_refusal(operation_call_indirect(&c->op, NULL, c->operands), right, culprit);
     bool untouched = true;
     for (size_t i = 0; i < sizeof c->memory; i++)
@@ -225,14 +201,14 @@ static const struct {
     {"a beta that rounds to infinity", "beta", {SOFTPLUS, IN_F32, .param = {1e60}}},
 };
 
-static bool every_pass_refuses(const sg_activation *act, const char *culprit, call_form except)
+static bool every_pass_refuses(const sg_activation *act, const char *culprit)
 {
     bool refused = true;
     for (call_form form = CALL_FORWARD; form < CALL_END; form++) {
         call c;
         call_init(&c, form);
         c.op.act = *act;
-        refused &= form == except || is_refused(&c, SG_BAD_ARGUMENT, culprit);
+        refused &= is_refused(&c, SG_BAD_ARGUMENT, culprit);
     }
     return refused;
 }
@@ -240,20 +216,8 @@ static bool every_pass_refuses(const sg_activation *act, const char *culprit, ca
 static void test_descriptors(void)
 {
     for (int i = 0; i < LENGTH(descriptor_faults); i++)
-        tap_ok(
-            every_pass_refuses(&descriptor_faults[i].act, descriptor_faults[i].culprit, CALL_END),
-            "every pass refuses %s", descriptor_faults[i].name);
-
-    for (sg_activation_kind kind = 1; sg_activation_name(kind); kind++) {
-        for (int i = 0; sg_activation_param_name(kind, i); i++) {
-            operation op = operation_named(CALL_BACKWARD_FROM_OUTPUT, sg_activation_name(kind));
-            call_form missing_pass = operation_is_accepted(&op) ? CALL_END : op.form;
-            op.act.param[i] = NAN;
-            tap_ok(every_pass_refuses(&op.act, sg_activation_param_name(kind, i), missing_pass),
-                   "%s refuses a NaN %s", sg_activation_name(kind),
-                   sg_activation_param_name(kind, i));
-        }
-    }
+        tap_ok(every_pass_refuses(&descriptor_faults[i].act, descriptor_faults[i].culprit),
+               "every pass refuses %s", descriptor_faults[i].name);
 
     float value = 1;
     sg_tensor t = sg_tensor_vector(&value, SG_F32, 1);

@@ -4,7 +4,7 @@
 
 #include "oracle/fail.h"
 
-enum { POOL_SIZE = 128, MAX_LIMBS = BIG_MAX_BITS / GMP_NUMB_BITS };
+enum { POOL_SIZE = 256, MAX_LIMBS = BIG_MAX_BITS / GMP_NUMB_BITS };
 
 static _Thread_local struct {
     mpfr_prec_t precision;

@@ -16,15 +16,21 @@ if HAVE_MPFR
 
 TESTS += tests/accuracy/sweep_program.sh
 accuracy_programs += \
+	tests/accuracy/activation_references \
 	tests/accuracy/activations \
+	tests/accuracy/composites \
 	tests/accuracy/dirichlet_rows \
 	tests/accuracy/gradients \
 	tests/accuracy/method_switches \
 	tests/accuracy/oracle_self_test \
 	tests/accuracy/reported
 
+tests_accuracy_activation_references_CFLAGS = $(ORACLE_CFLAGS)
+tests_accuracy_activation_references_LDADD = $(ORACLE_LIBS)
 tests_accuracy_activations_CFLAGS = $(ORACLE_CFLAGS)
 tests_accuracy_activations_LDADD = $(ORACLE_LIBS)
+tests_accuracy_composites_CFLAGS = $(ORACLE_CFLAGS)
+tests_accuracy_composites_LDADD = tests/support/libsupport.la $(ORACLE_LIBS)
 tests_accuracy_dirichlet_rows_CFLAGS = $(ORACLE_CFLAGS)
 tests_accuracy_dirichlet_rows_LDADD = $(ORACLE_LIBS)
 tests_accuracy_gradients_CFLAGS = $(ORACLE_CFLAGS)

@@ -1,6 +1,6 @@
-/* The references against closed forms, and the measuring tools against known errors. */
-#include "oracle/exhaustive.h"
-#include "oracle/reference/activations.h"
+/* The gradients' references against closed forms, and the measure of error against known errors. */
+#include "oracle/measure.h"
+#include "oracle/reference/big.h"
 #include "oracle/reference/quadrature.h"
 #include "tests/accuracy/checks.h"
 
@@ -155,39 +155,6 @@ static void check_convergence_test(void)
     tap_ok(!integrate_decaying(integral, &f), "the quadrature gives up on what it cannot resolve");
 }
 
-/* Central differences, away from any kink. */
-static bool is_derivative(const activation_reference *entry, const double *param, operation pass)
-{
-    static const double points[] = {-4.3, -0.37, 0.21, 0.83, 1.7, 9.1};
-    const double step = 0x1p-100;
-    bool held = true;
-    for (size_t k = 0; k < COUNT_OF(points); k++) {
-        big_begin(4L * REFERENCE_BITS);
-        big x = big_of(points[k]);
-        big above = entry->formulas[pass - 1](big_add(x, big_of(step)), param);
-        big below = entry->formulas[pass - 1](big_sub(x, big_of(step)), param);
-        big difference = big_div(big_sub(above, below), big_of(2 * step));
-        big slope = entry->formulas[pass](x, param);
-        bool alike = mpfr_equal_p(slope, difference) || (mpfr_nan_p(slope) && mpfr_nan_p(above));
-        if (!alike && relative_error(slope, difference) > promised_error) {
-            tap_diag("derivative %d at %g is %.17g, but differences give %.17g", pass, points[k],
-                     mpfr_get_d(slope, MPFR_RNDN), mpfr_get_d(difference, MPFR_RNDN));
-            held = false;
-        }
-    }
-    return held;
-}
-
-static void check_derivatives(sg_activation_kind kind)
-{
-    const activation_reference *entry = find_activation_reference(kind);
-    subject s = activation_subject(kind, OP_VALUE, SG_F64);
-    const double *param = s.act.param;
-    tap_ok(entry != NULL && is_derivative(entry, param, OP_SLOPE) &&
-               is_derivative(entry, param, OP_CURVATURE),
-           "the reference derivatives of %s match its differences", sg_activation_name(kind));
-}
-
 static void check_ulp_error(void)
 {
     static const struct {
@@ -216,24 +183,6 @@ static void check_ulp_error(void)
     }
 }
 
-static void check_filter(void)
-{
-    enum { COUNT = 65536 };
-    static sample samples[COUNT];
-    subject s = activation_subject(SG_ACT_SOFTPLUS, OP_VALUE, SG_F16);
-    for (size_t i = 0; i < COUNT; i++) {
-        samples[i].arg[0] = format_decode(s.format, i);
-    }
-    tally direct = measure(&s, samples, COUNT);
-    tally filtered = sweep_exhaustive(&s, NULL);
-    if (!tap_ok(fabs(filtered.worst.ulps - direct.worst.ulps) < 1e-6 &&
-                    fabs(filtered.total_ulps - direct.total_ulps) < 1e-6,
-                "the filtered sweep finds the worst and mean error that MPFR alone finds")) {
-        tap_diag("worst %.9g against %.9g; total %.9g against %.9g", filtered.worst.ulps,
-                 direct.worst.ulps, filtered.total_ulps, direct.total_ulps);
-    }
-}
-
 int main(void)
 {
     check_closed_form(power_law, "dx/da of Beta(a, 1)");
@@ -247,10 +196,6 @@ int main(void)
     check_closed_form(vanishing_second_shape, "dirichlet_grad at total = alpha = 1");
     check_closed_form(row_of_two, "dirichlet_backward of a Beta(a, 1) draw");
     check_convergence_test();
-    for (sg_activation_kind kind = 1; sg_activation_name(kind) != NULL; kind++) {
-        check_derivatives(kind);
-    }
     check_ulp_error();
-    check_filter();
     return tap_finish();
 }

@@ -21,6 +21,19 @@ static bool find_function(const char *primed, subject *s)
     return function_named(name, s);
 }
 
+/* Every other row must run. */
+static bool is_outside_the_library(const char *function)
+{
+    static const char *const absent[] = {"beta_cdf", "beta_log_prob", "beta_log_sf",
+                                         "digamma",  "lbeta",         "trigamma"};
+    for (size_t k = 0; k < COUNT_OF(absent); k++) {
+        if (strcmp(function, absent[k]) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* x, then the shapes or the parameters. */
 static sample read_arguments(const char *text, subject *s)
 {
@@ -45,7 +58,11 @@ static void check_row(char *const *field)
              field[RIGHT_VALUE], field[DTYPE]);
     subject s;
     if (!find_function(field[FUNCTION], &s)) {
-        tap_skip("the library has no such function", "%s", name);
+        if (is_outside_the_library(field[FUNCTION])) {
+            tap_skip("the library has no such function", "%s", name);
+        } else {
+            tap_ok(false, "the library has %s", field[FUNCTION]);
+        }
         return;
     }
     MPFR_DECL_INIT(right, REFERENCE_BITS);

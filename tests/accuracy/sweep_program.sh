@@ -43,7 +43,7 @@ tap_check "--help prints the usage" exits 0 '^Usage' --help
 tap_check "--list gives parameters and defaults" exits 0 '^softplus(x, beta=1, threshold=20)' --list
 tap_check "a sweep prints its row" exits 0 '^| softplus_grad(beta = 2) | f32 in f64 | 0.51 |' \
     softplus_grad --dtype f32 --accumulate f64 --param beta=2 --count 100
-tap_check "'all' reaches the last function" exits 0 '^| log_sigmoid_grad_from_output | bf16' \
+tap_check "'all' reaches the activations" exits 0 '^| atanh_grad2 | bf16' \
     all --dtype bf16 --count 3
 tap_check "--exhaustive takes a 16-bit dtype" exits 0 '^| log_sigmoid | f16' \
     log_sigmoid --exhaustive --dtype f16

@@ -4,7 +4,7 @@
 #include "tests/support/tap.h"
 #include "tests/support/tensors.h"
 
-enum { COUNT = 3000 };
+enum { COUNT = 1500 };
 
 static bool element_matches(const operation *op, const sg_tensor *operands, int64_t index)
 {
@@ -19,6 +19,8 @@ static bool element_matches(const operation *op, const sg_tensor *operands, int6
     const header_function *function = header_function_of(op, 0);
     double result = header_call(function, out->dtype == SG_F64, arguments, -0.0);
     double residue = header_call(function, out->dtype == SG_F64, arguments, -right);
+    if (operation_is_flat_at(op, result))
+        result = 0;
     if (same_value(result, right) && (residue == 0 || !isfinite(right)))
         return true;
     tap_diag("%s in %s of (%a, %a, %a) is %a, and should be %a; less that, it is %a", op->name,

@@ -60,6 +60,13 @@ static double draw_special(random_state *rng)
     return random_one_in(rng, 4) ? -special : special;
 }
 
+double inputs_draw_moderate(random_state *rng, bool with_specials)
+{
+    if (with_specials && random_one_in(rng, 40))
+        return draw_special(rng);
+    return draw_signed(rng, random_one_in(rng, 4) ? (binades){-9, 3} : (binades){-2, 0});
+}
+
 static double draw_about(random_state *rng, placement place, double mean)
 {
     switch (place) {
@@ -155,10 +162,15 @@ void inputs_fill(const operation *op, const sg_tensor *operands, random_state *r
         fill_elements(op, operands, rng);
 }
 
-random_state random_for(const operation *op)
+random_state random_named(const char *name)
 {
     uint64_t seed = 0;
-    for (const char *letter = op->name; *letter; letter++)
+    for (const char *letter = name; *letter; letter++)
         seed = random_mix(seed + (uint64_t)*letter);
     return random_seeded(seed);
+}
+
+random_state random_for(const operation *op)
+{
+    return random_named(op->name);
 }

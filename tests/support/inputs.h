@@ -9,6 +9,10 @@
 
 /* A stream that depends on the operation's name alone, and not on its place in the list. */
 random_state random_for(const operation *op);
+random_state random_named(const char *name);
+
+/* Mostly near 1 in size and below 16, so that sums and products stay in range. */
+double inputs_draw_moderate(random_state *rng, bool with_specials);
 
 /* Sets every element of the input operands. */
 void inputs_fill(const operation *op, const sg_tensor *operands, random_state *rng);

@@ -3,6 +3,8 @@
 #include "tests/support/tap.h"
 #include "tests/support/tensors.h"
 
+#include <specgrad/impl/activation_table.h>
+
 #include <string.h>
 
 static const struct {
@@ -32,6 +34,15 @@ enum { PARAMETER_SETS = LENGTH(parameter_factors) };
 bool operation_is_activation(const operation *op)
 {
     return op->form >= CALL_FORWARD;
+}
+
+bool operation_is_flat_at(const operation *op, double derivative)
+{
+#define TRAITS_OF(KIND, name, precision, source, traits, ...) [SG_ACT_##KIND] = (traits),
+    static const int traits[] = {SG_IMPL_ACTIVATIONS(TRAITS_OF)};
+    int own = op->form > CALL_FORWARD ? traits[op->act.kind] : 0;
+    return derivative == 0 &&
+           (own & SG_IMPL_FLAT || (own & SG_IMPL_LEAKS && op->act.param[0] == 0));
 }
 
 static void name_activation(operation *op)
@@ -91,15 +102,21 @@ static operation *append_passes(operation *next, sg_activation_kind kind, double
     return next;
 }
 
+int activation_count(void)
+{
+    int count = 0;
+    while (sg_activation_name((sg_activation_kind)(count + 1)))
+        count++;
+    return count;
+}
+
 const operation *all_operations(void)
 {
     static operation *list;
     if (list)
         return list;
 
-    int64_t kinds = 0;
-    while (sg_activation_name((sg_activation_kind)(kinds + 1)))
-        kinds++;
+    int64_t kinds = activation_count();
     list = allocate(CALL_END * (1 + kinds * PARAMETER_SETS), sizeof *list);
 
     operation *next = list;

@@ -37,11 +37,17 @@ operation operation_make(call_form form, const sg_activation *act);
 /* With the default descriptor of a named activation. */
 operation operation_named(call_form form, const char *activation);
 
+/* Kinds run from 1 to this. */
+int activation_count(void);
+
 /* The gradients, then each pass that each activation has, at its default parameters and at a few
  * others. The list ends with a form of 0. Its first use is not thread-safe. */
 const operation *all_operations(void);
 
 bool operation_is_activation(const operation *op);
+
+/* Whether a backward pass with this derivative is in a flat piece, and so gives +0 for any dy. */
+bool operation_is_flat_at(const operation *op, double derivative);
 
 /* Whether the library takes the operation's descriptor for its pass. */
 bool operation_is_accepted(const operation *op);

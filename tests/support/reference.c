@@ -15,19 +15,25 @@ static bool computes_in_f64(const operation *op, const sg_tensor *operands)
     return wide;
 }
 
-static double multiply(bool wide, double a, double b)
+double multiply(bool wide, double a, double b)
 {
     return wide ? a * b : (float)a * (float)b;
 }
 
-static double activation_result(const operation *op, const header_function *function, bool wide,
-                                const double *in, double prior)
+double header_pass(const operation *op, bool wide, double x, double dy)
+{
+    const double *param = op->act.param;
+    double arguments[] = {x, param[0], param[1], param[2], param[3]};
+    double result = header_call(header_function_of(op, 0), wide, arguments, -0.0);
+    if (op->form == CALL_FORWARD)
+        return result;
+    return operation_is_flat_at(op, result) ? 0 : multiply(wide, dy, result);
+}
+
+static double activation_result(const operation *op, bool wide, const double *in, double prior)
 {
     const sg_activation *act = &op->act;
-    double arguments[] = {in[0], act->param[0], act->param[1], act->param[2], act->param[3]};
-    double result = header_call(function, wide, arguments, -0.0);
-    if (op->form != CALL_FORWARD)
-        result = multiply(wide, in[1], result);
+    double result = header_pass(op, wide, in[0], in[1]);
     result = multiply(wide, act->result_scale, result);
     if (act->prior_scale == 0)
         return result;
@@ -45,7 +51,7 @@ static void compute_elements(const operation *op, const sg_tensor *copies, int o
         for (int i = 0; i < op->inputs; i++)
             in[i] = tensor_get(&copies[i], out, index);
         double result = operation_is_activation(op)
-                            ? activation_result(op, function, wide, in, tensor_get(out, out, index))
+                            ? activation_result(op, wide, in, tensor_get(out, out, index))
                             : header_call(function, wide, in, -0.0);
         tensor_set(out, out, index, result);
     }

@@ -4,6 +4,12 @@
 
 #include "tests/support/operations.h"
 
+/* In f64 if `wide`, else in f32. */
+double multiply(bool wide, double a, double b);
+
+/* One element of an activation's pass, before any blend. A forward ignores dy. */
+double header_pass(const operation *op, bool wide, double x, double dy);
+
 /* Makes the call, and compares every output element with the reference, bit for bit. Prints the
  * first difference. sg_dirichlet_backward has no scalar form: its reference is itself, on one
  * thread and one dense row at a time. */
