@@ -7,7 +7,13 @@ bench_speed_SOURCES = bench/speed.c bench/workloads.c bench/workloads.h
 bench_speed_CFLAGS = $(AM_CFLAGS) $(OPENMP_CFLAGS)
 bench_speed_LDADD = $(SUPPORT_LIBS)
 
-EXTRA_DIST += bench/binding.py bench/contests.py bench/regimes.tsv bench/versus_pytorch.py
+EXTRA_DIST += \
+	bench/activation_contests.py \
+	bench/binding.py \
+	bench/composite_contests.py \
+	bench/contests.py \
+	bench/regimes.tsv \
+	bench/versus_pytorch.py
 
 bench_stage = $(abs_builddir)/bench/stage
 

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 import torch
 from torch import Tensor
@@ -14,7 +14,7 @@ from torch.distributions.dirichlet import _Dirichlet_backward
 from binding import Library
 
 GRADIENT_SHAPE = (1280, 100)
-aten = torch.ops.aten
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,14 @@ class Contest:
     ours: Callable[[], object]
     theirs: Callable[[], Tensor]
     result: Tensor
+
+
+def in_turn(first: Callable[[], object], second: Callable[[], Result]) -> Callable[[], Result]:
+    def both() -> Result:
+        first()
+        return second()
+
+    return both
 
 
 @dataclass(frozen=True)
@@ -89,50 +97,3 @@ GRADIENTS: dict[str, tuple[str, Callable[..., Contest]]] = {
     "dirichlet_grad": ("beta", dirichlet_grad),
     "dirichlet_backward": ("beta", dirichlet_backward),
 }
-
-# PyTorch's kernels for an activation's forward and backward. They write into given tensors, as the
-# library does, so that neither side pays for allocation.
-Passes = tuple[Callable[[], Tensor], Callable[[], Tensor]]
-
-
-def softplus(x: Tensor, y: Tensor, dy: Tensor, dx: Tensor) -> Passes:
-    return (
-        partial(aten.softplus.out, x, 1, 20, out=y),
-        partial(aten.softplus_backward.grad_input, dy, x, 1, 20, grad_input=dx),
-    )
-
-
-def log_sigmoid(x: Tensor, y: Tensor, dy: Tensor, dx: Tensor) -> Passes:
-    buffer = torch.empty_like(x)
-    return (
-        lambda: aten.log_sigmoid_forward.output(x, output=y, buffer=buffer)[0],
-        partial(aten.log_sigmoid_backward.grad_input, dy, x, buffer, grad_input=dx),
-    )
-
-
-ACTIVATIONS: dict[str, Callable[[Tensor, Tensor, Tensor, Tensor], Passes]] = {
-    "softplus": softplus,
-    "log_sigmoid": log_sigmoid,
-}
-
-
-def activation_contests(library: Library, name: str, x: Tensor) -> dict[str, Contest]:
-    dy = torch.randn_like(x)
-    y, dx, their_y, their_dx = (torch.empty_like(x) for _ in range(4))
-    act = library.activation(name)
-    forward = library.bind("activation_forward", act, x, y)
-    backward = library.bind("activation_backward", act, x, None, dy, dx)
-    their_forward, their_backward = ACTIVATIONS[name](x, their_y, dy, their_dx)
-
-    def our_step() -> None:
-        forward()
-        backward()
-
-    def their_step() -> Tensor:
-        their_forward()
-        return their_backward()
-
-    return {
-        "forward": Contest(forward, their_forward, y),
-        "forward + backward": Contest(our_step, their_step, dx),
-    }

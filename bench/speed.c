@@ -179,6 +179,11 @@ static void measure_activations(char *const *names)
 
 static bool is_known(const char *name)
 {
+    /* `make bench ONLY=...` gives one list to both programs, and these are the other's. */
+    static const char *const beside_pytorch_only[] = {"prelu", "gated", "gru_cell"};
+    for (int i = 0; i < LENGTH(beside_pytorch_only); i++)
+        if (strcmp(name, beside_pytorch_only[i]) == 0)
+            return true;
     for (int i = 0; i < LENGTH(gradient_forms); i++) {
         operation op = operation_make(gradient_forms[i], NULL);
         if (strcmp(name, op.name) == 0)

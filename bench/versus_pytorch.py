@@ -1,6 +1,7 @@
 """Times an installed libspecgrad and PyTorch in turn, on the same tensors."""
 
 import argparse
+import itertools
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -8,8 +9,10 @@ from statistics import geometric_mean, median
 
 import torch
 
+from activation_contests import BACKWARDS, FORWARDS, activation_contests, bf16_against_f32
 from binding import Library
-from contests import ACTIVATIONS, GRADIENTS, Contest, Regime, activation_contests, read_regimes
+from composite_contests import COMPOSITES
+from contests import GRADIENTS, Contest, Regime, read_regimes
 
 DTYPE_NAMES = {
     torch.float16: "f16",
@@ -17,9 +20,9 @@ DTYPE_NAMES = {
     torch.float32: "f32",
     torch.float64: "f64",
 }
-ACTIVATION_SHAPES = ((128, 100), (128, 10000))
+SMALL_SHAPE, LARGE_SHAPE = (128, 100), (128, 10000)
 LEAST_ROUNDS = 5
-LEAST_NANOSECONDS = 1e8
+LEAST_NANOSECONDS = 5e7
 
 
 def nanoseconds(call: Callable[[], object]) -> int:
@@ -73,24 +76,40 @@ def gradient_rows(
 def activation_rows(
     library: Library, name: str, dtype: torch.dtype
 ) -> Iterator[tuple[str, Contest]]:
-    for shape in ACTIVATION_SHAPES:
-        x = 2 * torch.randn(shape, dtype=dtype)
-        for passes, contest in activation_contests(library, name, x).items():
+    for shape in (SMALL_SHAPE, LARGE_SHAPE) if name in BACKWARDS else (LARGE_SHAPE,):
+        for passes, contest in activation_contests(library, name, shape, dtype).items():
             yield f"{name} {passes} {shape}", contest
+
+
+def report_bf16_costs(library: Library, names: list[str]) -> None:
+    library.use_threads(1)
+    count = torch.Size(LARGE_SHAPE).numel()
+    print(f"\nThe library's forward on {LARGE_SHAPE} and one thread, in ns per element")
+    print(f"{'activation':<20}{'f32':>7} {'bf16':>7} {'cost':>7}")
+    for name in names:
+        f32, bf16, cost = race(bf16_against_f32(library, name, LARGE_SHAPE))
+        print(f"{name:<20}{f32 / count:7.2f} {bf16 / count:7.2f} {cost:6.2f}x", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("libdir", type=Path, help="where the shared library is installed")
     parser.add_argument("regimes", type=Path, help="the table of regimes")
-    parser.add_argument("names", nargs="*", help="gradient calls and activations (default: all)")
+    parser.add_argument(
+        "names",
+        nargs="*",
+        help=f"gradient calls, activations, {', '.join(COMPOSITES)} (default: all)",
+    )
     options = parser.parse_args()
 
     torch.manual_seed(1)
     library = Library(options.libdir)
     regimes = read_regimes(options.regimes)
     thread_counts = sorted({1, torch.get_num_threads()})
-    names = options.names or [*GRADIENTS, *library.activation_names()]
+    known = [*GRADIENTS, *library.activation_names(), *COMPOSITES]
+    names = options.names or known
+    if unknown := [name for name in names if name not in known]:
+        parser.error(f"no such operation: {', '.join(unknown)}")
 
     print(f"libspecgrad, {library.cpu_path()} path, beside PyTorch {torch.__version__}")
     print("Times are ns per element; 'differ' is the results' median relative difference.\n")
@@ -108,13 +127,18 @@ def main() -> None:
         if ratios:
             print(f"Geometric mean of these on one thread: {geometric_mean(ratios):.2f}x\n")
 
-    for name in names:
-        if name in ACTIVATIONS:
-            for dtype in DTYPE_NAMES:
-                for label, contest in activation_rows(library, name, dtype):
-                    report(library, label, contest, thread_counts)
-        elif name not in GRADIENTS:
-            print(f"{name}: contests.py names no PyTorch kernel for it")
+    for name, dtype in itertools.product(names, DTYPE_NAMES):
+        if name in FORWARDS:
+            for label, contest in activation_rows(library, name, dtype):
+                report(library, label, contest, thread_counts)
+        elif name in COMPOSITES:
+            for label, contest in COMPOSITES[name](library, dtype).items():
+                report(library, label, contest, thread_counts)
+
+    if activations := [name for name in names if name in library.activation_names()]:
+        report_bf16_costs(library, activations)
+        if missing := [name for name in activations if name not in FORWARDS]:
+            print(f"\nPyTorch has no kernel for {', '.join(missing)}")
 
 
 if __name__ == "__main__":
