@@ -113,7 +113,8 @@ SG_IMPL_FN FN(scaled) FN(stanh_scaled)(real x, number a, FN(scaled) factor)
     real t = mul(K(a), x);
     real square = mul(t, t);
     FN(scaled) line = FN(times)(FN(times)(factor, FN(split)(K(a))), FN(split)(x));
-    real near = fma(-line.fraction, mul(square, FN(tanhshrink_remainder)(square)), line.fraction);
+    real shortfall = mul(square, FN(tanhshrink_remainder)(square));
+    real near = FN(with_sign_of)(fma(-line.fraction, shortfall, line.fraction), line.fraction);
 
     real e = FN(join)(FN(stanh_decay)(x, a));
     real limit = mul(factor.fraction, FN(with_sign_of)(K(1), t));
