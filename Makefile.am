@@ -33,6 +33,7 @@ CLEANFILES = $(EXTRA_PROGRAMS)
 EXTRA_DIST = bootstrap build-aux/install-packages doc LICENSE .clang-format .clang-tidy
 
 include lib/Makefile.inc
+include lib/cuda/Makefile.inc
 include oracle/Makefile.inc
 include oracle/coefficients/Makefile.inc
 include tests/Makefile.inc

@@ -33,8 +33,10 @@ SG_INSTRUCTION_SETS
 AC_ARG_ENABLE([werror],
   [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])
 WARNING_CFLAGS="-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wundef"
-AS_IF([test "$enable_werror" = yes], [WARNING_CFLAGS="$WARNING_CFLAGS -Werror"])
+AS_IF([test "$enable_werror" = yes],
+  [WARNING_CFLAGS="$WARNING_CFLAGS -Werror" WARNING_NVCCFLAGS="-Werror all-warnings"])
 AC_SUBST([WARNING_CFLAGS])
+AC_SUBST([WARNING_NVCCFLAGS])
 
 # Libraries
 
@@ -46,14 +48,12 @@ AS_IF([test -n "$OPENMP_CFLAGS"], [sg_openmp=yes], [
   sg_openmp="no: every call runs on one thread"
   WARNING_CFLAGS="$WARNING_CFLAGS -Wno-unknown-pragmas"])
 SG_MPFR
+SG_CUDA
 
 # Tools that the library builds without
 
 AC_ARG_VAR([CXX], [C++ compiler, to test the headers with])
 AC_CHECK_PROGS([CXX], [${ac_tool_prefix}c++ ${ac_tool_prefix}g++ ${ac_tool_prefix}clang++])
-AC_ARG_VAR([NVCC], [CUDA compiler, to test the headers with; "no" goes without])
-AC_CHECK_PROGS([NVCC], [nvcc])
-AS_IF([test "$NVCC" = no], [NVCC=])
 AC_ARG_VAR([PYTHON], [Python; if it has PyTorch, "make bench" measures that too])
 AC_CHECK_PROGS([PYTHON], [python3 python])
 AC_ARG_VAR([EMULATOR], [command that runs the test programs of a cross build])
@@ -62,7 +62,7 @@ AC_CHECK_PROGS([SOLLYA], [sollya], [sollya])
 AC_ARG_VAR([CLANG_FORMAT], [clang-format])
 AC_CHECK_PROGS([CLANG_FORMAT], [clang-format-14 clang-format], [clang-format])
 
-AC_CONFIG_FILES([Makefile specgrad.pc])
+AC_CONFIG_FILES([Makefile specgrad.pc specgrad-cuda.pc])
 AC_OUTPUT
 
 AS_IF([test $sg_mpfr = no], [sg_mpfr="no: the accuracy tests and the sweep are left out"])
@@ -75,6 +75,6 @@ $PACKAGE_STRING
   CPU paths   $CPU_PATHS${EMULATED_CPU_PATH:+ (emulated)}
   OpenMP      $sg_openmp
   MPFR        $sg_mpfr
-  nvcc        ${NVCC:-no: the header is not tested as CUDA}
+  CUDA        $sg_cuda
 
 SUMMARY

@@ -1,0 +1,69 @@
+/* What the host code, which is C, knows of the kernels: their arguments and their handles. */
+#ifndef SG_IMPL_LIB_CUDA_KERNELS_H
+#define SG_IMPL_LIB_CUDA_KERNELS_H
+
+#include "lib/cuda/layout.h"
+#include "lib/cuda/tiling.h"
+#include "lib/dirichlet_row.h"
+#include "lib/operations.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* As cudaLaunchKernel takes it. Every kernel has one parameter, a struct from below. */
+typedef const void *kernel;
+
+enum { BLOCK_THREADS = 256 };
+
+/* Activations on dense arrays of one dtype, all at the same distance from a multiple of 16 bytes.
+ * A thread takes one aligned packet of each. */
+
+enum { PACKET_BYTES = 16, ACTIVATION_INPUTS = 2 };
+
+typedef struct {
+    const char *in[ACTIVATION_INPUTS];
+    char *out;
+    int64_t bytes;
+    int phase; /* the bytes of the first packet that come before the arrays */
+    sg_dtype dtype;
+    kernel_settings settings;
+} dense_arguments;
+
+kernel sg_impl_cuda_dense_16_bit_kernel(operation op);
+kernel sg_impl_cuda_dense_f32_kernel(operation op);
+kernel sg_impl_cuda_dense_f64_kernel(operation op);
+
+/* Any layout and any dtypes. A thread takes a batch of an activation's elements, so that enough
+ * loads are in flight, or one of a gradient's. */
+
+enum { ACTIVATION_BATCH = 4 };
+
+typedef struct {
+    operation op;
+    int inputs;
+    kernel_settings settings;
+    layout tensors;
+} general_arguments;
+
+kernel sg_impl_cuda_activation_kernel(bool in_f64);
+kernel sg_impl_cuda_gradient_kernel(operation op, bool in_f64);
+
+/* sg_dirichlet_backward. */
+
+typedef struct {
+    tiling tiles;
+    row_summary *of_spans;
+    row_summary *of_rows; /* NULL if each team has a whole row, and summarises it itself */
+    layout tensors;
+} dirichlet_arguments;
+
+kernel sg_impl_cuda_summarise_spans_kernel(void); /* a team for each span */
+kernel sg_impl_cuda_summarise_rows_kernel(void);  /* a warp for each row */
+kernel sg_impl_cuda_pull_back_kernel(bool in_f64);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

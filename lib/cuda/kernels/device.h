@@ -1,0 +1,95 @@
+/* All that the kernels take from CUDA. The rest of their source is also C, so that a simulator
+ * can run it on the host by defining these names its own way. */
+#ifndef SG_IMPL_LIB_CUDA_KERNELS_DEVICE_H
+#define SG_IMPL_LIB_CUDA_KERNELS_DEVICE_H
+
+#include "lib/cuda/kernels.h"
+
+typedef struct {
+    uint32_t words[PACKET_BYTES / sizeof(uint32_t)];
+} packet;
+
+#ifndef __CUDACC__
+#include <simulated_device.h>
+#else
+
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
+
+/* Kernels pass sizes and formulas to these as constants, which inlining folds. */
+#define DEVICE_FN static __device__ __forceinline__ __attribute__((unused))
+#define OUT_OF_LINE_DEVICE_FN static __device__ __noinline__ __attribute__((unused))
+#define KEEP_ROLLED _Pragma("unroll 1")
+
+/* Heads a kernel's body, which sees `const type *args`. The kernel's handle is &name. */
+#define KERNEL(name, type)                                                                         \
+    DEVICE_FN void name##_body(const type *args);                                                  \
+    extern "C" __global__ __launch_bounds__(BLOCK_THREADS) void name(                              \
+        const __grid_constant__ type arguments)                                                    \
+    {                                                                                              \
+        name##_body(&arguments);                                                                   \
+    }                                                                                              \
+    DEVICE_FN void name##_body(const type *args)
+
+DEVICE_FN int64_t block_number(void)
+{
+    return blockIdx.x;
+}
+
+DEVICE_FN int thread_in_block(void)
+{
+    return (int)threadIdx.x;
+}
+
+/* Replaces each lane's values with those of its `source` lane, modulo the warp. Every lane of the
+ * warp must call it. */
+DEVICE_FN void shuffle(double *values, int count, int source)
+{
+#pragma unroll
+    for (int i = 0; i < count; i++)
+        values[i] = __shfl_sync(0xffffffffU, values[i], source);
+}
+
+DEVICE_FN packet load_packet(const char *aligned)
+{
+    uint4 vector = *(const uint4 *)aligned;
+    return packet{{vector.x, vector.y, vector.z, vector.w}};
+}
+
+DEVICE_FN void store_packet(char *aligned, packet stored)
+{
+    const uint32_t *words = stored.words;
+    *(uint4 *)aligned = make_uint4(words[0], words[1], words[2], words[3]);
+}
+
+/* The hardware's conversions round as half.h does. */
+
+DEVICE_FN float widen_f16(uint16_t bits)
+{
+    return __half2float(__ushort_as_half(bits));
+}
+
+DEVICE_FN uint32_t narrow_f16_pair(float low, float high)
+{
+    __half2 pair = __floats2half2_rn(low, high);
+    uint32_t bits;
+    memcpy(&bits, &pair, sizeof bits);
+    return bits;
+}
+
+DEVICE_FN uint32_t narrow_bf16_pair(float low, float high)
+{
+    __nv_bfloat162 pair = __floats2bfloat162_rn(low, high);
+    uint32_t bits;
+    memcpy(&bits, &pair, sizeof bits);
+    return bits;
+}
+
+#endif
+
+DEVICE_FN int64_t thread_number(void)
+{
+    return block_number() * BLOCK_THREADS + thread_in_block();
+}
+
+#endif

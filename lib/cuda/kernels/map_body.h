@@ -1,0 +1,109 @@
+/* A body for instantiate.h. Operands are widened to `result`, and results rounded to it, even
+ * where the formula computes in something wider. */
+
+#include <specgrad/impl/scalar_formulas.h>
+
+#include "lib/apply.h"
+
+typedef BY_RESULT(float, double) FN(result);
+typedef void FN(operation)(const real *in, real *out, const kernel_settings *settings);
+
+DEVICE_FN FN(result) FN(activate_by)(FN(operation) * apply, FN(result) x, FN(result) dy,
+                                     const kernel_settings *settings)
+{
+    real in[ACTIVATION_INPUTS] = {(real)x, (real)dy};
+    real out;
+    apply(in, &out, settings);
+    return (FN(result))out;
+}
+
+/* One packet of an activation, whose elements have `size` bytes. */
+DEVICE_FN void FN(map_packet)(FN(operation) * apply, int inputs, int size,
+                              const dense_arguments *args)
+{
+    int64_t start = thread_number() * PACKET_BYTES - args->phase;
+    if (start >= args->bytes)
+        return;
+    bool is_whole = start >= 0 && start + PACKET_BYTES <= args->bytes;
+
+    packet x_packet;
+    packet dy_packet = {{0}};
+    if (is_whole) {
+        x_packet = load_packet(args->in[0] + start);
+        if (inputs > 1)
+            dy_packet = load_packet(args->in[1] + start);
+    } else {
+        x_packet = load_edge(args->in[0], args->bytes, start);
+        if (inputs > 1)
+            dy_packet = load_edge(args->in[1], args->bytes, start);
+    }
+
+    FN(result) x[MAX_PACKED], dy[MAX_PACKED], out[MAX_PACKED];
+    unpack(x_packet, size, args->dtype, x);
+    unpack(dy_packet, size, args->dtype, dy);
+    SG_IMPL_UNROLL
+    for (int i = 0; i < PACKET_BYTES / size; i++)
+        out[i] = FN(activate_by)(apply, x[i], dy[i], &args->settings);
+
+    packet out_packet = pack(out, size, args->dtype);
+    if (is_whole)
+        store_packet(args->out + start, out_packet);
+    else
+        store_edge(args->out, args->bytes, start, out_packet);
+}
+
+/* One element of an operation that costs far more than its addresses. */
+DEVICE_FN void FN(map_element)(FN(operation) * apply, int inputs, int outputs,
+                               const general_arguments *args)
+{
+    const layout *tensors = &args->tensors;
+    int64_t index = thread_number();
+    if (index >= tensors->size)
+        return;
+
+    real in[MAX_INPUTS], out[MAX_OUTPUTS];
+    SG_IMPL_UNROLL
+    for (int i = 0; i < inputs; i++)
+        in[i] = (real)BY_RESULT(read_f32, read_f64)(tensors, i, index);
+    apply(in, out, &args->settings);
+    SG_IMPL_UNROLL
+    for (int i = 0; i < outputs; i++)
+        BY_RESULT(write_f32, write_f64)(tensors, inputs + i, index, (FN(result))out[i]);
+}
+
+typedef real FN(activator)(operation op, real x, real dy, const kernel_settings *settings);
+
+/* A batch of an activation's elements, a block apart so that a warp's are neighbours. */
+DEVICE_FN void FN(map_batch)(FN(activator) * activate, const general_arguments *args)
+{
+    const layout *tensors = &args->tensors;
+    const kernel_settings *settings = &args->settings;
+    int64_t first = block_number() * BLOCK_THREADS * ACTIVATION_BATCH + thread_in_block();
+
+    uint64_t x[ACTIVATION_BATCH] = {0}, dy[ACTIVATION_BATCH] = {0};
+    SG_IMPL_UNROLL
+    for (int i = 0; i < ACTIVATION_BATCH; i++) {
+        int64_t index = first + (int64_t)i * BLOCK_THREADS;
+        if (index < tensors->size)
+            x[i] = fetch(tensors, 0, index);
+        if (index < tensors->size && args->inputs > 1)
+            dy[i] = fetch(tensors, 1, index);
+    }
+
+    SG_IMPL_UNROLL
+    for (int i = 0; i < ACTIVATION_BATCH; i++) {
+        int64_t index = first + (int64_t)i * BLOCK_THREADS;
+        if (index >= tensors->size)
+            return;
+        real out =
+            activate(args->op, BY_FORMAT(decode_f32, decode_f64)(tensors->views[0].dtype, x[i]),
+                     BY_FORMAT(decode_f32, decode_f64)(tensors->views[1].dtype, dy[i]), settings);
+        if (settings->blends) {
+            real prior = 0;
+            if (NUMBERS(settings).prior_scale != 0)
+                prior = BY_FORMAT(read_f32, read_f64)(tensors, args->inputs, index);
+            out = FN(blend)(out, prior, settings);
+        }
+        BY_FORMAT(write_f32, write_f64)(tensors, args->inputs, index, out);
+    }
+}

@@ -1,0 +1,10 @@
+/* The back end's calls. They need the context's device to be current and the operands in reach. */
+#ifndef SG_IMPL_LIB_CUDA_LAUNCH_H
+#define SG_IMPL_LIB_CUDA_LAUNCH_H
+
+#include "lib/backend.h"
+
+sg_status sg_impl_cuda_launch_elementwise(const sg_context *ctx, const elementwise_job *job);
+sg_status sg_impl_cuda_launch_dirichlet(const sg_context *ctx, const iteration_plan *plan);
+
+#endif
