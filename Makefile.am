@@ -38,5 +38,6 @@ include oracle/Makefile.inc
 include oracle/coefficients/Makefile.inc
 include tests/Makefile.inc
 include tests/accuracy/Makefile.inc
+include tests/cuda/Makefile.inc
 include bench/Makefile.inc
 include examples/Makefile.inc

@@ -55,6 +55,7 @@ class Library:
 
     def __init__(self, libdir: Path) -> None:
         suffix = "dylib" if sys.platform == "darwin" else "so"
+        self._libdir = libdir
         self._dll = ctypes.CDLL(str(libdir / f"libspecgrad.{suffix}"))
         for name in ("sg_activation_name", "sg_cpu_isa", "sg_last_error"):
             getattr(self._dll, name).restype = ctypes.c_char_p
@@ -68,6 +69,12 @@ class Library:
     def use_threads(self, threads: int) -> None:
         self._dll.sg_context_destroy(self._context)
         self._check(self._dll.sg_cpu_context_create(threads, ctypes.byref(self._context)))
+
+    def use_cuda(self, device: int, stream: int) -> None:
+        create = ctypes.CDLL(str(self._libdir / "libspecgrad-cuda.so")).sg_cuda_context_create
+        self._dll.sg_context_destroy(self._context)
+        self._context = ctypes.c_void_p()
+        self._check(create(device, ctypes.c_void_p(stream), ctypes.byref(self._context)))
 
     def cpu_path(self) -> str:
         return str(self._dll.sg_cpu_isa().decode())

@@ -4,4 +4,16 @@ examples_beta_mean_LDADD = libspecgrad.la
 demo: examples/beta_mean$(EXEEXT)
 	@$(EMULATOR) examples/beta_mean$(EXEEXT)
 
+# Built as a user would, with none of the library's flags.
+examples/own_kernel: examples/own_kernel.cu include/specgrad/scalar.h $(implinclude_HEADERS)
+	@$(MKDIR_P) examples
+	$(AM_V_GEN)$(NVCC) $(NVCCFLAGS) $(WARNING_NVCCFLAGS) $(CUDA_ARCH_FLAGS) -I$(srcdir)/include \
+	  $(srcdir)/examples/own_kernel.cu -o $@
+
+if HAVE_CUDA
+check_DATA = examples/own_kernel
+endif
+CLEANFILES += examples/own_kernel
+EXTRA_DIST += examples/own_kernel.cu
+
 .PHONY: demo

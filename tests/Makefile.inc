@@ -6,7 +6,8 @@ PATHS_LOG_COMPILER = $(SHELL) $(srcdir)/tests/support/on_every_cpu_path.sh
 # Tests start more threads than there are cores, and one that spins would starve the others.
 AM_TESTS_ENVIRONMENT = export \
 	srcdir='$(srcdir)' AWK='$(AWK)' CC='$(CC)' CFLAGS='$(CFLAGS)' CXX='$(CXX)' \
-	LDFLAGS='$(LDFLAGS)' NM='$(NM)' NVCC='$(NVCC)' OBJDUMP='$(OBJDUMP)' EMULATOR='$(EMULATOR)' \
+	LDFLAGS='$(LDFLAGS)' NM='$(NM)' NVCC='$(NVCC)' NVCCFLAGS='$(NVCCFLAGS)' \
+	OBJDUMP='$(OBJDUMP)' EMULATOR='$(EMULATOR)' \
 	CPU_PATHS='$(CPU_PATHS)' EMULATED_CPU_PATH='$(EMULATED_CPU_PATH)' OMP_WAIT_POLICY=passive;
 
 check_LTLIBRARIES += tests/support/libsupport.la

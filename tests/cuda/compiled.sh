@@ -1,0 +1,105 @@
+#!/bin/sh
+# What nvcc made of the kernels and of the header: only exactly specified arithmetic, wide accesses
+# and no spills. With the simulator's results, this is the evidence for the GPU's bits.
+. "$srcdir/tests/support/tap.sh"
+
+kernels=lib/cuda/kernels
+[ ! -f $kernels/.libs/general.ptx ] || kernels=$kernels/.libs
+shared=.libs/libspecgrad-cuda.so
+
+approximate='\.approx|div\.full'
+flushing='\.ftz'
+# The assembler may fuse a product with a sum only if neither names its rounding.
+contractable='(mul|mad)(\.ftz)?\.f(32|64)'
+# nvcc turns x < 0 ? x : 0 into min, though at x = -0 one gives +0 and the other -0; and likewise
+# x > -0 ? x : -0 into max. A formula must spell these with the other zero.
+wrong_zero='min\.f.*0[fd]0+[;,]|max\.f.*0[fd]80+[;,]'
+
+# lacks PATTERN PTX...: prints each function that has it. The PTX must hold some arithmetic.
+lacks() {
+    pattern=$1
+    shift
+    pattern=$pattern $AWK '
+        /\.entry|\.func/ { name = $0 }
+        /fma\.rn\.f/ { has_arithmetic = 1 }
+        $0 ~ ENVIRON["pattern"] && !found[name]++ { print name "\n" $0; failed = 1 }
+        END { exit failed || !has_arithmetic }' "$@"
+}
+
+is_exact() {
+    lacks "$approximate|$flushing|$contractable|$wrong_zero" "$@"
+}
+
+# to_ptx SOURCE NAME FLAG...: as a user would compile it.
+to_ptx() {
+    source=$1 name=$2
+    shift 2
+    $NVCC $NVCCFLAGS -I"$srcdir/include" -I"$srcdir" -std=c++17 -ptx "$@" "$source" -o "$scratch/$name.ptx"
+}
+
+patterns_find_faults() {
+    cat >"$scratch/faulty.cu" <<'KERNEL'
+__global__ void faulty(float *p) { p[0] = p[1] * p[2]; p[3] = p[4] / p[5]; p[6] = fmaf(p[7], p[8], p[9]); }
+KERNEL
+    to_ptx "$scratch/faulty.cu" faulty --use_fast_math && lacks 'no such text' "$scratch/faulty.ptx" || return
+    echo 'min.f32 %f2, %f1, 0f00000000;' >>"$scratch/faulty.ptx"
+    for fault in "$approximate" "$flushing" "$contractable" "$wrong_zero"; do
+        ! lacks "$fault" "$scratch/faulty.ptx" || return
+    done
+}
+
+header_is_exact() {
+    to_ptx "$srcdir/tests/header/kernel.cu" header && is_exact "$scratch/header.ptx"
+}
+
+# nvcc's front end fuses too, and what it has fused looks like any other fma.
+header_gains_no_fma() {
+    to_ptx "$srcdir/tests/header/kernel.cu" unfused -fmad=false &&
+        [ "$(grep -c 'fma\.rn' "$scratch/header.ptx")" = "$(grep -c 'fma\.rn' "$scratch/unfused.ptx")" ]
+}
+
+dense_kernels_move_128_bits() {
+    $AWK '
+        /\.entry|\.func/ { name = $0 }
+        /\.entry/ { kernels[name] = 1; count++ }
+        /ld\.global.*\.(v4\.[buf]32|v2\.[buf]64)/ { loads[name]++ }
+        /st\.global.*\.(v4\.[buf]32|v2\.[buf]64)/ { stores[name]++ }
+        END {
+            for (name in kernels)
+                if (loads[name] != (name ~ /_forward_/ ? 1 : 2) || stores[name] != 1) {
+                    print name, loads[name] + 0, "loads,", stores[name] + 0, "stores"
+                    failed = 1
+                }
+            exit failed || !count
+        }' $kernels/dense_*.ptx
+}
+
+activations_spill_nothing() {
+    $AWK '
+        /Function properties/ { name = $NF }
+        /spill stores/ { count++; if ($5 != 0 || $9 != 0) { print name, $0; failed = 1 } }
+        END { exit failed || !count }' $kernels/dense_*.ptxas $kernels/general.ptxas
+}
+
+exports_one_function() {
+    [ "$($NM --dynamic --defined-only $shared | $AWK '$3 !~ /^_/ { print $3 }')" = sg_cuda_context_create ]
+}
+
+needs_no_cuda_or_cxx_library() {
+    $OBJDUMP -p $shared | grep NEEDED >"$scratch/needed" && ! grep -E 'cuda|c\+\+' "$scratch/needed"
+}
+
+no_shared=$([ -f $shared ] || echo "no ELF shared library")
+
+tap_check "the patterns below find faulty code" patterns_find_faults
+tap_check "the kernels approximate nothing" lacks "$approximate" $kernels/*.ptx
+tap_check "the kernels flush no subnormal" lacks "$flushing" $kernels/*.ptx
+tap_check "the kernels have no product that could be fused" lacks "$contractable" $kernels/*.ptx
+tap_check "the kernels keep the sign of zero" lacks "$wrong_zero" $kernels/*.ptx
+tap_check "the header is as exact in a user's kernel, under nvcc's defaults" header_is_exact
+tap_check "the header gains no fma from -fmad=true" header_gains_no_fma
+tap_check "every dense kernel loads and stores 128 bits at a time" dense_kernels_move_128_bits
+tap_check "no activation's kernel spills a register" activations_spill_nothing
+tap_check_if "$no_shared" "the library exports only sg_cuda_context_create" exports_one_function
+tap_check_if "$no_shared" "the library needs no CUDA or C++ library" needs_no_cuda_or_cxx_library
+tap_finish

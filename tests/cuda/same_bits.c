@@ -1,0 +1,185 @@
+/* Every operation gives the CPU's bits on CUDA, and writes nothing else. */
+#include "tests/cuda/mirror.h"
+#include "tests/support/tap.h"
+
+#include <inttypes.h>
+
+enum { DENSE_COLUMNS = CUDA_IS_SIMULATED ? 173 : 6007, RANDOM_LAYOUTS = 8, PACKET_BYTES = 16 };
+
+static bool dense_tensors_match(const operation *op, const sg_context *ctx, random_state *rng)
+{
+    for (sg_dtype dtype = SG_F16; dtype <= SG_F64; dtype++) {
+        mirrored_call call = mirror_dense(op, dtype, 3, DENSE_COLUMNS, rng);
+        if (random_one_in(rng, 3))
+            mirror_in_place(&call, (int)random_integer(rng, 0, op->inputs - 1));
+        if (!mirror_gives_cpu_bits(&call, ctx))
+            return false;
+    }
+    return true;
+}
+
+/* Axes in any order and direction, with gaps. */
+static sg_tensor random_view(sg_tensor view, bool may_broadcast, random_state *rng)
+{
+    int64_t stride = random_integer(rng, 1, 2);
+    int fastest = (int)random_integer(rng, 0, view.ndim - 1);
+    for (int i = 0; i < view.ndim; i++) {
+        int axis = (fastest + i) % view.ndim;
+        if (may_broadcast && random_one_in(rng, 4))
+            view.shape[axis] = 1;
+        view.strides[axis] = random_one_in(rng, 4) ? -stride : stride;
+        stride = stride * view.shape[axis] + random_integer(rng, 0, 1);
+    }
+    return view;
+}
+
+static sg_tensor random_shape(random_state *rng)
+{
+    static const int64_t longest[MAX_DIMS] = {1200, 48, 12, 7, 4, 3, 3, 2};
+    sg_tensor shaped = {.ndim = (int)random_integer(rng, 1, MAX_DIMS)};
+    for (int axis = 0; axis < shaped.ndim; axis++)
+        shaped.shape[axis] = random_integer(rng, 2, longest[shaped.ndim - 1]);
+    return shaped;
+}
+
+static operation with_random_options(operation op, random_state *rng)
+{
+    if (!operation_is_activation(&op))
+        return op;
+    op.act.accumulate = random_one_in(rng, 4) ? SG_F64 : SG_F32;
+    op.act.nan_policy = random_one_in(rng, 2) ? SG_NAN_SUPPRESS : SG_NAN_PROPAGATE;
+    op.act.result_scale = random_one_in(rng, 4) ? -0.3 : 1;
+    op.act.prior_scale = random_one_in(rng, 4) ? 1.7 : 0;
+    return op;
+}
+
+/* Half of the calls have no f64 operand, so that both precisions run. */
+static bool random_layouts_match(const operation *op, const sg_context *ctx, random_state *rng)
+{
+    for (int trial = 0; trial < RANDOM_LAYOUTS; trial++) {
+        operation varied = with_random_options(*op, rng);
+        sg_tensor shaped = random_shape(rng), views[MAX_OPERANDS];
+        for (int i = 0; i < op->operands; i++) {
+            views[i] = random_view(shaped, i < op->inputs, rng);
+            views[i].dtype = (sg_dtype)random_integer(rng, SG_F16, trial % 2 ? SG_F64 : SG_F32);
+        }
+        if (trial == 0)
+            views[0] = views[op->inputs];
+        mirrored_call call = mirror_views(&varied, views, NULL, rng);
+        if (trial == 0)
+            mirror_in_place(&call, 0);
+        if (!mirror_gives_cpu_bits(&call, ctx))
+            return false;
+    }
+    return true;
+}
+
+static bool vectors_match(const operation *op, const sg_context *ctx, sg_dtype dtype,
+                          int64_t length, const int *offsets, random_state *rng)
+{
+    sg_tensor vector = sg_tensor_vector(NULL, dtype, length);
+    mirrored_call call = mirror_views(op, (sg_tensor[]){vector, vector, vector}, offsets, rng);
+    return mirror_gives_cpu_bits(&call, ctx);
+}
+
+/* Every head and tail of up to three packets, and arrays that just spill into another block. */
+static bool edges_match(const operation *op, const sg_context *ctx, sg_dtype dtype,
+                        random_state *rng)
+{
+    int packed = PACKET_BYTES / (int)dtype_size(dtype);
+    bool match = true;
+    for (int offset = 0; offset < packed; offset++) {
+        const int alike[] = {offset, offset, offset}, unlike[] = {offset, 0, 1};
+        for (int length = 1; length <= 3 * packed; length++)
+            match = match && vectors_match(op, ctx, dtype, length, alike, rng);
+        match = match && vectors_match(op, ctx, dtype, INT64_C(256) * packed, alike, rng) &&
+                vectors_match(op, ctx, dtype, 1025, unlike, rng);
+    }
+    return match;
+}
+
+static bool dense_options_match(const operation *op, const sg_context *ctx, sg_dtype dtype,
+                                random_state *rng)
+{
+    operation in_f64 = *op, scaled = *op, blended = *op;
+    in_f64.act.accumulate = SG_F64;
+    scaled.act.result_scale = 0.3;
+    blended.act.prior_scale = 1;
+    return vectors_match(&in_f64, ctx, dtype, 2051, NULL, rng) &&
+           vectors_match(&scaled, ctx, dtype, 2051, NULL, rng) &&
+           vectors_match(&blended, ctx, dtype, 2051, NULL, rng);
+}
+
+/* Far out, softplus has slope 1, and its backward pass only converts dy. Each 16-bit pattern is
+ * the top of an f32 that is then moved onto or beside a tie. */
+static bool conversions_match(const sg_context *ctx, sg_dtype from, sg_dtype to, random_state *rng)
+{
+    enum { PATTERNS = 1 << 16 };
+    static const uint32_t low_halves[] = {0x0fff, 0x1000, 0x1001, 0x3000, 0x7fff, 0x8000, 0x8001};
+    operation op = operation_named(CALL_BACKWARD, "softplus");
+    sg_tensor in = sg_tensor_vector(NULL, from, PATTERNS),
+              out = sg_tensor_vector(NULL, to, PATTERNS);
+    mirrored_call call = mirror_views(&op, (sg_tensor[]){in, in, out}, NULL, rng);
+    for (uint32_t bits = 0; bits < PATTERNS; bits++) {
+        tensor_set(&call.on_host[0], &out, bits, 100);
+        if (from == SG_F32)
+            ((uint32_t *)call.on_host[1].data)[bits] =
+                bits << 16 | low_halves[bits % LENGTH(low_halves)];
+        else
+            ((uint16_t *)call.on_host[1].data)[bits] = (uint16_t)bits;
+    }
+    return mirror_gives_cpu_bits(&call, ctx);
+}
+
+/* Only f64 shows a change in the order of a sum. */
+static bool rows_match(const sg_context *ctx, int64_t rows, int64_t width, random_state *rng)
+{
+    operation op = operation_make(CALL_DIRICHLET_BACKWARD, NULL);
+    mirrored_call call = mirror_dense(&op, SG_F64, rows, width, rng);
+    if (width % 2 == 1)
+        mirror_in_place(&call, 2);
+    return mirror_gives_cpu_bits(&call, ctx);
+}
+
+static void test_rows(const sg_context *ctx, random_state *rng)
+{
+    /* Rows that share a warp, that have one each, and that are cut. The last few take many chunks
+     * in each warp, and would take the simulator too long. */
+    static const int64_t shapes[][2] = {
+        {300, 1},  {300, 2},   {101, 3},     {50, 11},    {37, 16},    {19, 17},
+        {19, 31},  {19, 32},   {19, 33},     {9, 511},    {9, 512},    {9, 513},
+        {3, 3000}, {2, 40001}, {8200, 1537}, {700, 9001}, {1, 3000001}};
+    for (int i = 0; i < LENGTH(shapes); i++)
+        if (!CUDA_IS_SIMULATED || shapes[i][0] * shapes[i][1] < 100000)
+            tap_ok(rows_match(ctx, shapes[i][0], shapes[i][1], rng),
+                   "%" PRId64 " rows of %" PRId64 " are summed in the CPU's order", shapes[i][0],
+                   shapes[i][1]);
+}
+
+int main(void)
+{
+    sg_context *ctx = cuda_context_or_skip(NULL);
+    for (const operation *op = all_operations(); op->form; op++) {
+        random_state rng = random_for(op);
+        tap_ok(dense_tensors_match(op, ctx, &rng) && random_layouts_match(op, ctx, &rng),
+               "%s gives the CPU's bits in every dtype, dense and strided", op->name);
+    }
+
+    random_state rng = random_seeded(1);
+    operation forward = operation_named(CALL_FORWARD, "softplus");
+    operation backward = operation_named(CALL_BACKWARD, "softplus");
+    for (sg_dtype dtype = SG_F16; dtype <= SG_F64; dtype++) {
+        tap_ok(edges_match(&forward, ctx, dtype, &rng) && edges_match(&backward, ctx, dtype, &rng),
+               "%s arrays may start and end anywhere in a packet", dtype_name(dtype));
+        tap_ok(dense_options_match(&backward, ctx, dtype, &rng),
+               "dense %s arrays honour accumulate and the scales", dtype_name(dtype));
+    }
+    for (sg_dtype dtype = SG_F16; dtype <= SG_BF16; dtype++)
+        tap_ok(conversions_match(ctx, dtype, dtype, &rng) &&
+                   conversions_match(ctx, dtype, SG_F32, &rng) &&
+                   conversions_match(ctx, SG_F32, dtype, &rng),
+               "%s is widened and rounded as on the CPU", dtype_name(dtype));
+    test_rows(ctx, &rng);
+    sg_context_destroy(ctx);
+    return tap_finish();
+}
