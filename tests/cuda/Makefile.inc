@@ -17,7 +17,7 @@ tests_cuda_libsimulated_la_SOURCES = \
 	tests/cuda/simulator/simulated_device.h \
 	tests/cuda/simulator/streams.c
 tests_cuda_libsimulated_la_CPPFLAGS = $(SIMULATED_CPPFLAGS)
-# -static tells libtool to compile once, as for a program.
+# Kernels move floats as integers. -static tells libtool to compile once, as for a program.
 tests_cuda_libsimulated_la_CFLAGS = $(LIBRARY_CFLAGS) -fno-strict-aliasing -static
 
 tests_cuda_libmirror_la_SOURCES = tests/cuda/mirror.c tests/cuda/mirror.h

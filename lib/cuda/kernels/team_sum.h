@@ -17,7 +17,7 @@ static_assert((int)SUM_PARTIALS == (int)WARP, "each lane keeps one partial sum")
 
 DEVICE_FN summand summand_of_lane(summand own, int lane)
 {
-    double parts[sizeof(summand) / sizeof(double)];
+    double parts[sizeof(summand) / sizeof(double)]; /* NOLINT(bugprone-sizeof-expression) */
     memcpy(parts, &own, sizeof own);
     shuffle(parts, SG_IMPL_COUNT(parts), lane);
     memcpy(&own, parts, sizeof own);
