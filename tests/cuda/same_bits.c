@@ -3,6 +3,7 @@
 #include "tests/support/tap.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum { DENSE_COLUMNS = CUDA_IS_SIMULATED ? 173 : 6007, RANDOM_LAYOUTS = 8, PACKET_BYTES = 16 };
 
@@ -110,23 +111,31 @@ static bool dense_options_match(const operation *op, const sg_context *ctx, sg_d
            vectors_match(&blended, ctx, dtype, 2051, NULL, rng);
 }
 
-/* Far out, softplus has slope 1, and its backward pass only converts dy. Each 16-bit pattern is
- * the top of an f32 that is then moved onto or beside a tie. */
+/* Values with these top 16 bits, on or beside a tie of f16 or bf16. In f64 some are so near that
+ * rounding through f32 would land on it. */
+static double near_tie(uint32_t top, random_state *rng)
+{
+    static const uint32_t bottoms[] = {0x0fff, 0x1000, 0x1001, 0x3000, 0x7fff, 0x8000, 0x8001};
+    uint32_t bits = top << 16 | bottoms[random_integer(rng, 0, LENGTH(bottoms) - 1)];
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value * (1 + 0x1p-40 * (double)random_integer(rng, -1, 1));
+}
+
+/* Far out, softplus has slope 1, and its backward pass only converts dy. */
 static bool conversions_match(const sg_context *ctx, sg_dtype from, sg_dtype to, random_state *rng)
 {
     enum { PATTERNS = 1 << 16 };
-    static const uint32_t low_halves[] = {0x0fff, 0x1000, 0x1001, 0x3000, 0x7fff, 0x8000, 0x8001};
     operation op = operation_named(CALL_BACKWARD, "softplus");
-    sg_tensor in = sg_tensor_vector(NULL, from, PATTERNS),
-              out = sg_tensor_vector(NULL, to, PATTERNS);
+    sg_tensor in = sg_tensor_vector(NULL, from, PATTERNS);
+    sg_tensor out = sg_tensor_vector(NULL, to, PATTERNS);
     mirrored_call call = mirror_views(&op, (sg_tensor[]){in, in, out}, NULL, rng);
     for (uint32_t bits = 0; bits < PATTERNS; bits++) {
         tensor_set(&call.on_host[0], &out, bits, 100);
-        if (from == SG_F32)
-            ((uint32_t *)call.on_host[1].data)[bits] =
-                bits << 16 | low_halves[bits % LENGTH(low_halves)];
-        else
+        if (dtype_size(from) == 2)
             ((uint16_t *)call.on_host[1].data)[bits] = (uint16_t)bits;
+        else
+            tensor_set(&call.on_host[1], &out, bits, near_tie(bits, rng));
     }
     return mirror_gives_cpu_bits(&call, ctx);
 }
@@ -177,7 +186,8 @@ int main(void)
     for (sg_dtype dtype = SG_F16; dtype <= SG_BF16; dtype++)
         tap_ok(conversions_match(ctx, dtype, dtype, &rng) &&
                    conversions_match(ctx, dtype, SG_F32, &rng) &&
-                   conversions_match(ctx, SG_F32, dtype, &rng),
+                   conversions_match(ctx, SG_F32, dtype, &rng) &&
+                   conversions_match(ctx, SG_F64, dtype, &rng),
                "%s is widened and rounded as on the CPU", dtype_name(dtype));
     test_rows(ctx, &rng);
     sg_context_destroy(ctx);
