@@ -33,9 +33,11 @@ CLEANFILES = $(EXTRA_PROGRAMS)
 EXTRA_DIST = bootstrap build-aux/install-packages doc LICENSE .clang-format .clang-tidy
 
 include lib/Makefile.inc
+include lib/cuda/Makefile.inc
 include oracle/Makefile.inc
 include oracle/coefficients/Makefile.inc
 include tests/Makefile.inc
 include tests/accuracy/Makefile.inc
+include tests/cuda/Makefile.inc
 include bench/Makefile.inc
 include examples/Makefile.inc
