@@ -22,22 +22,13 @@ typedef struct {
     iteration_plan plan;
 } composite_job;
 
-typedef enum {
-    TERM_ITSELF,     /* of one input */
-    TERM_PRELU_SLOPE /* of x and dy: prelu_slope_term */
-} sum_term;
-
-/* Terms are formed and summed in f64, in the order of sum_order.h, and each sum is rounded once. */
-typedef struct {
-    sum_term term;
-    sum_plan plan;
-} sum_job;
-
 /* Plans that reach a back end are not empty. */
 typedef struct {
     sg_status (*elementwise)(const sg_context *ctx, const elementwise_job *job);
     sg_status (*composite)(const sg_context *ctx, const composite_job *job);
-    sg_status (*sum)(const sg_context *ctx, const sum_job *job);
+    /* A term is the one factor, or prelu_slope_term of the two. Terms are formed and summed in f64,
+     * in the order of sum_order.h, and each sum is rounded once. */
+    sg_status (*sum)(const sg_context *ctx, const sum_plan *plan);
     /* The operands are x, alpha, grad_x and grad_alpha, planned as rows. */
     sg_status (*dirichlet_backward)(const sg_context *ctx, const iteration_plan *plan);
     /* Refuses memory that the back end cannot use; NULL if there is none. Each job checks its own,
@@ -59,7 +50,7 @@ const sg_context *sg_impl_context(const sg_context *ctx);
 /* These accept a NULL context and empty plans. */
 sg_status sg_impl_run_elementwise(const sg_context *ctx, const elementwise_job *job);
 sg_status sg_impl_run_composite(const sg_context *ctx, const composite_job *job);
-sg_status sg_impl_run_sum(const sg_context *ctx, const sum_job *job);
+sg_status sg_impl_run_sum(const sg_context *ctx, const sum_plan *plan);
 sg_status sg_impl_check_reach(const sg_context *ctx, const argument *arguments, int count);
 
 /* Checks, plans and runs an operation that has no settings. */

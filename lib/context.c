@@ -30,10 +30,10 @@ sg_status sg_impl_run_composite(const sg_context *ctx, const composite_job *job)
     return job->plan.size == 0 ? SG_OK : ctx->backend->composite(ctx, job);
 }
 
-sg_status sg_impl_run_sum(const sg_context *ctx, const sum_job *job)
+sg_status sg_impl_run_sum(const sg_context *ctx, const sum_plan *plan)
 {
     ctx = sg_impl_context(ctx);
-    return job->plan.sums.size == 0 ? SG_OK : ctx->backend->sum(ctx, job);
+    return plan->sums.size == 0 ? SG_OK : ctx->backend->sum(ctx, plan);
 }
 
 sg_status sg_impl_check_reach(const sg_context *ctx, const argument *arguments, int count)

@@ -120,9 +120,9 @@ static sg_status sum_over_batch(const sg_context *ctx, argument dgates, argument
 {
     if (dbias.tensor == NULL)
         return SG_OK;
-    sum_job job = {.term = TERM_ITSELF};
-    sg_impl_lay_out_sum(&job.plan, dgates.tensor, &dgates, 1, dbias);
-    return sg_impl_run_sum(ctx, &job);
+    sum_plan plan;
+    sg_impl_lay_out_sum(&plan, dgates.tensor, &dgates, 1, dbias);
+    return sg_impl_run_sum(ctx, &plan);
 }
 
 sg_status sg_gru_cell_backward(const sg_context *ctx, const sg_activation *act,

@@ -15,12 +15,16 @@
     X(beta_grad_both, 3, 2, wide) \
     X(dirichlet_grad, 3, 1, wide)
 
-/* The rows of the activation table, and PReLU, as X = OPERATION, which the user defines. */
-#define ACTIVATION_OPERATIONS \
-    SG_IMPL_ACTIVATIONS(OPERATIONS_OF_ACTIVATION) \
-    OPERATION(prelu_forward, 2, 1, f32) \
-    OPERATION(prelu_backward, 3, 1, f32) \
-    OPERATION(prelu_backward_both, 3, 2, f32)
+#define PRELU_OPERATIONS(X) \
+    X(prelu_forward, 2, 1, f32) \
+    X(prelu_backward, 3, 1, f32) \
+    X(prelu_backward_both, 3, 2, f32)
+
+/* The operations that take no descriptor. */
+#define PLAIN_OPERATIONS(X) GRADIENT_OPERATIONS(X) PRELU_OPERATIONS(X)
+
+/* The passes of the activation table's rows, as X = OPERATION, which the user defines. */
+#define ACTIVATION_OPERATIONS SG_IMPL_ACTIVATIONS(OPERATIONS_OF_ACTIVATION)
 #define OPERATIONS_OF_ACTIVATION(KIND, name, precision, source, ...) \
     OPERATION(name##_forward, 1, 1, precision) \
     OPERATION(name##_backward, 2, 1, precision) \
@@ -30,7 +34,7 @@
 #define OPERATION(name, ...) OP_##name,
 typedef enum {
     OP_NONE,
-    GRADIENT_OPERATIONS(OPERATION)
+    PLAIN_OPERATIONS(OPERATION)
     ACTIVATION_OPERATIONS
     OP_COUNT
 } operation;

@@ -37,9 +37,9 @@ static sg_status run_with_sums(const sg_context *ctx, const argument *arguments,
             return REFUSE(SG_OVERLAP, "dslope: overlaps %s, but is a sum and cannot be in place",
                           arguments[i].name);
 
-    sum_job sums = {.term = TERM_PRELU_SLOPE};
+    sum_plan sums;
     const argument factors[] = {arguments[X], arguments[DY]};
-    sg_impl_lay_out_sum(&sums.plan, whole.tensor, factors, 2, arguments[DSLOPE]);
+    sg_impl_lay_out_sum(&sums, whole.tensor, factors, 2, arguments[DSLOPE]);
     TRY(sg_impl_check_reach(ctx, arguments, PRELU_ARGUMENTS));
     TRY(sg_impl_run_sum(ctx, &sums));
     if (arguments[DX].tensor == NULL)

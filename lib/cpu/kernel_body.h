@@ -83,6 +83,7 @@ SG_IMPL_FN void FN(store_each)(const real *values, void *const *arrays, int coun
 #define OPERATION(name, inputs, outputs, precision)                                                \
     MAP(kernel_##name, name, inputs, outputs, STORED_SIZE, WAYS)
 ACTIVATION_OPERATIONS
+PRELU_OPERATIONS(OPERATION)
 #undef OPERATION
 
 APPLY(blend)

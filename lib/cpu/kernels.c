@@ -51,7 +51,7 @@ static void prelu_terms(int count, const double *dy, double *x)
 const kernel_table KERNEL_TABLE = {
     .name = ISA_NAME,
     .granule = WAYS * sizeof(sg_impl_real_f32) / sizeof(sg_impl_number_f32),
-    .elementwise = {GRADIENT_OPERATIONS(OPERATION) ACTIVATION_OPERATIONS},
+    .elementwise = {PLAIN_OPERATIONS(OPERATION) ACTIVATION_OPERATIONS},
 #ifdef VECTOR_BYTES
     .all_bf16 = {SG_IMPL_ACTIVATIONS(BF16_KERNELS)},
 #endif

@@ -10,7 +10,7 @@
 enum { TILE = 256, LEAST_TILE = 32, MAX_SPANS = 32 };
 
 typedef struct {
-    const sum_job *job;
+    const sum_plan *plan;
     int width;             /* sums in a tile: 1 or TILE */
     iteration_plan across; /* the terms again, with the sums' axes fastest */
 } sum_work;
@@ -23,13 +23,12 @@ typedef struct {
     double (*totals)[TILE]; /* of each span; in the end the first is the whole */
 } tile;
 
-static void read_terms(const sum_job *job, const iteration_plan *plan, int64_t start, int count,
-                       block_buffer *terms)
+static void read_terms(const iteration_plan *plan, int64_t start, int count, block_buffer *terms)
 {
     block place;
     sg_impl_locate_block(&place, plan, start, count);
     sg_impl_read_block(&place, &plan->operands[0], SG_F64, terms);
-    if (job->term == TERM_PRELU_SLOPE) {
+    if (plan->inputs == 2) {
         block_buffer dy;
         sg_impl_read_block(&place, &plan->operands[1], SG_F64, &dy);
         sg_impl_kernels()->prelu_terms(count, dy.f64, terms->f64);
@@ -44,9 +43,9 @@ static void add(double *partials, const double *terms, int count)
 
 static void sum_chunk_along(const tile *t, int64_t start, int count, double *total)
 {
-    const sum_job *job = t->work->job;
+    const sum_plan *plan = t->work->plan;
     block_buffer terms;
-    read_terms(job, &job->plan.terms, t->first * job->plan.length + start, count, &terms);
+    read_terms(&plan->terms, t->first * plan->length + start, count, &terms);
 
     double partials[SUM_PARTIALS] = {0};
     for (int i = 0; i < count; i += SUM_PARTIALS)
@@ -73,12 +72,11 @@ static void sum_chunk_across(const tile *t, int64_t start, int count, int partia
         return;
     }
 
-    const sum_job *job = t->work->job;
+    const sum_plan *plan = t->work->plan;
     memset(totals, 0, t->width * sizeof *totals);
     for (int i = partial; i < count; i += SUM_PARTIALS) {
         block_buffer terms;
-        read_terms(job, &t->work->across, (start + i) * job->plan.sums.size + t->first, t->width,
-                   &terms);
+        read_terms(&t->work->across, (start + i) * plan->sums.size + t->first, t->width, &terms);
         add(totals, terms.f64, t->width);
     }
 }
@@ -108,14 +106,14 @@ static void sum_spans(const void *opaque, int64_t begin, int64_t end)
 
 static tile tile_at(const sum_work *work, int64_t first)
 {
-    int64_t left = work->job->plan.sums.size - first;
+    int64_t left = work->plan->sums.size - first;
     return (tile){
         .work = work, .first = first, .width = left < work->width ? (int)left : work->width};
 }
 
 static void write_sums(const tile *t, const double *totals)
 {
-    const iteration_plan *sums = &t->work->job->plan.sums;
+    const iteration_plan *sums = &t->work->plan->sums;
     block place;
     sg_impl_locate_block(&place, sums, t->first, t->width);
     sg_impl_write_block(&place, &sums->operands[0], SG_F64, totals);
@@ -127,8 +125,8 @@ static void run_tiles(const void *opaque, int64_t begin, int64_t end)
     for (int64_t first = begin; first < end; first += work->width) {
         tile t = tile_at(work, first);
         double totals[TILE];
-        if (work->job->plan.length > 0)
-            sum_subtree(&t, 0, work->job->plan.length, totals);
+        if (work->plan->length > 0)
+            sum_subtree(&t, 0, work->plan->length, totals);
         else
             memset(totals, 0, sizeof totals);
         write_sums(&t, totals);
@@ -137,7 +135,7 @@ static void run_tiles(const void *opaque, int64_t begin, int64_t end)
 
 static void share_tile(const sg_context *ctx, const sum_work *work, int64_t first)
 {
-    int64_t length = work->job->plan.length;
+    int64_t length = work->plan->length;
     double totals[MAX_SPANS][TILE];
     tile t = tile_at(work, first);
     t.span = sum_span(length, MAX_SPANS);
@@ -153,7 +151,7 @@ static void share_tile(const sg_context *ctx, const sum_work *work, int64_t firs
 
 static void choose_direction(sum_work *work)
 {
-    const sum_plan *plan = &work->job->plan;
+    const sum_plan *plan = work->plan;
     const iteration_plan *terms = &plan->terms;
     work->width = 1;
     if (plan->sums.size < LEAST_TILE || plan->length == 0)
@@ -173,13 +171,13 @@ static void choose_direction(sum_work *work)
     }
 }
 
-sg_status sg_impl_cpu_sum(const sg_context *ctx, const sum_job *job)
+sg_status sg_impl_cpu_sum(const sg_context *ctx, const sum_plan *plan)
 {
-    sum_work work = {.job = job};
+    sum_work work = {.plan = plan};
     choose_direction(&work);
-    int64_t count = job->plan.sums.size;
+    int64_t count = plan->sums.size;
     int64_t tiles = (count + work.width - 1) / work.width;
-    int64_t cost = (job->plan.length + 1) * work.width;
+    int64_t cost = (plan->length + 1) * work.width;
 
     if (cost > (int64_t)MAX_SPANS * ACTIVATION_GRAIN && sg_impl_too_few_to_share(ctx, tiles)) {
         for (int64_t first = 0; first < count; first += work.width)

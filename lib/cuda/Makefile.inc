@@ -4,6 +4,7 @@ cuda_host_sources = \
 	lib/cuda/launch.h \
 	lib/cuda/launch_dirichlet.c \
 	lib/cuda/launch_elementwise.c \
+	lib/cuda/launch_sum.c \
 	lib/cuda/layout.c lib/cuda/layout.h \
 	lib/cuda/runtime.c lib/cuda/runtime.h \
 	lib/cuda/tiling.h
@@ -14,8 +15,9 @@ cuda_kernel_sources = \
 	lib/cuda/kernels/dense_f32.cu \
 	lib/cuda/kernels/dense_f64.cu \
 	lib/cuda/kernels/general.cu \
-	lib/cuda/kernels/gradients.cu \
-	lib/cuda/kernels/dirichlet.cu
+	lib/cuda/kernels/plain.cu \
+	lib/cuda/kernels/dirichlet.cu \
+	lib/cuda/kernels/sum.cu
 
 cuda_kernel_headers = \
 	lib/cuda/kernels/activate.h \
@@ -58,5 +60,6 @@ SUFFIXES = .cu
 # Automake tracks no dependencies for a language that it does not know.
 cuda_kernel_objects = $(cuda_kernel_sources:.cu=.lo)
 $(cuda_kernel_objects): $(cuda_kernel_headers) $(implinclude_HEADERS) $(coefficientinclude_HEADERS) \
-	include/specgrad/specgrad.h lib/apply.h lib/dirichlet_row.h lib/operations.h lib/plan.h \
+	include/specgrad/specgrad.h $(activationinclude_HEADERS) lib/apply.h lib/composite.h \
+	lib/composite_steps.h lib/dirichlet_row.h lib/operations.h lib/plan.h \
 	lib/sum_order.h lib/cuda/kernels.h lib/cuda/layout.h lib/cuda/tiling.h

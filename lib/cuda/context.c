@@ -22,6 +22,30 @@ static sg_status elementwise(const sg_context *ctx, const elementwise_job *job)
     return sg_impl_cuda_leave(ctx->device, callers_device, status);
 }
 
+static sg_status composite_call(const sg_context *ctx, const composite_job *job)
+{
+    int callers_device = 0;
+    TRY(begin_call(ctx, &job->plan, &callers_device));
+    sg_status status = sg_impl_cuda_launch_composite(ctx, job);
+    return sg_impl_cuda_leave(ctx->device, callers_device, status);
+}
+
+/* A sum is one of several jobs, so check_reach has seen its operands. */
+static sg_status sum(const sg_context *ctx, const sum_plan *plan)
+{
+    int callers_device = 0;
+    TRY(sg_impl_cuda_enter(ctx->device, &callers_device));
+    sg_status status = sg_impl_cuda_launch_sum(ctx, plan);
+    return sg_impl_cuda_leave(ctx->device, callers_device, status);
+}
+
+static sg_status check_reach(const sg_context *ctx, const iteration_plan *plan)
+{
+    int callers_device = 0;
+    TRY(begin_call(ctx, plan, &callers_device));
+    return sg_impl_cuda_leave(ctx->device, callers_device, SG_OK);
+}
+
 static sg_status dirichlet_backward(const sg_context *ctx, const iteration_plan *plan)
 {
     int callers_device = 0;
@@ -32,7 +56,10 @@ static sg_status dirichlet_backward(const sg_context *ctx, const iteration_plan 
 
 static const backend cuda_backend = {
     .elementwise = elementwise,
+    .composite = composite_call,
+    .sum = sum,
     .dirichlet_backward = dirichlet_backward,
+    .check_reach = check_reach,
 };
 
 sg_status sg_cuda_context_create(int device, void *stream, sg_context **ctx)

@@ -2,6 +2,7 @@
 #ifndef SG_IMPL_LIB_CUDA_KERNELS_H
 #define SG_IMPL_LIB_CUDA_KERNELS_H
 
+#include "lib/composite.h"
 #include "lib/cuda/layout.h"
 #include "lib/cuda/tiling.h"
 #include "lib/dirichlet_row.h"
@@ -35,7 +36,7 @@ kernel sg_impl_cuda_dense_f32_kernel(operation op);
 kernel sg_impl_cuda_dense_f64_kernel(operation op);
 
 /* Any layout and any dtypes. A thread takes a batch of an activation's elements, so that enough
- * loads are in flight, or one of a gradient's. */
+ * loads are in flight, or one of a plain operation's. */
 
 enum { ACTIVATION_BATCH = 4 };
 
@@ -47,7 +48,36 @@ typedef struct {
 } general_arguments;
 
 kernel sg_impl_cuda_activation_kernel(bool in_f64);
-kernel sg_impl_cuda_gradient_kernel(operation op, bool in_f64);
+kernel sg_impl_cuda_plain_kernel(operation op, bool in_f64); /* NULL for an activation */
+
+/* Composites, on any layout. A thread takes one element. */
+
+typedef struct {
+    operation forward;
+    operation backward;
+    kernel_settings settings;
+    layout tensors;
+} composite_arguments;
+
+kernel sg_impl_cuda_composite_kernel(composite kind, bool in_f64);
+
+/* Sums. */
+
+typedef struct {
+    tiling tiles;
+    double *of_spans;
+    layout terms;
+    layout sums;
+} sum_arguments;
+
+typedef enum {
+    SUM_WHOLE_ROWS, /* a team for each sum */
+    SUM_SPANS,      /* a team for each span, and then */
+    SUM_CUT_ROWS,   /* a warp for each sum */
+    SUM_NO_TERMS    /* a thread for each sum */
+} sum_stage;
+
+kernel sg_impl_cuda_sum_kernel(sum_stage stage);
 
 /* sg_dirichlet_backward. */
 

@@ -1,4 +1,4 @@
-/* Chooses the kernel for an elementwise job. */
+/* Chooses the kernel for an elementwise or composite job. */
 #include "lib/cuda/launch.h"
 #include "lib/cuda/runtime.h"
 #include "lib/tensor.h"
@@ -52,9 +52,18 @@ static sg_status launch_general(const sg_context *ctx, const elementwise_job *jo
 
 sg_status sg_impl_cuda_launch_elementwise(const sg_context *ctx, const elementwise_job *job)
 {
-    if (is_gradient(job->op))
-        return launch_general(ctx, job, sg_impl_cuda_gradient_kernel(job->op, job->in_f64), 1);
+    kernel plain = sg_impl_cuda_plain_kernel(job->op, job->in_f64);
+    if (plain != NULL)
+        return launch_general(ctx, job, plain, 1);
     if (suits_dense_kernel(job))
         return launch_dense(ctx, job);
     return launch_general(ctx, job, sg_impl_cuda_activation_kernel(job->in_f64), ACTIVATION_BATCH);
+}
+
+sg_status sg_impl_cuda_launch_composite(const sg_context *ctx, const composite_job *job)
+{
+    composite_arguments arguments = {job->forward, job->backward, job->settings,
+                                     sg_impl_cuda_layout(&job->plan)};
+    return sg_impl_cuda_launch(ctx, sg_impl_cuda_composite_kernel(job->kind, job->in_f64),
+                               job->plan.size, &arguments);
 }

@@ -138,7 +138,8 @@ static sg_status check_operand(const sg_context *ctx, const operand *held)
 sg_status sg_impl_cuda_check_memory(const sg_context *ctx, const iteration_plan *plan)
 {
     for (int i = 0; i < plan->inputs + plan->outputs; i++)
-        TRY(check_operand(ctx, &plan->operands[i]));
+        if (plan->operands[i].data != NULL)
+            TRY(check_operand(ctx, &plan->operands[i]));
     return SG_OK;
 }
 

@@ -15,7 +15,8 @@ tests_cuda_libsimulated_la_SOURCES = \
 	tests/cuda/simulator/machine.c tests/cuda/simulator/machine.h \
 	tests/cuda/simulator/memory.c \
 	tests/cuda/simulator/simulated_device.h \
-	tests/cuda/simulator/streams.c
+	tests/cuda/simulator/streams.c \
+	tests/cuda/simulator/sum_kernels.c
 tests_cuda_libsimulated_la_CPPFLAGS = $(SIMULATED_CPPFLAGS)
 # Kernels move floats as integers. -static tells libtool to compile once, as for a program.
 tests_cuda_libsimulated_la_CFLAGS = $(LIBRARY_CFLAGS) -fno-strict-aliasing -static
@@ -24,12 +25,13 @@ tests_cuda_libmirror_la_SOURCES = tests/cuda/mirror.c tests/cuda/mirror.h
 tests_cuda_libmirror_la_CPPFLAGS = $(GPU_CPPFLAGS)
 
 simulated_tests = \
+	tests/cuda/composites_simulated \
 	tests/cuda/faults \
 	tests/cuda/huge_simulated \
 	tests/cuda/same_bits_simulated \
 	tests/cuda/streams_simulated \
 	tests/cuda/sums
-gpu_tests = tests/cuda/huge tests/cuda/same_bits tests/cuda/streams
+gpu_tests = tests/cuda/composites tests/cuda/huge tests/cuda/same_bits tests/cuda/streams
 
 if CAN_SIMULATE_CUDA
 check_LTLIBRARIES += tests/cuda/libsimulated.la
@@ -48,6 +50,12 @@ tests_cuda_faults_LDADD = $(SIMULATED_LIBS)
 tests_cuda_sums_CPPFLAGS = $(SIMULATED_CPPFLAGS)
 tests_cuda_sums_LDADD = $(SIMULATED_LIBS)
 tests_cuda_no_device_LDADD = libspecgrad-cuda.la libspecgrad.la
+
+tests_cuda_composites_CPPFLAGS = $(GPU_CPPFLAGS)
+tests_cuda_composites_LDADD = $(GPU_LIBS)
+tests_cuda_composites_simulated_SOURCES = tests/cuda/composites.c
+tests_cuda_composites_simulated_CPPFLAGS = $(SIMULATED_CPPFLAGS)
+tests_cuda_composites_simulated_LDADD = $(SIMULATED_LIBS)
 
 tests_cuda_huge_CPPFLAGS = $(GPU_CPPFLAGS)
 tests_cuda_huge_LDADD = $(GPU_LIBS)

@@ -36,14 +36,14 @@ typedef struct {
     tiling tiles;
     double *of_spans, *of_rows;
     layout tensors;
-} sum_arguments;
+} order_arguments;
 
-KERNEL(spans_kernel, sum_arguments)
+KERNEL(spans_kernel, order_arguments)
 {
     sum_spans(&args->tensors, &args->tiles, args->of_spans);
 }
 
-KERNEL(rows_kernel, sum_arguments)
+KERNEL(rows_kernel, order_arguments)
 {
     sum_rows(&args->tiles, args->of_spans, args->of_rows);
 }
@@ -64,7 +64,7 @@ static double sum_by_definition(int64_t first, int64_t count)
     return partials[0];
 }
 
-static void run(const simulated_kernel *launched, int64_t threads, const sum_arguments *arguments)
+static void run(const simulated_kernel *launched, int64_t threads, const order_arguments *arguments)
 {
     run_grid(launched, (unsigned)divide_up(threads, BLOCK_THREADS), BLOCK_THREADS, arguments);
 }
@@ -72,7 +72,7 @@ static void run(const simulated_kernel *launched, int64_t threads, const sum_arg
 static bool follows_order(tiling tiles)
 {
     double of_spans[MAX_TILES], of_rows[MAX_TILES];
-    sum_arguments arguments = {tiles, of_spans, of_rows, {.size = tiles.rows * tiles.width}};
+    order_arguments arguments = {tiles, of_spans, of_rows, {.size = tiles.rows * tiles.width}};
     run(&spans_kernel, threads_for_tiles(&tiles), &arguments);
     run(&rows_kernel, tiles.rows * WARP, &arguments);
     for (int64_t row = 0; row < tiles.rows; row++) {

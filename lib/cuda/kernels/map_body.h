@@ -4,6 +4,7 @@
 #include <specgrad/impl/scalar_formulas.h>
 
 #include "lib/apply.h"
+#include "lib/composite_steps.h"
 
 typedef BY_RESULT(float, double) FN(result);
 typedef void FN(operation)(const real *in, real *out, const kernel_settings *settings);
@@ -52,7 +53,27 @@ DEVICE_FN void FN(map_packet)(FN(operation) * apply, int inputs, int size,
         store_edge(args->out, args->bytes, start, out_packet);
 }
 
-/* One element of an operation that costs far more than its addresses. */
+/* An absent input reads as 0, and an absent output is not stored. */
+
+DEVICE_FN void FN(read_inputs)(const layout *tensors, int inputs, int64_t index, real *in)
+{
+    SG_IMPL_UNROLL
+    for (int i = 0; i < inputs; i++)
+        in[i] = tensors->views[i].data == NULL
+                    ? 0
+                    : (real)BY_RESULT(read_f32, read_f64)(tensors, i, index);
+}
+
+DEVICE_FN void FN(write_outputs)(const layout *tensors, int inputs, int outputs, int64_t index,
+                                 const real *out)
+{
+    SG_IMPL_UNROLL
+    for (int i = 0; i < outputs; i++)
+        if (tensors->views[inputs + i].data != NULL)
+            BY_RESULT(write_f32, write_f64)(tensors, inputs + i, index, (FN(result))out[i]);
+}
+
+/* One element of a plain operation. */
 DEVICE_FN void FN(map_element)(FN(operation) * apply, int inputs, int outputs,
                                const general_arguments *args)
 {
@@ -62,16 +83,34 @@ DEVICE_FN void FN(map_element)(FN(operation) * apply, int inputs, int outputs,
         return;
 
     real in[MAX_INPUTS], out[MAX_OUTPUTS];
-    SG_IMPL_UNROLL
-    for (int i = 0; i < inputs; i++)
-        in[i] = (real)BY_RESULT(read_f32, read_f64)(tensors, i, index);
+    FN(read_inputs)(tensors, inputs, index, in);
     apply(in, out, &args->settings);
-    SG_IMPL_UNROLL
-    for (int i = 0; i < outputs; i++)
-        BY_RESULT(write_f32, write_f64)(tensors, inputs + i, index, (FN(result))out[i]);
+    FN(write_outputs)(tensors, inputs, outputs, index, out);
 }
 
 typedef real FN(activator)(operation op, real x, real dy, const kernel_settings *settings);
+
+/* One element of a composite, in the three steps of composite.h. */
+DEVICE_FN void FN(map_composite)(FN(operation) * before, FN(activator) * activate,
+                                 FN(operation) * after, bool backward, int inputs, int outputs,
+                                 const composite_arguments *args)
+{
+    const kernel_settings *settings = &args->settings;
+    int64_t index = thread_number();
+    if (index >= args->tensors.size)
+        return;
+
+    real slot[SLOTS], out[MAX_OUTPUTS];
+    real *carried = slot + SLOT_CARRIED;
+    FN(read_inputs)(&args->tensors, inputs, index, slot);
+    before(slot, carried, settings);
+    slot[SLOT_VALUE] = activate(args->forward, carried[CARRIED_ARGUMENT], 0, settings);
+    if (backward)
+        slot[SLOT_PULLED] = activate(args->backward, carried[CARRIED_ARGUMENT],
+                                     carried[CARRIED_UPSTREAM], settings);
+    after(slot, out, settings);
+    FN(write_outputs)(&args->tensors, inputs, outputs, index, out);
+}
 
 /* A batch of an activation's elements, a block apart so that a warp's are neighbours. */
 DEVICE_FN void FN(map_batch)(FN(activator) * activate, const general_arguments *args)

@@ -4,4 +4,4 @@
 #include "lib/cuda/kernels/dense_f64.cu"
 #include "lib/cuda/kernels/dirichlet.cu"
 #include "lib/cuda/kernels/general.cu"
-#include "lib/cuda/kernels/gradients.cu"
+#include "lib/cuda/kernels/plain.cu"
