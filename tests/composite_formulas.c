@@ -180,7 +180,7 @@ static void test_whole_descriptor_applies(void)
     sg_activation act = operation_named(CALL_FORWARD, "relu6").act;
     act.param[0] = 2;
     act.nan_policy = SG_NAN_SUPPRESS;
-    float a[] = {NAN, 5}, b[] = {3, 3}, y[2];
+    float a[] = {NAN, 5}, b[] = {3, 3}, y[] = {NAN, NAN};
     sg_tensor views[] = {sg_tensor_vector(a, SG_F32, 2), sg_tensor_vector(b, SG_F32, 2),
                          sg_tensor_vector(y, SG_F32, 2)};
     tap_ok(sg_gated_forward(NULL, &act, &views[0], &views[1], &views[2]) == SG_OK && y[0] == 0 &&
