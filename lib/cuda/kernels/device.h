@@ -21,10 +21,13 @@ typedef struct {
 #define OUT_OF_LINE_DEVICE_FN static __device__ __noinline__ __attribute__((unused))
 #define KEEP_ROLLED _Pragma("unroll 1")
 
+/* Without a number, ptxas spills a few registers to make room for one more block. */
+enum { LEAST_RESIDENT_BLOCKS = 3 };
+
 /* Heads a kernel's body, which sees `const type *args`. The kernel's handle is &name. */
 #define KERNEL(name, type)                                                                         \
     DEVICE_FN void name##_body(const type *args);                                                  \
-    extern "C" __global__ __launch_bounds__(BLOCK_THREADS) void name(                              \
+    extern "C" __global__ __launch_bounds__(BLOCK_THREADS, LEAST_RESIDENT_BLOCKS) void name(       \
         const __grid_constant__ type arguments)                                                    \
     {                                                                                              \
         name##_body(&arguments);                                                                   \

@@ -158,7 +158,7 @@ SG_IMPL_FN real FN(gelu_value)(real x)
     real factor = FN(normal_tail_factor)(q, q);
     FN(reduced) parts = FN(gauss_reduce)(a);
     real tail = FN(scale_down)(fma(factor, FN(expm1_reduced)(parts.r), factor), parts.k);
-    return max(x, K(-0.0)) - tail;
+    return FN(with_sign_of)(max(x, K(0)) - tail, x);
 }
 
 SG_IMPL_FN real FN(gelu_slope)(real x)
