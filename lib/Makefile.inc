@@ -82,9 +82,9 @@ LIBRARY_CFLAGS = $(AM_CFLAGS) -Werror=double-promotion -fno-math-errno
 # The kernels, once for each instruction set.
 
 kernel_sources = \
-	lib/cpu/bf16_kernels.h \
 	lib/cpu/converters.h \
 	lib/cpu/gradient_kernels.h \
+	lib/cpu/half_kernels.h \
 	lib/cpu/isa.h \
 	lib/cpu/kernel_body.h \
 	lib/cpu/kernels.c \

@@ -30,20 +30,31 @@ SG_IMPL_FN row_summary summary_of_component(double x, double alpha, double g)
     return one;
 }
 
+/* Which of two summaries leads is a coin toss, so the choice must not become a branch. */
+SG_IMPL_FN double choose(bool condition, double chosen, double otherwise)
+{
+    uint64_t a, b;
+    memcpy(&a, &chosen, sizeof a);
+    memcpy(&b, &otherwise, sizeof b);
+    b ^= (a ^ b) & (0 - (uint64_t)condition);
+    memcpy(&otherwise, &b, sizeof b);
+    return otherwise;
+}
+
 SG_IMPL_FN row_summary merge_summaries(row_summary a, row_summary b)
 {
     bool a_leads = a.top_x > b.top_x;
-    double x = a_leads ? b.top_x : a.top_x;
-    double g = a_leads ? b.top_g : a.top_g;
+    double x = choose(a_leads, b.top_x, a.top_x);
+    double g = choose(a_leads, b.top_g, a.top_g);
     bool a_has_more = a.top_alpha > b.top_alpha;
     row_summary both = {
-        a_leads ? a.top_x : b.top_x,
-        a_leads ? a.top_g : b.top_g,
+        choose(a_leads, a.top_x, b.top_x),
+        choose(a_leads, a.top_g, b.top_g),
         a.rest_x + b.rest_x + x,
         a.rest_xg + b.rest_xg + x * g,
         a.rest_xg_lifted + b.rest_xg_lifted + x * ROW_LIFT * g,
-        a_has_more ? a.top_alpha : b.top_alpha,
-        a.rest_alpha + b.rest_alpha + (a_has_more ? b.top_alpha : a.top_alpha),
+        choose(a_has_more, a.top_alpha, b.top_alpha),
+        a.rest_alpha + b.rest_alpha + choose(a_has_more, b.top_alpha, a.top_alpha),
     };
     return both;
 }

@@ -42,17 +42,37 @@ CONVERTER(f32_to_bf16, float, uint16_t, sg_impl_narrow_bf16(x))
 
 #if X86_BITS || defined(SG_IMPL_ISA_NEON)
 
+#define HAS_F16_VECTORS
+typedef float float_vector __attribute__((vector_size(VECTOR_BYTES)));
+
+SG_IMPL_FN float_vector load_f16_vector(const uint16_t *from)
+{
+#if X86_BITS == 512
+    return _mm512_cvtph_ps(_mm256_loadu_si256((const void *)from));
+#elif X86_BITS == 256
+    return _mm256_cvtph_ps(_mm_loadu_si128((const void *)from));
+#else
+    return vcvt_f32_f16(vreinterpret_f16_u16(vld1_u16(from)));
+#endif
+}
+
+SG_IMPL_FN void store_f16_vector(uint16_t *to, float_vector x)
+{
+#if X86_BITS == 512
+    _mm256_storeu_si256((void *)to, _mm512_cvtps_ph(x, _MM_FROUND_TO_NEAREST_INT));
+#elif X86_BITS == 256
+    _mm_storeu_si128((void *)to, _mm256_cvtps_ph(x, _MM_FROUND_TO_NEAREST_INT));
+#else
+    vst1_u16(to, vreinterpret_u16_f16(vcvt_f16_f32(x)));
+#endif
+}
+
 static inline void f16_to_f32_strip(const uint16_t *from, float *to)
 {
     SG_IMPL_UNROLL
     for (int i = 0; i < STRIP; i += VECTOR_BYTES / (int)sizeof(float)) {
-#if X86_BITS == 512
-        _mm512_storeu_ps(to + i, _mm512_cvtph_ps(_mm256_loadu_si256((const void *)(from + i))));
-#elif X86_BITS == 256
-        _mm256_storeu_ps(to + i, _mm256_cvtph_ps(_mm_loadu_si128((const void *)(from + i))));
-#else
-        vst1q_f32(to + i, vcvt_f32_f16(vreinterpret_f16_u16(vld1_u16(from + i))));
-#endif
+        float_vector x = load_f16_vector(from + i);
+        memcpy(to + i, &x, sizeof x);
     }
 }
 
@@ -60,15 +80,9 @@ static inline void f32_to_f16_strip(const float *from, uint16_t *to)
 {
     SG_IMPL_UNROLL
     for (int i = 0; i < STRIP; i += VECTOR_BYTES / (int)sizeof(float)) {
-#if X86_BITS == 512
-        __m256i narrow = _mm512_cvtps_ph(_mm512_loadu_ps(from + i), _MM_FROUND_TO_NEAREST_INT);
-        _mm256_storeu_si256((void *)(to + i), narrow);
-#elif X86_BITS == 256
-        __m128i narrow = _mm256_cvtps_ph(_mm256_loadu_ps(from + i), _MM_FROUND_TO_NEAREST_INT);
-        _mm_storeu_si128((void *)(to + i), narrow);
-#else
-        vst1_u16(to + i, vreinterpret_u16_f16(vcvt_f16_f32(vld1q_f32(from + i))));
-#endif
+        float_vector x;
+        memcpy(&x, from + i, sizeof x);
+        store_f16_vector(to + i, x);
     }
 }
 

@@ -2,6 +2,7 @@
 #include "lib/cpu/cpu.h"
 #include "lib/cpu/operands.h"
 #include "lib/cpu/threads.h"
+#include "lib/tensor.h"
 
 static void run_plain(const void *opaque, int64_t count, const void *const *in, void *const *out)
 {
@@ -9,18 +10,21 @@ static void run_plain(const void *opaque, int64_t count, const void *const *in, 
     sg_impl_kernels()->elementwise[job->op][job->in_f64](count, in, out, &job->settings);
 }
 
-static void run_bf16(const void *opaque, int64_t count, const void *const *in, void *const *out)
+static void run_on_halves(const void *opaque, int64_t count, const void *const *in,
+                          void *const *out)
 {
     const elementwise_job *job = opaque;
-    sg_impl_kernels()->all_bf16[job->op](count, in, out, &job->settings);
+    bool is_f16 = job->plan.operands[0].dtype == SG_F16;
+    sg_impl_kernels()->on_halves[job->op](is_f16, count, in, out, &job->settings);
 }
 
-static bool has_bf16_kernel(const elementwise_job *job)
+static bool suits_half_kernel(const elementwise_job *job)
 {
+    sg_dtype dtype = job->plan.operands[0].dtype;
     for (int i = 0; i < job->plan.inputs + job->plan.outputs; i++)
-        if (job->plan.operands[i].dtype != SG_BF16)
+        if (job->plan.operands[i].dtype != dtype || dtype_size(dtype) != sizeof(uint16_t))
             return false;
-    return !job->in_f64 && !job->settings.blends && sg_impl_kernels()->all_bf16[job->op] != NULL;
+    return !job->in_f64 && !job->settings.blends && sg_impl_kernels()->on_halves[job->op] != NULL;
 }
 
 static bool reads_prior(const elementwise_job *job)
@@ -49,9 +53,9 @@ sg_status sg_impl_cpu_elementwise(const sg_context *ctx, const elementwise_job *
         .task = blends ? run_blended : run_plain,
         .job = job,
     };
-    if (has_bf16_kernel(job)) {
-        walk.dtype = SG_BF16;
-        walk.task = run_bf16;
+    if (suits_half_kernel(job)) {
+        walk.dtype = job->plan.operands[0].dtype;
+        walk.task = run_on_halves;
     }
     sg_impl_walk_blocks(ctx, &walk);
     return SG_OK;

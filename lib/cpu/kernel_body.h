@@ -100,6 +100,6 @@ COMPOSITES(COMPOSITE_KERNELS)
 
 #if SG_IMPL_FORMAT_BITS == 64
 #include "lib/cpu/gradient_kernels.h"
-#elif defined(VECTOR_BYTES)
-#include "lib/cpu/bf16_kernels.h"
+#elif defined(HAS_F16_VECTORS)
+#include "lib/cpu/half_kernels.h"
 #endif

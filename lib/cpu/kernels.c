@@ -16,51 +16,62 @@
 #define OPERATION(name, inputs, outputs, precision) [OP_##name] = KERNELS(name, precision),
 
 /* Only the passes of ordinary training, to keep the build short. */
-#define BF16_KERNEL(name) [OP_##name] = bf16_kernel_##name,
-#define BF16_KERNELS_wide(...)
-#define BF16_KERNELS_f32(...) __VA_ARGS__
-#define BF16_KERNELS(KIND, name, precision, source, ...)                                           \
-    BF16_KERNELS_##precision(BF16_KERNEL(name##_forward) BF16_KERNEL(name##_backward)              \
-                                 SG_IMPL_IF_##source(BF16_KERNEL(name##_backward_from_output)))
+#define HALF_KERNEL(name) [OP_##name] = half_kernel_##name,
+#define HALF_KERNELS_wide(...)
+#define HALF_KERNELS_f32(...) __VA_ARGS__
+#define HALF_KERNELS(KIND, name, precision, source, ...)                                           \
+    HALF_KERNELS_##precision(HALF_KERNEL(name##_forward) HALF_KERNEL(name##_backward)              \
+                                 SG_IMPL_IF_##source(HALF_KERNEL(name##_backward_from_output)))
 
 #define BEFORE(name, ...) [COMPOSITE_##name] = KERNELS(name##_before, f32),
 #define AFTER(name, ...) [COMPOSITE_##name] = KERNELS(name##_after, f32),
 
 enum { DOUBLE_LANES = sizeof(sg_impl_real_f64) / sizeof(sg_impl_number_f64) };
 
-static void add(int count, const double *terms, double *totals)
+SG_IMPL_FN double element(const void *array, int index, size_t size)
 {
-    int i = 0;
-    for (; i + DOUBLE_LANES <= count; i += DOUBLE_LANES)
-        sg_impl_store_f64(totals, i, sizeof(double),
-                          sg_impl_load_f64(totals, i, sizeof(double)) +
-                              sg_impl_load_f64(terms, i, sizeof(double)));
-    for (; i < count; i++)
-        totals[i] += terms[i];
+    return size == sizeof(float) ? (double)((const float *)array)[index]
+                                 : ((const double *)array)[index];
 }
 
-/* Both arrays are block buffers, so there is room for a last whole vector. */
-static void prelu_terms(int count, const double *dy, double *x)
+SG_IMPL_FN void add_terms(size_t size, int count, const void *x, const void *dy, double *totals)
 {
-    for (int i = 0; i < count; i += DOUBLE_LANES)
-        sg_impl_store_f64(x, i, sizeof(double),
-                          sg_impl_prelu_slope_term_f64(sg_impl_load_f64(x, i, sizeof(double)),
-                                                       sg_impl_load_f64(dy, i, sizeof(double))));
+    int i = 0;
+    for (; i + DOUBLE_LANES <= count; i += DOUBLE_LANES) {
+        sg_impl_real_f64 term = sg_impl_load_f64(x, i, size);
+        if (dy != NULL)
+            term = sg_impl_prelu_slope_term_f64(term, sg_impl_load_f64(dy, i, size));
+        sg_impl_store_f64(totals, i, sizeof(double),
+                          sg_impl_load_f64(totals, i, sizeof(double)) + term);
+    }
+    for (; i < count; i++) {
+        double term = element(x, i, size);
+        totals[i] += dy == NULL ? term : term > 0 ? 0 : term * element(dy, i, size);
+    }
+}
+
+static void add_terms_f32(int count, const void *x, const void *dy, double *totals)
+{
+    add_terms(sizeof(float), count, x, dy, totals);
+}
+
+static void add_terms_f64(int count, const void *x, const void *dy, double *totals)
+{
+    add_terms(sizeof(double), count, x, dy, totals);
 }
 
 const kernel_table KERNEL_TABLE = {
     .name = ISA_NAME,
     .granule = WAYS * sizeof(sg_impl_real_f32) / sizeof(sg_impl_number_f32),
     .elementwise = {PLAIN_OPERATIONS(OPERATION) ACTIVATION_OPERATIONS},
-#ifdef VECTOR_BYTES
-    .all_bf16 = {SG_IMPL_ACTIVATIONS(BF16_KERNELS)},
+#ifdef HAS_F16_VECTORS
+    .on_halves = {SG_IMPL_ACTIVATIONS(HALF_KERNELS)},
 #endif
     .blend = KERNELS(blend, f32),
     .dirichlet_component = KERNELS(dirichlet_component, wide),
     .before = {COMPOSITES(BEFORE)},
     .after = {COMPOSITES(AFTER)},
-    .add = add,
-    .prelu_terms = prelu_terms,
+    .add_terms = {add_terms_f32, add_terms_f64},
     .convert =
         {
             [SG_F16] = {[SG_F32] = f16_to_f32, [SG_F64] = f16_to_f64},

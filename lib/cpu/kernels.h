@@ -27,6 +27,10 @@ static inline int block_length(int64_t remaining)
 typedef void kernel(int64_t count, const void *const *in, void *const *out,
                     const kernel_settings *settings);
 
+/* The same on arrays that are all f16 or all bf16, computing in f32. */
+typedef void half_kernel(bool is_f16, int64_t count, const void *const *in, void *const *out,
+                         const kernel_settings *settings);
+
 /* Runs over dense arrays of any length up to BLOCK. */
 typedef void converter(int count, const void *from, void *to);
 
@@ -35,14 +39,13 @@ typedef struct {
     const char *name;
     int granule; /* a power of two that divides BLOCK */
     kernel *elementwise[OP_COUNT][2];
-    kernel *all_bf16[OP_COUNT];     /* on arrays of bf16, as computed in f32; may be NULL */
-    kernel *blend[2];               /* takes the results and the prior outputs */
-    kernel *dirichlet_component[2]; /* takes and gives doubles in both precisions */
+    half_kernel *on_halves[OP_COUNT]; /* may be NULL */
+    kernel *blend[2];                 /* takes the results and the prior outputs */
+    kernel *dirichlet_component[2];   /* takes and gives doubles in both precisions */
     kernel *before[COMPOSITE_COUNT][2];
     kernel *after[COMPOSITE_COUNT][2];
-    /* For sums, on arrays of any length: totals += terms, and x = prelu_slope_term(x, dy). */
-    void (*add)(int count, const double *terms, double *totals);
-    void (*prelu_terms)(int count, const double *dy, double *x);
+    /* totals += x, or prelu_slope_term(x, dy) if dy is not NULL; on arrays of any length. */
+    void (*add_terms[2])(int count, const void *x, const void *dy, double *totals);
     /* By dtype, from and to. The wider of the two is f32 or f64. */
     converter *convert[SG_F64 + 1][SG_F64 + 1];
 } kernel_table;

@@ -65,6 +65,8 @@ static int64_t elements_before_line(const block *place)
 {
     enum { LINE = 64 };
     const operand *output = &place->plan->operands[place->plan->inputs];
+    if (output->strides[0] != 1)
+        return 0;
     uintptr_t address = (uintptr_t)sg_impl_block_address(place, output);
     return (int64_t)(-address % LINE) / dtype_size(output->dtype);
 }
@@ -83,12 +85,12 @@ static int64_t choose_length(const walk_state *state, const block *place)
     int64_t whole_vectors = length & -state->granule;
     if (whole_vectors == 0)
         return length;
-    if (state->needs_buffers)
-        return block_length(whole_vectors);
 
     enum { WORTH_ALIGNING = 8 * BLOCK };
     int64_t head = length >= WORTH_ALIGNING ? elements_before_line(place) : 0;
-    return head > 0 ? head : whole_vectors;
+    if (head > 0)
+        return head;
+    return state->needs_buffers ? block_length(whole_vectors) : whole_vectors;
 }
 
 static void run_range(const void *opaque, int64_t begin, int64_t end)

@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-enum { TILE = 256, LEAST_TILE = 32, MAX_SPANS = 32 };
+enum { TILE = BLOCK, LEAST_TILE = 32, MAX_SPANS = 16 };
 
 typedef struct {
     const sum_plan *plan;
@@ -23,33 +23,54 @@ typedef struct {
     double (*totals)[TILE]; /* of each span; in the end the first is the whole */
 } tile;
 
-static void read_terms(const iteration_plan *plan, int64_t start, int count, block_buffer *terms)
+/* The one or two factors of consecutive terms, as dense floats or doubles. */
+typedef struct {
+    const char *x;
+    const char *dy; /* NULL if x is the term */
+    block_buffer buffers[2];
+} factors;
+
+static const char *read_factor(const block *place, int which, block_buffer *buffer)
+{
+    const operand *source = &place->plan->operands[which];
+    sg_dtype dtype = place->plan->has_f64 ? SG_F64 : SG_F32;
+    if (source->dtype == dtype && sg_impl_is_dense(place, source))
+        return sg_impl_block_address(place, source);
+    sg_impl_read_block(place, source, dtype, buffer);
+    return (const char *)buffer;
+}
+
+static void read_factors(factors *read, const iteration_plan *plan, int64_t start, int count)
 {
     block place;
     sg_impl_locate_block(&place, plan, start, count);
-    sg_impl_read_block(&place, &plan->operands[0], SG_F64, terms);
-    if (plan->inputs == 2) {
-        block_buffer dy;
-        sg_impl_read_block(&place, &plan->operands[1], SG_F64, &dy);
-        sg_impl_kernels()->prelu_terms(count, dy.f64, terms->f64);
-    }
+    read->x = read_factor(&place, 0, &read->buffers[0]);
+    read->dy = plan->inputs == 2 ? read_factor(&place, 1, &read->buffers[1]) : NULL;
 }
 
-/* partials[i] += terms[i] */
-static void add(double *partials, const double *terms, int count)
+static void add_terms(double *totals, const sum_plan *plan, const factors *read, int first,
+                      int count)
 {
-    sg_impl_kernels()->add(count, terms, partials);
+    bool in_f64 = plan->terms.has_f64;
+    size_t offset = first * (in_f64 ? sizeof(double) : sizeof(float));
+    sg_impl_kernels()->add_terms[in_f64](count, read->x + offset,
+                                         read->dy != NULL ? read->dy + offset : NULL, totals);
+}
+
+static void add(double *totals, const double *more, int count)
+{
+    sg_impl_kernels()->add_terms[true](count, more, NULL, totals);
 }
 
 static void sum_chunk_along(const tile *t, int64_t start, int count, double *total)
 {
     const sum_plan *plan = t->work->plan;
-    block_buffer terms;
-    read_terms(&plan->terms, t->first * plan->length + start, count, &terms);
+    factors read;
+    read_factors(&read, &plan->terms, t->first * plan->length + start, count);
 
     double partials[SUM_PARTIALS] = {0};
     for (int i = 0; i < count; i += SUM_PARTIALS)
-        add(partials, terms.f64 + i, count - i < SUM_PARTIALS ? count - i : SUM_PARTIALS);
+        add_terms(partials, plan, &read, i, count - i < SUM_PARTIALS ? count - i : SUM_PARTIALS);
     for (int half = SUM_PARTIALS / 2; half > 0; half /= 2)
         for (int i = 0; i < half; i++)
             partials[i] += partials[i + half];
@@ -75,9 +96,9 @@ static void sum_chunk_across(const tile *t, int64_t start, int count, int partia
     const sum_plan *plan = t->work->plan;
     memset(totals, 0, t->width * sizeof *totals);
     for (int i = partial; i < count; i += SUM_PARTIALS) {
-        block_buffer terms;
-        read_terms(&t->work->across, (start + i) * plan->sums.size + t->first, t->width, &terms);
-        add(totals, terms.f64, t->width);
+        factors read;
+        read_factors(&read, &t->work->across, (start + i) * plan->sums.size + t->first, t->width);
+        add_terms(totals, plan, &read, 0, t->width);
     }
 }
 

@@ -6,7 +6,8 @@ EXTRA_DIST += tests/accuracy/reported.tsv tests/accuracy/sweep_program.sh
 accuracy_programs = \
 	tests/accuracy/formats \
 	tests/accuracy/identities \
-	tests/accuracy/special_values
+	tests/accuracy/special_values \
+	tests/accuracy/step_cap
 
 tests_accuracy_formats_LDADD = $(HARNESS_LIBS)
 tests_accuracy_identities_LDADD = $(HARNESS_LIBS)

@@ -8,8 +8,9 @@
 #define SG_IMPL_TOLERANCE BY_RESULT(0x1p-29, 0x1p-54)
 
 /* No loop runs longer than this. The slowest valid input takes half as many steps. */
-#ifndef SG_IMPL_STEP_LIMIT
-#define SG_IMPL_STEP_LIMIT BY_RESULT(64, 200)
+#define SG_IMPL_STEP_CAP BY_RESULT(64, 200)
+#ifndef SG_IMPL_STEP_LIMIT /* a test varies it */
+#define SG_IMPL_STEP_LIMIT SG_IMPL_STEP_CAP
 #endif
 
 /* A value and its derivative. */

@@ -1,0 +1,73 @@
+/* No valid input comes near the cap on the gradients' loops. The header is compiled here with a cap
+ * that can be scaled, and an input has converged if a far higher cap changes nothing. */
+#include "tests/support/random.h"
+#include "tests/support/tap.h"
+
+static double share_of_cap;
+#define SG_IMPL_STEP_LIMIT (int)(share_of_cap * SG_IMPL_STEP_CAP)
+#include <specgrad/scalar.h>
+
+enum { SAMPLES = 40000 };
+
+typedef struct {
+    const char *name;
+    double (*gamma)(double x, double a);
+    double (*beta)(double x, double a, double b);
+} formula;
+
+static double gradient(const formula *f, double share, double x, double a, double b)
+{
+    share_of_cap = share;
+    return f->gamma != NULL ? f->gamma(x, a) : f->beta(x, a, b);
+}
+
+static double draw_shape(random_state *rng)
+{
+    double span = random_one_in(rng, 2) ? 300 : 1e30;
+    return random_log_uniform(rng, 1 / span, span);
+}
+
+/* Every method is slowest where the next takes over: a few units or a small factor from the mean.
+ */
+static double draw_gamma_x(random_state *rng, double a)
+{
+    return random_one_in(rng, 2) ? a + random_uniform(rng, 0, 6)
+                                 : a * random_log_uniform(rng, 0.2, 5);
+}
+
+static bool all_converge(const formula *f, double share, bool explain)
+{
+    random_state rng = random_seeded(1);
+    for (int i = 0; i < SAMPLES; i++) {
+        double a = draw_shape(&rng);
+        double b = draw_shape(&rng);
+        double x = draw_gamma_x(&rng, a);
+        if (f->beta != NULL)
+            x /= x + draw_gamma_x(&rng, b);
+        double got = gradient(f, share, x, a, b);
+        double right = gradient(f, 10, x, a, b);
+        if (got != right) {
+            if (explain)
+                tap_diag("x = %a, a = %a, b = %a gives %a, but converges to %a", x, a, b, got,
+                         right);
+            return false;
+        }
+    }
+    return true;
+}
+
+int main(void)
+{
+    static const formula formulas[] = {
+        {"Gamma's f32 gradient", sg_impl_gamma_grad_wide, NULL},
+        {"Gamma's f64 gradient", sg_impl_gamma_grad_f64, NULL},
+        {"Beta's f32 gradient", NULL, sg_impl_beta_grad_a_wide},
+        {"Beta's f64 gradient", NULL, sg_impl_beta_grad_a_f64},
+    };
+    for (int i = 0; i < SG_IMPL_COUNT(formulas); i++) {
+        const formula *f = &formulas[i];
+        tap_ok(all_converge(f, 0.6, true), "%s converges within 60%% of the cap", f->name);
+        tap_ok(!all_converge(f, 0.3, false), "the samples hold slow cases of %s", f->name);
+    }
+    return tap_finish();
+}
