@@ -7,8 +7,9 @@ from pathlib import Path
 
 import torch
 
+from activation_contests import FORWARDS
 from binding import Library
-from contests import ACTIVATIONS, GRADIENTS, Contest, read_regimes
+from contests import GRADIENTS, Contest, read_regimes
 from versus_pytorch import DTYPE_NAMES, activation_rows, gradient_rows, median_difference, race
 
 CALLS_PER_BATCH = 50
@@ -56,17 +57,17 @@ def main() -> None:
     print(f"libspecgrad beside PyTorch {torch.__version__}, on {torch.cuda.get_device_name()}")
     print("Times are microseconds per call from Python; 'differ' is a median relative difference.")
     print(f"\n{'operation':<44}dtype  differ     ours  PyTorch   ratio")
-    for name in options.names or [*GRADIENTS, *ACTIVATIONS]:
+    for name in options.names or [*GRADIENTS, *FORWARDS]:
         if name in GRADIENTS:
             for dtype in (torch.float32, torch.float64):
                 for label, contest in gradient_rows(library, name, regimes, dtype):
                     report(label, contest)
-        elif name in ACTIVATIONS:
+        elif name in FORWARDS:
             for dtype in (torch.float16, torch.bfloat16, torch.float32):
                 for label, contest in activation_rows(library, name, dtype):
                     report(label, contest)
         else:
-            print(f"{name}: contests.py names no PyTorch kernel for it")
+            print(f"{name}: PyTorch has no kernel for it")
 
 
 if __name__ == "__main__":

@@ -70,7 +70,7 @@ typedef struct {
     FN(dual) numerator, denominator;
 } FN(beta_terms);
 
-SG_IMPL_FN void FN(beta_next_terms)(FN(beta_terms) * t)
+SG_IMPL_FN void FN(beta_next_terms)(FN(beta_terms) *t)
 {
     FN(dual) growth = FN(dual_of)(mul(t->p + t->q + t->m, t->s), t->s);
     FN(dual) carried = FN(dual_mul)(t->k, growth);

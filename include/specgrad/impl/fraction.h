@@ -60,7 +60,7 @@ typedef struct {
     mask live;      /* the lanes that have not converged */
 } FN(fraction);
 
-SG_IMPL_FN void FN(fraction_accumulate)(FN(fraction) * f)
+SG_IMPL_FN void FN(fraction_accumulate)(FN(fraction) *f)
 {
     FN(dual) sum = FN(dual_add)(f->sum, f->term);
     f->sum.value = select(f->live, sum.value, f->sum.value);
@@ -81,7 +81,7 @@ SG_IMPL_FN FN(fraction)
     return f;
 }
 
-SG_IMPL_FN void FN(fraction_extend)(FN(fraction) * f, FN(dual) n, FN(dual) d)
+SG_IMPL_FN void FN(fraction_extend)(FN(fraction) *f, FN(dual) n, FN(dual) d)
 {
     FN(dual) carried = FN(dual_mul)(f->ratio, n);
     f->ratio = FN(dual_reciprocal)(FN(dual_add)(d, carried));
@@ -90,7 +90,7 @@ SG_IMPL_FN void FN(fraction_extend)(FN(fraction) * f, FN(dual) n, FN(dual) d)
 }
 
 /* (offset + H' / H) / H */
-SG_IMPL_FN real FN(fraction_result)(const FN(fraction) * f)
+SG_IMPL_FN real FN(fraction_result)(const FN(fraction) *f)
 {
     real reciprocal = K(1) / f->sum.value;
     return mul(fma(f->sum.slope, reciprocal, f->offset), reciprocal);

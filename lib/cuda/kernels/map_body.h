@@ -9,7 +9,7 @@
 typedef BY_RESULT(float, double) FN(result);
 typedef void FN(operation)(const real *in, real *out, const kernel_settings *settings);
 
-DEVICE_FN FN(result) FN(activate_by)(FN(operation) * apply, FN(result) x, FN(result) dy,
+DEVICE_FN FN(result) FN(activate_by)(FN(operation) *apply, FN(result) x, FN(result) dy,
                                      const kernel_settings *settings)
 {
     real in[ACTIVATION_INPUTS] = {(real)x, (real)dy};
@@ -19,7 +19,7 @@ DEVICE_FN FN(result) FN(activate_by)(FN(operation) * apply, FN(result) x, FN(res
 }
 
 /* One packet of an activation, whose elements have `size` bytes. */
-DEVICE_FN void FN(map_packet)(FN(operation) * apply, int inputs, int size,
+DEVICE_FN void FN(map_packet)(FN(operation) *apply, int inputs, int size,
                               const dense_arguments *args)
 {
     int64_t start = thread_number() * PACKET_BYTES - args->phase;
@@ -74,7 +74,7 @@ DEVICE_FN void FN(write_outputs)(const layout *tensors, int inputs, int outputs,
 }
 
 /* One element of a plain operation. */
-DEVICE_FN void FN(map_element)(FN(operation) * apply, int inputs, int outputs,
+DEVICE_FN void FN(map_element)(FN(operation) *apply, int inputs, int outputs,
                                const general_arguments *args)
 {
     const layout *tensors = &args->tensors;
@@ -91,8 +91,8 @@ DEVICE_FN void FN(map_element)(FN(operation) * apply, int inputs, int outputs,
 typedef real FN(activator)(operation op, real x, real dy, const kernel_settings *settings);
 
 /* One element of a composite, in the three steps of composite.h. */
-DEVICE_FN void FN(map_composite)(FN(operation) * before, FN(activator) * activate,
-                                 FN(operation) * after, bool backward, int inputs, int outputs,
+DEVICE_FN void FN(map_composite)(FN(operation) *before, FN(activator) *activate,
+                                 FN(operation) *after, bool backward, int inputs, int outputs,
                                  const composite_arguments *args)
 {
     const kernel_settings *settings = &args->settings;
@@ -113,7 +113,7 @@ DEVICE_FN void FN(map_composite)(FN(operation) * before, FN(activator) * activat
 }
 
 /* A batch of an activation's elements, a block apart so that a warp's are neighbours. */
-DEVICE_FN void FN(map_batch)(FN(activator) * activate, const general_arguments *args)
+DEVICE_FN void FN(map_batch)(FN(activator) *activate, const general_arguments *args)
 {
     const layout *tensors = &args->tensors;
     const kernel_settings *settings = &args->settings;
