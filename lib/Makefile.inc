@@ -89,6 +89,7 @@ kernel_sources = \
 	lib/cpu/kernel_body.h \
 	lib/cpu/kernels.c \
 	lib/cpu/scalar_lanes.h \
+	lib/cpu/sum_kernels.h \
 	lib/cpu/vector_lanes.h
 
 KERNEL_CFLAGS = $(LIBRARY_CFLAGS)

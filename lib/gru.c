@@ -60,32 +60,46 @@ static sg_status check_widths(const cell_call *call, const sg_tensor *h)
     return SG_OK;
 }
 
+/* The operands of the elementwise cell: all of h's shape, once broadcast. */
+typedef struct {
+    argument list[MAX_OPERANDS];
+    sg_tensor thirds[MAX_OPERANDS];
+    int count;
+} cell_operands;
+
+static void add_operands(cell_operands *operands, argument whole, role kind)
+{
+    if (kind == STATE)
+        operands->list[operands->count++] = whole;
+    if (kind != GATE_ROWS && kind != BIAS)
+        return;
+    for (int gate = 0; gate < GATES; gate++) {
+        int at = operands->count++;
+        operands->list[at] = whole;
+        if (whole.tensor != NULL) {
+            operands->thirds[at] = third_of(whole.tensor, gate);
+            operands->list[at].tensor = &operands->thirds[at];
+        }
+    }
+}
+
 static sg_status plan_cell(iteration_plan *plan, const cell_call *call, const sg_tensor *h)
 {
     footprint spans[MAX_CELL_ARGUMENTS];
     TRY(sg_impl_check_tensors(call->arguments, call->count, spans));
     TRY(check_widths(call, h));
 
-    sg_tensor thirds[MAX_OPERANDS];
-    argument operands[MAX_OPERANDS];
-    int count = 0;
-    int inputs = 0;
-    for (int i = 0; i < call->count && call->roles[i] != BIAS_GRADIENT; i++) {
-        argument whole = call->arguments[i];
-        for (int gate = 0; gate < (call->roles[i] == STATE ? 1 : GATES); gate++, count++) {
-            operands[count] = whole;
-            if (call->roles[i] != STATE && whole.tensor != NULL) {
-                thirds[count] = third_of(whole.tensor, gate);
-                operands[count].tensor = &thirds[count];
-            }
-        }
-        inputs = i < call->inputs ? count : inputs;
-    }
+    cell_operands operands = {.count = 0};
+    for (int i = 0; i < call->inputs; i++)
+        add_operands(&operands, call->arguments[i], call->roles[i]);
+    int inputs = operands.count;
+    for (int i = call->inputs; i < call->count; i++)
+        add_operands(&operands, call->arguments[i], call->roles[i]);
 
-    for (int i = 0; i < count; i++)
-        TRY(sg_impl_check_broadcast(operands[i], operands[inputs], i < inputs));
+    for (int i = 0; i < operands.count; i++)
+        TRY(sg_impl_check_broadcast(operands.list[i], operands.list[inputs], i < inputs));
     TRY(sg_impl_check_overlaps(call->arguments, spans, call->inputs, call->count));
-    sg_impl_lay_out(plan, PLAN_ELEMENTS, operands, inputs, count - inputs);
+    sg_impl_lay_out(plan, PLAN_ELEMENTS, operands.list, inputs, operands.count - inputs);
     return SG_OK;
 }
 

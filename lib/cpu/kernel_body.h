@@ -100,6 +100,7 @@ COMPOSITES(COMPOSITE_KERNELS)
 
 #if SG_IMPL_FORMAT_BITS == 64
 #include "lib/cpu/gradient_kernels.h"
+#include "lib/cpu/sum_kernels.h"
 #elif defined(HAS_F16_VECTORS)
 #include "lib/cpu/half_kernels.h"
 #endif

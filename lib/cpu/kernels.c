@@ -26,40 +26,6 @@
 #define BEFORE(name, ...) [COMPOSITE_##name] = KERNELS(name##_before, f32),
 #define AFTER(name, ...) [COMPOSITE_##name] = KERNELS(name##_after, f32),
 
-enum { DOUBLE_LANES = sizeof(sg_impl_real_f64) / sizeof(sg_impl_number_f64) };
-
-SG_IMPL_FN double element(const void *array, int index, size_t size)
-{
-    return size == sizeof(float) ? (double)((const float *)array)[index]
-                                 : ((const double *)array)[index];
-}
-
-SG_IMPL_FN void add_terms(size_t size, int count, const void *x, const void *dy, double *totals)
-{
-    int i = 0;
-    for (; i + DOUBLE_LANES <= count; i += DOUBLE_LANES) {
-        sg_impl_real_f64 term = sg_impl_load_f64(x, i, size);
-        if (dy != NULL)
-            term = sg_impl_prelu_slope_term_f64(term, sg_impl_load_f64(dy, i, size));
-        sg_impl_store_f64(totals, i, sizeof(double),
-                          sg_impl_load_f64(totals, i, sizeof(double)) + term);
-    }
-    for (; i < count; i++) {
-        double term = element(x, i, size);
-        totals[i] += dy == NULL ? term : term > 0 ? 0 : term * element(dy, i, size);
-    }
-}
-
-static void add_terms_f32(int count, const void *x, const void *dy, double *totals)
-{
-    add_terms(sizeof(float), count, x, dy, totals);
-}
-
-static void add_terms_f64(int count, const void *x, const void *dy, double *totals)
-{
-    add_terms(sizeof(double), count, x, dy, totals);
-}
-
 const kernel_table KERNEL_TABLE = {
     .name = ISA_NAME,
     .granule = WAYS * sizeof(sg_impl_real_f32) / sizeof(sg_impl_number_f32),
@@ -71,7 +37,7 @@ const kernel_table KERNEL_TABLE = {
     .dirichlet_component = KERNELS(dirichlet_component, wide),
     .before = {COMPOSITES(BEFORE)},
     .after = {COMPOSITES(AFTER)},
-    .add_terms = {add_terms_f32, add_terms_f64},
+    .add_terms = KERNELS(add_terms, wide),
     .convert =
         {
             [SG_F16] = {[SG_F32] = f16_to_f32, [SG_F64] = f16_to_f64},
