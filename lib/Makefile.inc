@@ -1,4 +1,7 @@
-publicinclude_HEADERS += include/specgrad/scalar.h include/specgrad/specgrad.h
+publicinclude_HEADERS += \
+	include/specgrad/options.h \
+	include/specgrad/scalar.h \
+	include/specgrad/specgrad.h
 
 implinclude_HEADERS += \
 	include/specgrad/impl/activation_table.h \

@@ -7,6 +7,8 @@
 #ifndef SG_IMPL_SPECGRAD_H
 #define SG_IMPL_SPECGRAD_H
 
+#include "options.h"
+
 #include <stdint.h>
 
 #ifdef __cplusplus
@@ -99,6 +101,132 @@ sg_status sg_dirichlet_grad(const sg_context *ctx, const sg_tensor *x, const sg_
  * value makes its whole row NaN. */
 sg_status sg_dirichlet_backward(const sg_context *ctx, const sg_tensor *x, const sg_tensor *alpha,
                                 const sg_tensor *grad_x, const sg_tensor *grad_alpha);
+
+/* The same in log space, where they hold even if x underflows. */
+
+/* d(log x)/da of a Gamma(a, 1) draw. It is positive, infinite at log x = -infinity, and 0 at
+ * infinity. */
+sg_status sg_gamma_log_grad(const sg_context *ctx, const sg_tensor *log_x, const sg_tensor *a,
+                            const sg_tensor *dlog_x_da);
+
+/* d(logit x)/da > 0 and d(logit x)/db < 0 of a Beta(a, b) draw. An infinite logit gives the limits.
+ * One of the outputs may be NULL. */
+sg_status sg_beta_logit_grad(const sg_context *ctx, const sg_tensor *logit_x, const sg_tensor *a,
+                             const sg_tensor *b, const sg_tensor *dlogit_x_da,
+                             const sg_tensor *dlogit_x_db);
+
+/* Pulls grad_log_x back to the concentrations, for -infinity < log x <= 0. A bad value makes its
+ * whole row NaN. */
+sg_status sg_dirichlet_log_backward(const sg_context *ctx, const sg_tensor *log_x,
+                                    const sg_tensor *alpha, const sg_tensor *grad_log_x,
+                                    const sg_tensor *grad_alpha);
+
+/* Draws ------------------------------------------------------------------------------------- */
+
+/* The element at row-major index i of a call's output is a function of the seed, of offset + i and
+ * of its shapes, and of nothing else. To draw afresh, add the number of elements to the offset.
+ * Members that are left out of an initializer have their defaults. */
+typedef struct {
+    uint64_t seed;
+    uint64_t offset;
+    /* If not NULL, this is read when the work runs, and added to `offset`. It lies in the same
+     * memory as the tensors, so a replayed CUDA graph can draw afresh. */
+    const uint64_t *extra_offset;
+    uint64_t reserved[2]; /* room to grow; refused unless zero */
+} sg_generator;
+
+/* Each call gives the draw, its log, or both; the other may be NULL. x is clamped inside the
+ * support, so that 1 / x is far from overflow. The log is not clamped. */
+
+/* Gamma(a, 1) */
+sg_status sg_gamma_sample(const sg_context *ctx, const sg_generator *generator, const sg_tensor *a,
+                          const sg_tensor *x, const sg_tensor *log_x);
+
+sg_status sg_beta_sample(const sg_context *ctx, const sg_generator *generator, const sg_tensor *a,
+                         const sg_tensor *b, const sg_tensor *x, const sg_tensor *logit_x);
+
+/* Along the last axis. Each component counts as an element. */
+sg_status sg_dirichlet_sample(const sg_context *ctx, const sg_generator *generator,
+                              const sg_tensor *alpha, const sg_tensor *x, const sg_tensor *log_x);
+
+/* Special functions ------------------------------------------------------------------------- */
+
+/* log |Gamma(x)| and its first three derivatives, for any x. At a pole, lgamma and trigamma are
+ * +infinity. digamma and tetragamma are -infinity at +0, +infinity at -0, and NaN at the others. */
+sg_status sg_lgamma(const sg_context *ctx, const sg_tensor *x, const sg_tensor *value);
+sg_status sg_digamma(const sg_context *ctx, const sg_tensor *x, const sg_tensor *value);
+sg_status sg_trigamma(const sg_context *ctx, const sg_tensor *x, const sg_tensor *value);
+sg_status sg_tetragamma(const sg_context *ctx, const sg_tensor *x, const sg_tensor *value);
+
+/* From here to the activations, a call gives a value and its partial derivative in each argument.
+ * Any output may be NULL, but not all, and work that only it needs is skipped. Shapes and rates are
+ * positive and finite. */
+
+/* log B(a, b) */
+sg_status sg_lbeta(const sg_context *ctx, const sg_tensor *a, const sg_tensor *b,
+                   const sg_tensor *value, const sg_tensor *d_da, const sg_tensor *d_db);
+
+/* digamma(a + b) - digamma(a). Here b may be 0. */
+sg_status sg_digamma_difference(const sg_context *ctx, const sg_tensor *a, const sg_tensor *b,
+                                const sg_tensor *value, const sg_tensor *d_da,
+                                const sg_tensor *d_db);
+
+/* CDFs -------------------------------------------------------------------------------------- */
+
+/* The regularised incomplete gamma and beta functions. The ends of the support give limits. */
+
+/* Of Gamma(a, 1). */
+sg_status sg_gamma_cdf(const sg_context *ctx, sg_tail tail, sg_variate variate, const sg_tensor *x,
+                       const sg_tensor *a, const sg_tensor *value, const sg_tensor *d_dx,
+                       const sg_tensor *d_da);
+
+sg_status sg_beta_cdf(const sg_context *ctx, sg_tail tail, sg_variate variate, const sg_tensor *x,
+                      const sg_tensor *a, const sg_tensor *b, const sg_tensor *value,
+                      const sg_tensor *d_dx, const sg_tensor *d_da, const sg_tensor *d_db);
+
+/* Densities, entropies and divergences ------------------------------------------------------ */
+
+/* A Dirichlet lies along the last axis. Its `value` has the shape of the other tensors without that
+ * axis, and a bad value makes its whole row NaN. */
+
+/* The ends of the support give limits, with 0 log 0 = 0. */
+sg_status sg_gamma_log_prob(const sg_context *ctx, sg_variate variate, const sg_tensor *x,
+                            const sg_tensor *a, const sg_tensor *rate, const sg_tensor *value,
+                            const sg_tensor *d_dx, const sg_tensor *d_da, const sg_tensor *d_drate);
+
+sg_status sg_beta_log_prob(const sg_context *ctx, sg_variate variate, const sg_tensor *x,
+                           const sg_tensor *a, const sg_tensor *b, const sg_tensor *value,
+                           const sg_tensor *d_dx, const sg_tensor *d_da, const sg_tensor *d_db);
+
+/* The sum of (alpha - 1) log x, less log B(alpha); x is not normalised. With SG_LOG_X, alpha stands
+ * for alpha - 1, which gives the density of the logs of the ratios to any one component. */
+sg_status sg_dirichlet_log_prob(const sg_context *ctx, sg_variate variate, const sg_tensor *x,
+                                const sg_tensor *alpha, const sg_tensor *value,
+                                const sg_tensor *d_dx, const sg_tensor *d_dalpha);
+
+sg_status sg_gamma_entropy(const sg_context *ctx, const sg_tensor *a, const sg_tensor *rate,
+                           const sg_tensor *value, const sg_tensor *d_da, const sg_tensor *d_drate);
+
+sg_status sg_beta_entropy(const sg_context *ctx, const sg_tensor *a, const sg_tensor *b,
+                          const sg_tensor *value, const sg_tensor *d_da, const sg_tensor *d_db);
+
+sg_status sg_dirichlet_entropy(const sg_context *ctx, const sg_tensor *alpha,
+                               const sg_tensor *value, const sg_tensor *d_dalpha);
+
+/* KL(p || q). It is never negative, and exactly 0 where p and q are equal. */
+sg_status sg_gamma_kl(const sg_context *ctx, const sg_tensor *p_a, const sg_tensor *p_rate,
+                      const sg_tensor *q_a, const sg_tensor *q_rate, const sg_tensor *value,
+                      const sg_tensor *d_dp_a, const sg_tensor *d_dp_rate, const sg_tensor *d_dq_a,
+                      const sg_tensor *d_dq_rate);
+
+sg_status sg_beta_kl(const sg_context *ctx, const sg_tensor *p_a, const sg_tensor *p_b,
+                     const sg_tensor *q_a, const sg_tensor *q_b, const sg_tensor *value,
+                     const sg_tensor *d_dp_a, const sg_tensor *d_dp_b, const sg_tensor *d_dq_a,
+                     const sg_tensor *d_dq_b);
+
+sg_status sg_dirichlet_kl(const sg_context *ctx, const sg_tensor *p_alpha, const sg_tensor *q_alpha,
+                          const sg_tensor *value, const sg_tensor *d_dp_alpha,
+                          const sg_tensor *d_dq_alpha);
 
 /* Activations ------------------------------------------------------------------------------- */
 
