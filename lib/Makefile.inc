@@ -6,14 +6,10 @@ publicinclude_HEADERS += \
 implinclude_HEADERS += \
 	include/specgrad/impl/activation_table.h \
 	include/specgrad/impl/base.h \
-	include/specgrad/impl/beta.h \
 	include/specgrad/impl/binary.h \
-	include/specgrad/impl/digamma.h \
-	include/specgrad/impl/dirichlet.h \
+	include/specgrad/impl/cores.h \
 	include/specgrad/impl/exp.h \
-	include/specgrad/impl/formulas.h \
-	include/specgrad/impl/fraction.h \
-	include/specgrad/impl/gamma.h \
+	include/specgrad/impl/function_table.h \
 	include/specgrad/impl/half.h \
 	include/specgrad/impl/instantiate.h \
 	include/specgrad/impl/log.h \
@@ -26,6 +22,7 @@ implinclude_HEADERS += \
 
 activationincludedir = $(implincludedir)/activations
 activationinclude_HEADERS = \
+	include/specgrad/impl/activations/all.h \
 	include/specgrad/impl/activations/exponential.h \
 	include/specgrad/impl/activations/hyperbolic.h \
 	include/specgrad/impl/activations/linear.h \
@@ -38,6 +35,15 @@ activationinclude_HEADERS = \
 	include/specgrad/impl/activations/softplus.h \
 	include/specgrad/impl/activations/trigonometric.h
 
+distributionincludedir = $(implincludedir)/distributions
+distributioninclude_HEADERS = \
+	include/specgrad/impl/distributions/all.h \
+	include/specgrad/impl/distributions/beta_gradient.h \
+	include/specgrad/impl/distributions/digamma.h \
+	include/specgrad/impl/distributions/dirichlet_gradient.h \
+	include/specgrad/impl/distributions/fraction.h \
+	include/specgrad/impl/distributions/gamma_gradient.h
+
 coefficientincludedir = $(implincludedir)/coefficients
 coefficientinclude_HEADERS = \
 	include/specgrad/impl/coefficients/activations.h \
@@ -49,7 +55,7 @@ coefficientinclude_HEADERS = \
 lib_LTLIBRARIES += libspecgrad.la
 libspecgrad_la_SOURCES = \
 	lib/activations.c \
-	lib/apply.h \
+	lib/apply.h lib/apply_distributions.h \
 	lib/backend.h \
 	lib/composite.h lib/composite_steps.h \
 	lib/context.c \
@@ -85,12 +91,15 @@ LIBRARY_CFLAGS = $(AM_CFLAGS) -Werror=double-promotion -fno-math-errno
 # The kernels, once for each instruction set.
 
 kernel_sources = \
+	lib/cpu/activation_body.h \
 	lib/cpu/converters.h \
+	lib/cpu/distribution_body.h \
+	lib/cpu/distribution_kernels.c \
 	lib/cpu/gradient_kernels.h \
 	lib/cpu/half_kernels.h \
 	lib/cpu/isa.h \
-	lib/cpu/kernel_body.h \
 	lib/cpu/kernels.c \
+	lib/cpu/maps.h \
 	lib/cpu/scalar_lanes.h \
 	lib/cpu/sum_kernels.h \
 	lib/cpu/vector_lanes.h

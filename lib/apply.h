@@ -1,9 +1,4 @@
-/* Part of a body for instantiate.h: every operation of operations.h under one signature, so that
- * a back end needs only one kind of kernel. */
-
-#define APPLY(name)                                                                                \
-    SG_IMPL_FN void FN(apply_##name)(const real *in, real *out,                                    \
-                                     SG_IMPL_UNUSED const kernel_settings *settings)
+/* Part of a body for instantiate.h: the passes of the activations and of PReLU. */
 
 #define NUMBERS(settings) ((settings)->BY_FORMAT(f32, f64))
 
@@ -69,33 +64,3 @@ SG_IMPL_FN real FN(blend)(real result, real prior, const kernel_settings *settin
     number prior_scale = NUMBERS(settings).prior_scale;
     return prior_scale == 0 ? scaled : fma(K(prior_scale), prior, scaled);
 }
-
-#if SG_IMPL_FORMAT_BITS == 64
-
-APPLY(gamma_grad)
-{
-    out[0] = FN(gamma_grad)(in[0], in[1]);
-}
-
-APPLY(beta_grad_a)
-{
-    out[0] = FN(beta_grad_a)(in[0], in[1], in[2]);
-}
-
-APPLY(beta_grad_b)
-{
-    out[0] = FN(beta_grad_b)(in[0], in[1], in[2]);
-}
-
-APPLY(beta_grad_both)
-{
-    out[0] = FN(beta_grad_a)(in[0], in[1], in[2]);
-    out[1] = FN(beta_grad_b)(in[0], in[1], in[2]);
-}
-
-APPLY(dirichlet_grad)
-{
-    out[0] = FN(dirichlet_grad)(in[0], in[1], in[2]);
-}
-
-#endif

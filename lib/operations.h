@@ -3,9 +3,11 @@
 #define SG_IMPL_LIB_OPERATIONS_H
 
 #include <specgrad/impl/activation_table.h>
+#include <specgrad/impl/function_table.h>
 
 /* Rows are X(name, inputs, outputs, precision), where precision is what f32 computes in. Each
- * has a function apply_name in apply.h. */
+ * has a function apply_name in apply.h or apply_distributions.h, as have the rows of
+ * SG_IMPL_FUNCTIONS. */
 
 /* clang-format off */
 #define GRADIENT_OPERATIONS(X) \
@@ -34,18 +36,19 @@
 #define OPERATION(name, ...) OP_##name,
 typedef enum {
     OP_NONE,
-    PLAIN_OPERATIONS(OPERATION)
+    GRADIENT_OPERATIONS(OPERATION)
+    SG_IMPL_FUNCTIONS(OPERATION)
+    OP_END_OF_DISTRIBUTIONS,
+    PRELU_OPERATIONS(OPERATION)
     ACTIVATION_OPERATIONS
     OP_COUNT
 } operation;
 #undef OPERATION
 /* clang-format on */
 
-SG_IMPL_FN bool is_gradient(operation op)
+SG_IMPL_FN bool is_of_distribution(operation op)
 {
-#define IS_OPERATION(name, ...) || op == OP_##name
-    return false GRADIENT_OPERATIONS(IS_OPERATION);
-#undef IS_OPERATION
+    return op < OP_END_OF_DISTRIBUTIONS;
 }
 
 /* Numbers of a descriptor, in one format. */
@@ -63,6 +66,13 @@ typedef struct {
     SETTINGS_IN(double) f64;
     bool blends; /* the scales are not 1 and 0 */
     bool suppresses_nan;
+    sg_impl_request request;
 } kernel_settings;
+
+/* In a body for instantiate.h: every operation has this one signature, so that a back end needs
+ * only one kind of kernel. */
+#define APPLY(name)                                                                                \
+    SG_IMPL_FN void FN(apply_##name)(const real *in, real *out,                                    \
+                                     SG_IMPL_UNUSED const kernel_settings *settings)
 
 #endif

@@ -13,9 +13,11 @@ AC_DEFUN([SG_INSTRUCTION_SETS], [
   SG_IF_DEFINED([whether $CC targets AVX2], [$AVX2_CFLAGS],
     [defined __x86_64__ && defined __AVX2__ && defined __FMA__ && defined __F16C__],
     [sg_avx2=yes], [sg_avx2=no])
-  SG_IF_DEFINED([whether $CC targets AVX-512], [$AVX512_CFLAGS],
-    [defined __x86_64__ && defined __AVX512DQ__ && defined __AVX512BW__ && defined __AVX512VL__],
-    [sg_avx512=yes], [sg_avx512=no])
+  dnl sg_cv_avx512=no on the command line leaves these kernels out.
+  AS_IF([test -z "$sg_cv_avx512"], [
+    SG_IF_DEFINED([whether $CC targets AVX-512], [$AVX512_CFLAGS],
+      [defined __x86_64__ && defined __AVX512DQ__ && defined __AVX512BW__ && defined __AVX512VL__],
+      [sg_cv_avx512=yes], [sg_cv_avx512=no])])
   SG_IF_DEFINED([whether $CC targets NEON], [],
     [defined __aarch64__ && defined __ARM_NEON],
     [sg_neon=yes], [sg_neon=no])
@@ -23,13 +25,13 @@ AC_DEFUN([SG_INSTRUCTION_SETS], [
   AC_SUBST([CPU_PATHS], [scalar])
   AS_IF([test $sg_avx2 = yes], [CPU_PATHS="$CPU_PATHS avx2"])
   AS_IF([test $sg_neon = yes], [CPU_PATHS="$CPU_PATHS neon"])
-  AS_IF([test $sg_avx512 = yes || test "$enable_emulated_avx512" = yes],
+  AS_IF([test $sg_cv_avx512 = yes || test "$enable_emulated_avx512" = yes],
     [CPU_PATHS="$CPU_PATHS avx512"])
   AC_SUBST([EMULATED_CPU_PATH], [""])
   AS_IF([test "$enable_emulated_avx512" = yes], [EMULATED_CPU_PATH=avx512])
 
   AM_CONDITIONAL([HAVE_AVX2], [test $sg_avx2 = yes])
-  AM_CONDITIONAL([HAVE_AVX512], [test $sg_avx512 = yes])
+  AM_CONDITIONAL([HAVE_AVX512], [test $sg_cv_avx512 = yes])
   AM_CONDITIONAL([HAVE_NEON], [test $sg_neon = yes])
   AM_CONDITIONAL([EMULATE_AVX512], [test "$enable_emulated_avx512" = yes])
 ])

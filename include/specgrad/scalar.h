@@ -8,6 +8,7 @@
 
 #include "impl/activation_table.h"
 #include "impl/base.h"
+#include "impl/function_table.h"
 #include "impl/half.h"
 
 #define SG_IMPL_BODY "scalar_formulas.h"

@@ -72,7 +72,8 @@ static void write_gradients(kernel_inputs *prepared, const block *place)
         in[j] = &prepared->columns[j];
     }
     block_buffer *results = &prepared->columns[0];
-    kernels->dirichlet_component[plan->has_f64](padded, in, (void *[]){results}, &no_settings);
+    kernels->distributions->dirichlet_component[plan->has_f64](padded, in, (void *[]){results},
+                                                               &no_settings);
 
     if (!plan->has_f64) {
         kernels->convert[SG_F64][SG_F32](count, results, &prepared->columns[1]);

@@ -7,7 +7,10 @@
 static void run_plain(const void *opaque, int64_t count, const void *const *in, void *const *out)
 {
     const elementwise_job *job = opaque;
-    sg_impl_kernels()->elementwise[job->op][job->in_f64](count, in, out, &job->settings);
+    const kernel_table *kernels = sg_impl_kernels();
+    kernel *const *pair = is_of_distribution(job->op) ? kernels->distributions->elementwise[job->op]
+                                                      : kernels->elementwise[job->op];
+    pair[job->in_f64](count, in, out, &job->settings);
 }
 
 static void run_on_halves(const void *opaque, int64_t count, const void *const *in,
@@ -49,7 +52,7 @@ sg_status sg_impl_cpu_elementwise(const sg_context *ctx, const elementwise_job *
         .dtype = job->in_f64 ? SG_F64 : SG_F32,
         .has_scratch = blends,
         .reads_prior = reads_prior(job),
-        .grain = is_gradient(job->op) ? GRADIENT_GRAIN : ACTIVATION_GRAIN,
+        .grain = is_of_distribution(job->op) ? GRADIENT_GRAIN : ACTIVATION_GRAIN,
         .task = blends ? run_blended : run_plain,
         .job = job,
     };

@@ -1,5 +1,5 @@
-/* Part of kernel_body.h. A vector pays for every method that any of its lanes needs, so these
- * kernels first sort their elements by method. The results do not depend on the sorting. */
+/* Part of distribution_body.h. A vector pays for every method that any of its lanes needs, so
+ * these kernels first sort their elements by method. The results do not depend on the sorting. */
 
 _Static_assert(SG_IMPL_GAMMA_METHODS <= GROUPS && SG_IMPL_BETA_METHODS <= GROUPS,
                "a group for each method");

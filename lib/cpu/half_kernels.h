@@ -1,4 +1,4 @@
-/* Part of kernel_body.h: activations straight from and to a 16-bit format, where converting in
+/* Part of activation_body.h: activations straight from and to a 16-bit format, where converting in
  * separate passes would cost as much as the formula. A vector of words holds the elements of two
  * vectors of floats. */
 

@@ -1,10 +1,10 @@
-/* The instruction set that kernels.c is being compiled for: its name and its vectors' width. With
+/* The instruction set that kernels are being compiled for: its name and its vectors' width. With
  * SG_IMPL_GENERIC_VECTORS, the same width is built from whatever the machine has, for tests. */
 #ifndef SG_IMPL_LIB_CPU_ISA_H
 #define SG_IMPL_LIB_CPU_ISA_H
 
 #if defined(SG_IMPL_ISA_AVX512)
-#define KERNEL_TABLE sg_impl_avx512_kernels
+#define OF_ISA(name) sg_impl_avx512_##name
 #define ISA_NAME "avx512"
 #define VECTOR_BYTES 64
 #ifndef SG_IMPL_GENERIC_VECTORS
@@ -16,7 +16,7 @@
 
 #elif defined(SG_IMPL_ISA_AVX2)
 #include <immintrin.h>
-#define KERNEL_TABLE sg_impl_avx2_kernels
+#define OF_ISA(name) sg_impl_avx2_##name
 #define ISA_NAME "avx2"
 #define VECTOR_BYTES 32
 #define X86_BITS 256
@@ -24,12 +24,12 @@
 
 #elif defined(SG_IMPL_ISA_NEON)
 #include <arm_neon.h>
-#define KERNEL_TABLE sg_impl_neon_kernels
+#define OF_ISA(name) sg_impl_neon_##name
 #define ISA_NAME "neon"
 #define VECTOR_BYTES 16
 
 #else
-#define KERNEL_TABLE sg_impl_scalar_kernels
+#define OF_ISA(name) sg_impl_scalar_##name
 #define ISA_NAME "scalar"
 #endif
 
@@ -39,6 +39,11 @@
 #else
 #define WAYS 1
 #endif
+
+/* A table's entry for a kernel that computes f32 in `precision`. */
+/* clang-format off */
+#define KERNELS(name, precision) {sg_impl_kernel_##name##_##precision, sg_impl_kernel_##name##_f64}
+/* clang-format on */
 
 #ifndef X86_BITS
 #define X86_BITS 0

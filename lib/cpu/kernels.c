@@ -1,18 +1,12 @@
-/* The kernel table. This file is compiled once for each instruction set. */
+/* The kernel table, with the activations' kernels. Compiled once for each instruction set. */
 #include "lib/cpu/kernels.h"
 
 #include "lib/cpu/converters.h"
-#include "lib/cpu/grouping.h"
 #include "lib/cpu/isa.h"
-#include "lib/dirichlet_row.h"
 
-#define SG_IMPL_BODY "lib/cpu/kernel_body.h"
+#define SG_IMPL_BODY "lib/cpu/activation_body.h"
 #include <specgrad/impl/instantiate.h>
 
-#define KERNELS(name, precision)                                                                   \
-    {                                                                                              \
-        sg_impl_kernel_##name##_##precision, sg_impl_kernel_##name##_f64                           \
-    }
 #define OPERATION(name, inputs, outputs, precision) [OP_##name] = KERNELS(name, precision),
 
 /* Only the passes of ordinary training, to keep the build short. */
@@ -26,15 +20,17 @@
 #define BEFORE(name, ...) [COMPOSITE_##name] = KERNELS(name##_before, f32),
 #define AFTER(name, ...) [COMPOSITE_##name] = KERNELS(name##_after, f32),
 
-const kernel_table KERNEL_TABLE = {
+extern const distribution_table OF_ISA(distribution_kernels);
+
+const kernel_table OF_ISA(kernels) = {
     .name = ISA_NAME,
     .granule = WAYS * sizeof(sg_impl_real_f32) / sizeof(sg_impl_number_f32),
-    .elementwise = {PLAIN_OPERATIONS(OPERATION) ACTIVATION_OPERATIONS},
+    .elementwise = {PRELU_OPERATIONS(OPERATION) ACTIVATION_OPERATIONS},
 #ifdef HAS_F16_VECTORS
     .on_halves = {SG_IMPL_ACTIVATIONS(HALF_KERNELS)},
 #endif
     .blend = KERNELS(blend, f32),
-    .dirichlet_component = KERNELS(dirichlet_component, wide),
+    .distributions = &OF_ISA(distribution_kernels),
     .before = {COMPOSITES(BEFORE)},
     .after = {COMPOSITES(AFTER)},
     .add_terms = KERNELS(add_terms, wide),

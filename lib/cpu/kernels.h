@@ -35,13 +35,19 @@ typedef void half_kernel(bool is_f16, int64_t count, const void *const *in, void
 typedef void converter(int count, const void *from, void *to);
 
 /* Pairs of kernels are indexed by whether the call computes in f64. */
+
+typedef struct {
+    kernel *elementwise[OP_END_OF_DISTRIBUTIONS][2];
+    kernel *dirichlet_component[2]; /* takes and gives doubles in both precisions */
+} distribution_table;
+
 typedef struct {
     const char *name;
     int granule; /* a power of two that divides BLOCK */
-    kernel *elementwise[OP_COUNT][2];
+    const distribution_table *distributions;
+    kernel *elementwise[OP_COUNT][2]; /* the other operations */
     half_kernel *on_halves[OP_COUNT]; /* may be NULL */
     kernel *blend[2];                 /* takes the results and the prior outputs */
-    kernel *dirichlet_component[2];   /* takes and gives doubles in both precisions */
     kernel *before[COMPOSITE_COUNT][2];
     kernel *after[COMPOSITE_COUNT][2];
     /* totals += x, or prelu_slope_term(x, dy) if dy is not NULL; on arrays of any length. */

@@ -1,4 +1,4 @@
-/* Part of kernel_body.h: the inner loop of a sum, which is always in f64. */
+/* Part of activation_body.h: the inner loop of a sum, which is always in f64. */
 
 SG_IMPL_FN void FN(add_vector)(const void *x, const void *dy, int index, double *totals)
 {

@@ -60,6 +60,7 @@ SUFFIXES = .cu
 # Automake tracks no dependencies for a language that it does not know.
 cuda_kernel_objects = $(cuda_kernel_sources:.cu=.lo)
 $(cuda_kernel_objects): $(cuda_kernel_headers) $(implinclude_HEADERS) $(coefficientinclude_HEADERS) \
-	include/specgrad/specgrad.h $(activationinclude_HEADERS) lib/apply.h lib/composite.h \
+	include/specgrad/specgrad.h $(activationinclude_HEADERS) $(distributioninclude_HEADERS) \
+	lib/apply.h lib/apply_distributions.h lib/composite.h \
 	lib/composite_steps.h lib/dirichlet_row.h lib/operations.h lib/plan.h \
 	lib/sum_order.h lib/cuda/kernels.h lib/cuda/layout.h lib/cuda/tiling.h

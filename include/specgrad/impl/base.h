@@ -32,6 +32,15 @@
 #define SG_IMPL_FN SG_IMPL_PUBLIC
 #endif
 
+/* A long formula with several callers is compiled once. */
+#ifdef __CUDACC__
+#define SG_IMPL_SHARED_FN static __host__ __device__ __noinline__ SG_IMPL_UNUSED
+#elif defined(__OPTIMIZE__)
+#define SG_IMPL_SHARED_FN static __attribute__((noinline)) SG_IMPL_UNUSED
+#else
+#define SG_IMPL_SHARED_FN SG_IMPL_PUBLIC
+#endif
+
 /* Clang unrolls a loop of known length unasked, and GCC's pragma would stop it. */
 #if defined(__CUDA_ARCH__)
 #define SG_IMPL_UNROLL _Pragma("unroll")

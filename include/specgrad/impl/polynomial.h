@@ -1,10 +1,7 @@
 /* Polynomials, with coefficients listed from the constant term up. */
 
-#include "coefficients/activations.h"
-#include "coefficients/digamma.h"
 #include "coefficients/elementary.h"
 #include "coefficients/functions.h"
-#include "coefficients/gamma.h"
 
 SG_IMPL_FN real FN(horner)(real x, const number *coefficients, int count)
 {

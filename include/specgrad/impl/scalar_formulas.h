@@ -2,4 +2,7 @@
 
 #include "one_lane.h"
 
-#include "formulas.h"
+#include "cores.h"
+
+#include "activations/all.h"
+#include "distributions/all.h"

@@ -4,6 +4,7 @@
 #include <specgrad/impl/scalar_formulas.h>
 
 #include "lib/apply.h"
+#include "lib/apply_distributions.h"
 #include "lib/composite_steps.h"
 
 typedef BY_RESULT(float, double) FN(result);

@@ -3,6 +3,8 @@
  * The core is h = d(log x)/da = -(dP/da) / (x p(x)). Only ratios of a tail to the density appear,
  * so there is no lgamma and no exponential. Three methods cover the domain. */
 
+#include "../coefficients/gamma.h"
+
 #define SG_IMPL_GAMMA_SERIES 0
 #define SG_IMPL_GAMMA_FRACTION 1
 #define SG_IMPL_GAMMA_UNIFORM 2

@@ -1,4 +1,5 @@
-/* A body for instantiate.h: the loops that run the formulas over dense arrays. */
+/* The start of a body for instantiate.h: lanes, and the loop that runs a formula over dense
+ * arrays. */
 
 #ifdef VECTOR_BYTES
 #include "lib/cpu/vector_lanes.h"
@@ -6,10 +7,7 @@
 #include "lib/cpu/scalar_lanes.h"
 #endif
 
-#include <specgrad/impl/formulas.h>
-
-#include "lib/apply.h"
-#include "lib/composite_steps.h"
+#include <specgrad/impl/cores.h>
 
 /* The size of an element in the arrays of this precision. */
 #define STORED_SIZE BY_RESULT(sizeof(float), sizeof(double))
@@ -79,28 +77,3 @@ SG_IMPL_FN void FN(store_each)(const real *values, void *const *arrays, int coun
                 FN(store_each)(results[way], to, outputs, i + (int64_t)way * LANES, size);         \
         }                                                                                          \
     }
-
-#define OPERATION(name, inputs, outputs, precision)                                                \
-    MAP(kernel_##name, name, inputs, outputs, STORED_SIZE, WAYS)
-ACTIVATION_OPERATIONS
-PRELU_OPERATIONS(OPERATION)
-#undef OPERATION
-
-APPLY(blend)
-{
-    out[0] = FN(blend)(in[0], in[1], settings);
-}
-
-MAP(kernel_blend, blend, 2, 1, STORED_SIZE, 1)
-
-#define COMPOSITE_KERNELS(name, inputs, carried, outputs)                                          \
-    MAP(kernel_##name##_before, name##_before, inputs, carried, STORED_SIZE, 1)                    \
-    MAP(kernel_##name##_after, name##_after, SLOTS, outputs, STORED_SIZE, 1)
-COMPOSITES(COMPOSITE_KERNELS)
-
-#if SG_IMPL_FORMAT_BITS == 64
-#include "lib/cpu/gradient_kernels.h"
-#include "lib/cpu/sum_kernels.h"
-#elif defined(HAS_F16_VECTORS)
-#include "lib/cpu/half_kernels.h"
-#endif

@@ -6,6 +6,8 @@
  * logarithm merges with log x, and differences of T have closed forms, so no two large values
  * are ever subtracted. */
 
+#include "../coefficients/digamma.h"
+
 #define SG_IMPL_DIGAMMA_SHIFT 2.5
 
 /* Shapes are held between this and its reciprocal, so that sums and reciprocals stay finite.
