@@ -14,30 +14,6 @@
 
 enum { DRAWS = 1000000 };
 
-/* The library takes draws from any sampler. This one is short. */
-
-static double uniform(void)
-{
-    static uint64_t state = 1;
-    state = state * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
-    return ((double)(state >> 12) + 0.5) * 0x1p-52;
-}
-
-/* For a whole shape, Gamma(shape, 1) is a sum of exponentials. */
-static double draw_gamma(int shape)
-{
-    double product = 1;
-    for (int i = 0; i < shape; i++)
-        product *= uniform();
-    return -log(product);
-}
-
-static double draw_beta(int a, int b)
-{
-    double part = draw_gamma(a);
-    return part / (part + draw_gamma(b));
-}
-
 /* Prints the mean beside its limit, and says whether chance explains the difference. */
 static bool report(const char *name, const float *samples, double closed_form)
 {
@@ -58,8 +34,6 @@ int main(void)
 {
     const float a = 2, b = 5;
     static float x[DRAWS], dx_da[DRAWS], dx_db[DRAWS];
-    for (int i = 0; i < DRAWS; i++)
-        x[i] = (float)draw_beta((int)a, (int)b);
 
     /* Views of our own arrays. A view of one element broadcasts over all the draws. */
     sg_tensor x_view = sg_tensor_vector(x, SG_F32, DRAWS);
@@ -67,8 +41,10 @@ int main(void)
     sg_tensor b_view = sg_tensor_vector(&b, SG_F32, 1);
     sg_tensor dx_da_view = sg_tensor_vector(dx_da, SG_F32, DRAWS);
     sg_tensor dx_db_view = sg_tensor_vector(dx_db, SG_F32, DRAWS);
-    if (sg_beta_grad(NULL, &x_view, &a_view, &b_view, &dx_da_view, &dx_db_view) != SG_OK) {
-        fprintf(stderr, "sg_beta_grad: %s\n", sg_last_error());
+    const sg_generator generator = {.seed = 1};
+    if (sg_beta_sample(NULL, &generator, &a_view, &b_view, &x_view, NULL) != SG_OK ||
+        sg_beta_grad(NULL, &x_view, &a_view, &b_view, &dx_da_view, &dx_db_view) != SG_OK) {
+        fprintf(stderr, "%s\n", sg_last_error());
         return EXIT_FAILURE;
     }
 

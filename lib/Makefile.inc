@@ -44,6 +44,16 @@ distributioninclude_HEADERS = \
 	include/specgrad/impl/distributions/fraction.h \
 	include/specgrad/impl/distributions/gamma_gradient.h
 
+drawincludedir = $(implincludedir)/draws
+drawinclude_HEADERS = \
+	include/specgrad/impl/draws/all.h \
+	include/specgrad/impl/draws/beta.h \
+	include/specgrad/impl/draws/gamma.h \
+	include/specgrad/impl/draws/one_draw.h \
+	include/specgrad/impl/draws/philox.h \
+	include/specgrad/impl/draws/support.h \
+	include/specgrad/impl/draws/uniforms.h
+
 coefficientincludedir = $(implincludedir)/coefficients
 coefficientinclude_HEADERS = \
 	include/specgrad/impl/coefficients/activations.h \
@@ -61,6 +71,7 @@ libspecgrad_la_SOURCES = \
 	lib/context.c \
 	lib/descriptor.c lib/descriptor.h \
 	lib/dirichlet_row.h \
+	lib/draws.c lib/draws.h \
 	lib/error.c lib/error.h \
 	lib/gradients.c \
 	lib/gru.c \
@@ -74,6 +85,7 @@ libspecgrad_la_SOURCES = \
 	lib/cpu/cpu.h \
 	lib/cpu/dirichlet.c \
 	lib/cpu/dispatch.c \
+	lib/cpu/draws.c \
 	lib/cpu/elementwise.c \
 	lib/cpu/grouping.c lib/cpu/grouping.h \
 	lib/cpu/kernels.h \
@@ -95,6 +107,8 @@ kernel_sources = \
 	lib/cpu/converters.h \
 	lib/cpu/distribution_body.h \
 	lib/cpu/distribution_kernels.c \
+	lib/cpu/draw_body.h \
+	lib/cpu/draw_kernels.c \
 	lib/cpu/gradient_kernels.h \
 	lib/cpu/half_kernels.h \
 	lib/cpu/isa.h \

@@ -3,6 +3,7 @@
 #define SG_IMPL_LIB_BACKEND_H
 
 #include "lib/composite.h"
+#include "lib/draws.h"
 #include "lib/operations.h"
 #include "lib/plan.h"
 
@@ -22,10 +23,17 @@ typedef struct {
     iteration_plan plan;
 } composite_job;
 
+typedef struct {
+    draw_family family;
+    draw_settings settings;
+    iteration_plan plan; /* numbered */
+} draw_job;
+
 /* Plans that reach a back end are not empty. */
 typedef struct {
     sg_status (*elementwise)(const sg_context *ctx, const elementwise_job *job);
     sg_status (*composite)(const sg_context *ctx, const composite_job *job);
+    sg_status (*draw)(const sg_context *ctx, const draw_job *job);
     /* A term is the one factor, or prelu_slope_term of the two. Terms are formed and summed in f64,
      * in the order of sum_order.h, and each sum is rounded once. */
     sg_status (*sum)(const sg_context *ctx, const sum_plan *plan);

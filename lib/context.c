@@ -7,6 +7,7 @@
 static const backend cpu_backend = {
     .elementwise = sg_impl_cpu_elementwise,
     .composite = sg_impl_cpu_composite,
+    .draw = sg_impl_cpu_draw,
     .sum = sg_impl_cpu_sum,
     .dirichlet_backward = sg_impl_cpu_dirichlet_backward,
 };

@@ -55,17 +55,24 @@ static void finish_plan(iteration_plan *plan, const argument *arguments)
         add_axis(plan, 0, arguments, MAX_DIMS, 1);
 }
 
-/* Lists the output's axes longer than 1 by rising stride. Writes then go through memory in order,
- * whatever the layout. */
-static int order_axes(const sg_tensor *output, int first, int *order)
+static bool has_rows(plan_kind kind)
 {
+    return kind == PLAN_ROWS || kind == PLAN_NUMBERED_ROWS;
+}
+
+/* Lists the output's axes longer than 1, by rising stride if the kind allows. Writes then go
+ * through memory in order, whatever the layout. */
+static int order_axes(const sg_tensor *output, plan_kind kind, int first, int *order)
+{
+    bool sorts = kind != PLAN_NUMBERED_ELEMENTS && kind != PLAN_NUMBERED_ROWS;
     int count = 0;
     for (int axis = first; axis < output->ndim; axis++) {
         if (broadcast_extent(output, axis) == 1)
             continue;
         int64_t step = llabs(broadcast_stride(output, axis));
         int place = count++;
-        for (; place > 0 && llabs(broadcast_stride(output, order[place - 1])) > step; place--)
+        for (; sorts && place > 0 && llabs(broadcast_stride(output, order[place - 1])) > step;
+             place--)
             order[place] = order[place - 1];
         order[place] = axis;
     }
@@ -89,11 +96,11 @@ void sg_impl_lay_out(iteration_plan *plan, plan_kind kind, const argument *argum
         return;
     }
 
-    int fixed = kind == PLAN_ROWS ? 1 : 0;
-    if (kind == PLAN_ROWS)
+    int fixed = has_rows(kind) ? 1 : 0;
+    if (has_rows(kind))
         add_axis(plan, fixed, arguments, 0, broadcast_extent(output, 0));
     int order[MAX_DIMS];
-    int count = order_axes(output, fixed, order);
+    int count = order_axes(output, kind, fixed, order);
     for (int i = 0; i < count; i++)
         add_axis(plan, fixed, arguments, order[i], broadcast_extent(output, order[i]));
     finish_plan(plan, arguments);
@@ -107,7 +114,7 @@ sg_status sg_impl_plan(iteration_plan *plan, plan_kind kind, const argument *arg
     TRY(sg_impl_check_tensors(arguments, count, spans));
 
     argument output = first_present(arguments + inputs);
-    if (kind == PLAN_ROWS && output.tensor->ndim == 0)
+    if (has_rows(kind) && output.tensor->ndim == 0)
         return REFUSE(SG_BAD_SHAPE, "%s: has no dimensions, but needs one for its rows",
                       output.name);
     for (int i = 0; i < count; i++)

@@ -43,7 +43,10 @@ typedef struct {
 
 typedef enum {
     PLAN_ELEMENTS, /* axes are reordered and merged at will */
-    PLAN_ROWS      /* the caller's last axis becomes axis 0, and merges with no other */
+    PLAN_ROWS,     /* the caller's last axis becomes axis 0, and merges with no other */
+    /* The same, but no axes are reordered, so an element's number is its row-major index. */
+    PLAN_NUMBERED_ELEMENTS,
+    PLAN_NUMBERED_ROWS
 } plan_kind;
 
 /* `arguments` lists the inputs, then the outputs, of which at least one is present. */

@@ -108,6 +108,54 @@ SG_IMPL_PUBLIC double sg_dirichlet_grad_f64(double x, double alpha, double total
     return sg_impl_dirichlet_grad_f64(x, alpha, total);
 }
 
+/* Draws ------------------------------------------------------------------------------------- */
+
+/* These give the element that an array call with the same seed has where its offset plus the
+ * row-major index is `index`. The result is clamped inside the support, from 2^-100 in f32 and from
+ * 2^-1000 in f64. The log or logit is not clamped, and its pointer may be NULL. */
+
+/* Gamma(a, 1) */
+SG_IMPL_PUBLIC float sg_gamma_sample_f32(float a, uint64_t seed, uint64_t index, float *log_x)
+{
+    double x, logarithm;
+    sg_impl_gamma_sample_wide((double)a, seed, index, SG_IMPL_DRAW_FLOOR_F32, (double)FLT_MAX, &x,
+                              &logarithm);
+    if (log_x)
+        *log_x = (float)logarithm;
+    return (float)x;
+}
+
+SG_IMPL_PUBLIC double sg_gamma_sample_f64(double a, uint64_t seed, uint64_t index, double *log_x)
+{
+    double x, logarithm;
+    sg_impl_gamma_sample_f64(a, seed, index, SG_IMPL_DRAW_FLOOR_F64, DBL_MAX, &x, &logarithm);
+    if (log_x)
+        *log_x = logarithm;
+    return x;
+}
+
+SG_IMPL_PUBLIC float sg_beta_sample_f32(float a, float b, uint64_t seed, uint64_t index,
+                                        float *logit_x)
+{
+    double x, logit;
+    sg_impl_beta_sample_wide((double)a, (double)b, seed, index, SG_IMPL_DRAW_FLOOR_F32,
+                             SG_IMPL_BELOW_ONE_F32, &x, &logit);
+    if (logit_x)
+        *logit_x = (float)logit;
+    return (float)x;
+}
+
+SG_IMPL_PUBLIC double sg_beta_sample_f64(double a, double b, uint64_t seed, uint64_t index,
+                                         double *logit_x)
+{
+    double x, logit;
+    sg_impl_beta_sample_f64(a, b, seed, index, SG_IMPL_DRAW_FLOOR_F64, SG_IMPL_BELOW_ONE_F64, &x,
+                            &logit);
+    if (logit_x)
+        *logit_x = logit;
+    return x;
+}
+
 /* Activations ------------------------------------------------------------------------------- */
 
 /* Each activation of doc/activations.md has these, and their like ending in _f64:

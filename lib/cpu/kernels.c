@@ -21,6 +21,7 @@
 #define AFTER(name, ...) [COMPOSITE_##name] = KERNELS(name##_after, f32),
 
 extern const distribution_table OF_ISA(distribution_kernels);
+extern const draw_table OF_ISA(draw_kernels);
 
 const kernel_table OF_ISA(kernels) = {
     .name = ISA_NAME,
@@ -31,6 +32,7 @@ const kernel_table OF_ISA(kernels) = {
 #endif
     .blend = KERNELS(blend, f32),
     .distributions = &OF_ISA(distribution_kernels),
+    .draws = &OF_ISA(draw_kernels),
     .before = {COMPOSITES(BEFORE)},
     .after = {COMPOSITES(AFTER)},
     .add_terms = KERNELS(add_terms, wide),

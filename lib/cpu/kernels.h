@@ -3,6 +3,7 @@
 #define SG_IMPL_LIB_CPU_KERNELS_H
 
 #include "lib/composite.h"
+#include "lib/draws.h"
 #include "lib/operations.h"
 
 #include <specgrad/specgrad.h>
@@ -34,6 +35,10 @@ typedef void half_kernel(bool is_f16, int64_t count, const void *const *in, void
 /* Runs over dense arrays of any length up to BLOCK. */
 typedef void converter(int count, const void *from, void *to);
 
+/* Draws at most BLOCK elements, from the generator's index `first` on. An output may be NULL. */
+typedef void draw_kernel(int count, const void *const *in, void *const *out,
+                         const draw_settings *settings, uint64_t first);
+
 /* Pairs of kernels are indexed by whether the call computes in f64. */
 
 typedef struct {
@@ -42,9 +47,14 @@ typedef struct {
 } distribution_table;
 
 typedef struct {
+    draw_kernel *elementwise[DRAW_FAMILIES][2];
+} draw_table;
+
+typedef struct {
     const char *name;
     int granule; /* a power of two that divides BLOCK */
     const distribution_table *distributions;
+    const draw_table *draws;
     kernel *elementwise[OP_COUNT][2]; /* the other operations */
     half_kernel *on_halves[OP_COUNT]; /* may be NULL */
     kernel *blend[2];                 /* takes the results and the prior outputs */

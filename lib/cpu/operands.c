@@ -34,7 +34,7 @@ static const void *fetch(const walk_state *state, const block *place, const oper
     return buffer;
 }
 
-static void run_block(const walk_state *state, const block *place)
+static void run_block(const walk_state *state, const block *place, int64_t first)
 {
     const block_walk *walk = state->walk;
     const iteration_plan *plan = walk->plan;
@@ -52,7 +52,10 @@ static void run_block(const walk_state *state, const block *place)
         out[i] = direct != NULL ? direct : &results[i];
     }
 
-    walk->task(walk->job, padded, in, out);
+    if (walk->task != NULL)
+        walk->task(walk->job, padded, in, out);
+    else
+        walk->numbered_task(walk->job, first, padded, in, out);
 
     for (int i = 0; i < plan->outputs; i++)
         if (out[i] == &results[i] && targets[i].data != NULL)
@@ -100,7 +103,7 @@ static void run_range(const void *opaque, int64_t begin, int64_t end)
     for (; begin < end; begin += place.count) {
         sg_impl_locate_block(&place, state->walk->plan, begin, end - begin);
         place.count = choose_length(state, &place);
-        run_block(state, &place);
+        run_block(state, &place, begin);
     }
 }
 

@@ -9,13 +9,18 @@
 /* Computes `count` elements. `in` and `out` follow the plan's operands. */
 typedef void block_task(const void *job, int64_t count, const void *const *in, void *const *out);
 
+/* The same, given the number in the plan of the first element. */
+typedef void numbered_block_task(const void *job, int64_t first, int64_t count,
+                                 const void *const *in, void *const *out);
+
 typedef struct {
     const iteration_plan *plan;
     sg_dtype dtype;   /* of the task's arrays */
     bool has_scratch; /* the task takes at most BLOCK elements */
     bool reads_prior; /* the first output is also passed as one more input */
     int64_t grain;
-    block_task *task;
+    block_task *task; /* one of these two */
+    numbered_block_task *numbered_task;
     const void *job;
 } block_walk;
 

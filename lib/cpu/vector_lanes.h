@@ -151,6 +151,26 @@ SG_IMPL_FN real FN(lane_scale)(real x, real k)
 }
 #endif
 
+#if SG_IMPL_FORMAT_BITS == 64
+SG_IMPL_FN word FN(lane_splat_word)(uint64_t value)
+{
+    return (word){0} + value;
+}
+
+SG_IMPL_FN word FN(lane_widening_product)(word a, uint32_t b)
+{
+#if X86_BITS == 512
+    return (word)_mm512_mul_epu32((__m512i)a, (__m512i)FN(lane_splat_word)(b));
+#elif X86_BITS == 256
+    return (word)_mm256_mul_epu32((__m256i)a, (__m256i)FN(lane_splat_word)(b));
+#elif defined(SG_IMPL_ISA_NEON)
+    return (word)vmull_n_u32(vmovn_u64((uint64x2_t)a), b);
+#else
+    return (a & 0xffffffffU) * (uint64_t)b;
+#endif
+}
+#endif
+
 /* Moving lanes to and from f32 storage. */
 
 typedef float FN(floats) __attribute__((vector_size(sizeof(float) * LANES)));

@@ -17,6 +17,7 @@ cuda_kernel_sources = \
 	lib/cuda/kernels/general.cu \
 	lib/cuda/kernels/plain.cu \
 	lib/cuda/kernels/dirichlet.cu \
+	lib/cuda/kernels/draws.cu \
 	lib/cuda/kernels/sum.cu
 
 cuda_kernel_headers = \
@@ -64,3 +65,4 @@ $(cuda_kernel_objects): $(cuda_kernel_headers) $(implinclude_HEADERS) $(coeffici
 	lib/apply.h lib/apply_distributions.h lib/composite.h \
 	lib/composite_steps.h lib/dirichlet_row.h lib/operations.h lib/plan.h \
 	lib/sum_order.h lib/cuda/kernels.h lib/cuda/layout.h lib/cuda/tiling.h
+$(cuda_kernel_objects): $(drawinclude_HEADERS) lib/draws.h

@@ -30,6 +30,14 @@ static sg_status composite_call(const sg_context *ctx, const composite_job *job)
     return sg_impl_cuda_leave(ctx->device, callers_device, status);
 }
 
+static sg_status draw(const sg_context *ctx, const draw_job *job)
+{
+    int callers_device = 0;
+    TRY(begin_call(ctx, &job->plan, &callers_device));
+    sg_status status = sg_impl_cuda_launch_draw(ctx, job);
+    return sg_impl_cuda_leave(ctx->device, callers_device, status);
+}
+
 /* A sum is one of several jobs, so check_reach has seen its operands. */
 static sg_status sum(const sg_context *ctx, const sum_plan *plan)
 {
@@ -57,6 +65,7 @@ static sg_status dirichlet_backward(const sg_context *ctx, const iteration_plan 
 static const backend cuda_backend = {
     .elementwise = elementwise,
     .composite = composite_call,
+    .draw = draw,
     .sum = sum,
     .dirichlet_backward = dirichlet_backward,
     .check_reach = check_reach,

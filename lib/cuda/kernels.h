@@ -6,6 +6,7 @@
 #include "lib/cuda/layout.h"
 #include "lib/cuda/tiling.h"
 #include "lib/dirichlet_row.h"
+#include "lib/draws.h"
 #include "lib/operations.h"
 
 #ifdef __cplusplus
@@ -60,6 +61,15 @@ typedef struct {
 } composite_arguments;
 
 kernel sg_impl_cuda_composite_kernel(composite kind, bool in_f64);
+
+/* Gamma and Beta draws, on any layout. A thread takes one element. */
+
+typedef struct {
+    draw_settings settings;
+    layout tensors;
+} draw_arguments;
+
+kernel sg_impl_cuda_draw_kernel(draw_family family, bool in_f64);
 
 /* Sums. */
 

@@ -6,6 +6,7 @@
 
 sg_status sg_impl_cuda_launch_elementwise(const sg_context *ctx, const elementwise_job *job);
 sg_status sg_impl_cuda_launch_composite(const sg_context *ctx, const composite_job *job);
+sg_status sg_impl_cuda_launch_draw(const sg_context *ctx, const draw_job *job);
 sg_status sg_impl_cuda_launch_sum(const sg_context *ctx, const sum_plan *plan);
 sg_status sg_impl_cuda_launch_dirichlet(const sg_context *ctx, const iteration_plan *plan);
 

@@ -1,4 +1,4 @@
-/* Chooses the kernel for an elementwise or composite job. */
+/* Chooses the kernel for a job whose elements are independent. */
 #include "lib/cuda/launch.h"
 #include "lib/cuda/runtime.h"
 #include "lib/tensor.h"
@@ -65,5 +65,12 @@ sg_status sg_impl_cuda_launch_composite(const sg_context *ctx, const composite_j
     composite_arguments arguments = {job->forward, job->backward, job->settings,
                                      sg_impl_cuda_layout(&job->plan)};
     return sg_impl_cuda_launch(ctx, sg_impl_cuda_composite_kernel(job->kind, job->in_f64),
+                               job->plan.size, &arguments);
+}
+
+sg_status sg_impl_cuda_launch_draw(const sg_context *ctx, const draw_job *job)
+{
+    draw_arguments arguments = {job->settings, sg_impl_cuda_layout(&job->plan)};
+    return sg_impl_cuda_launch(ctx, sg_impl_cuda_draw_kernel(job->family, job->plan.has_f64),
                                job->plan.size, &arguments);
 }

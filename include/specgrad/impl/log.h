@@ -33,6 +33,12 @@ SG_IMPL_FN FN(reduced) FN(log_reduce_normal)(real x)
     return parts;
 }
 
+SG_IMPL_FN real FN(logarithm_normal)(real x)
+{
+    FN(reduced) parts = FN(log_reduce_normal)(x);
+    return fma(parts.k, K(SG_IMPL_LN2), FN(log1p_unit)(parts.r));
+}
+
 /* What the logarithm of x is where x is not positive and finite. */
 SG_IMPL_FN real FN(log_limit)(real x)
 {
@@ -78,7 +84,7 @@ SG_IMPL_FN real FN(atanh_quotient)(real s)
     return fma(FN(horner)(square, coefficients, SG_IMPL_COUNT(coefficients)), square, K(1));
 }
 
-/* log(x c / d), for x > 0, c >= 1, d >= 1, and x c and 3 d finite. `excess` is x c - d, formed
+/* log(x c / d), for x > 0, c >= 1, d >= 1/8, and x c and 3 d finite. `excess` is x c - d, formed
  * by the caller without cancellation; it is used only where the quotient is near 1.
  *
  * A power of two brings the numerator u within a factor 3/2 of d, and then

@@ -103,3 +103,16 @@ SG_IMPL_FN real from_word(word bits)
     memcpy(&x, &bits, sizeof x);
     return x;
 }
+
+#if SG_IMPL_FORMAT_BITS == 64
+SG_IMPL_FN word FN(lane_splat_word)(uint64_t value)
+{
+    return value;
+}
+
+/* The low 32 bits of a, times b, in full. */
+SG_IMPL_FN word FN(lane_widening_product)(word a, uint32_t b)
+{
+    return (uint64_t)(uint32_t)a * b;
+}
+#endif

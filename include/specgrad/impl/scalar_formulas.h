@@ -6,3 +6,6 @@
 
 #include "activations/all.h"
 #include "distributions/all.h"
+#include "draws/all.h"
+
+#include "draws/one_draw.h"

@@ -3,5 +3,6 @@
 #include "lib/cuda/kernels/dense_f32.cu"
 #include "lib/cuda/kernels/dense_f64.cu"
 #include "lib/cuda/kernels/dirichlet.cu"
+#include "lib/cuda/kernels/draws.cu"
 #include "lib/cuda/kernels/general.cu"
 #include "lib/cuda/kernels/plain.cu"
