@@ -70,26 +70,27 @@ libspecgrad_la_SOURCES = \
 	lib/composite.h lib/composite_steps.h \
 	lib/context.c \
 	lib/descriptor.c lib/descriptor.h \
-	lib/dirichlet_row.h \
 	lib/draws.c lib/draws.h \
+	lib/dirichlet.c \
 	lib/error.c lib/error.h \
 	lib/gradients.c \
 	lib/gru.c \
 	lib/operations.h \
 	lib/overlap.c \
 	lib/plan.c lib/plan.h \
+	lib/row_gradient_steps.h lib/row_operations.h lib/row_steps.h \
 	lib/sum_order.h \
 	lib/tensor.c lib/tensor.h \
 	lib/two_inputs.c \
 	lib/cpu/blocks.c lib/cpu/blocks.h \
 	lib/cpu/cpu.h \
-	lib/cpu/dirichlet.c \
 	lib/cpu/dispatch.c \
 	lib/cpu/draws.c \
 	lib/cpu/elementwise.c \
 	lib/cpu/grouping.c lib/cpu/grouping.h \
 	lib/cpu/kernels.h \
 	lib/cpu/operands.c lib/cpu/operands.h \
+	lib/cpu/rows.c \
 	lib/cpu/sum.c \
 	lib/cpu/threads.c lib/cpu/threads.h
 libspecgrad_la_CPPFLAGS = $(AM_CPPFLAGS)
@@ -110,10 +111,13 @@ kernel_sources = \
 	lib/cpu/draw_body.h \
 	lib/cpu/draw_kernels.c \
 	lib/cpu/gradient_kernels.h \
+	lib/cpu/grouped_maps.h \
 	lib/cpu/half_kernels.h \
 	lib/cpu/isa.h \
 	lib/cpu/kernels.c \
 	lib/cpu/maps.h \
+	lib/cpu/row_body.h \
+	lib/cpu/row_kernels.c \
 	lib/cpu/scalar_lanes.h \
 	lib/cpu/sum_kernels.h \
 	lib/cpu/vector_lanes.h

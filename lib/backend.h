@@ -6,6 +6,7 @@
 #include "lib/draws.h"
 #include "lib/operations.h"
 #include "lib/plan.h"
+#include "lib/row_operations.h"
 
 typedef struct {
     operation op;
@@ -29,6 +30,13 @@ typedef struct {
     iteration_plan plan; /* numbered */
 } draw_job;
 
+/* The plan is of rows. Its operands are the inputs, the outputs, and then any value. */
+typedef struct {
+    row_operation op;
+    kernel_settings settings;
+    iteration_plan plan;
+} row_job;
+
 /* Plans that reach a back end are not empty. */
 typedef struct {
     sg_status (*elementwise)(const sg_context *ctx, const elementwise_job *job);
@@ -37,8 +45,7 @@ typedef struct {
     /* A term is the one factor, or prelu_slope_term of the two. Terms are formed and summed in f64,
      * in the order of sum_order.h, and each sum is rounded once. */
     sg_status (*sum)(const sg_context *ctx, const sum_plan *plan);
-    /* The operands are x, alpha, grad_x and grad_alpha, planned as rows. */
-    sg_status (*dirichlet_backward)(const sg_context *ctx, const iteration_plan *plan);
+    sg_status (*rows)(const sg_context *ctx, const row_job *job);
     /* Refuses memory that the back end cannot use; NULL if there is none. Each job checks its own,
      * but a call of several jobs must know before the first writes anything. */
     sg_status (*check_reach)(const sg_context *ctx, const iteration_plan *plan);
@@ -59,6 +66,7 @@ const sg_context *sg_impl_context(const sg_context *ctx);
 sg_status sg_impl_run_elementwise(const sg_context *ctx, const elementwise_job *job);
 sg_status sg_impl_run_composite(const sg_context *ctx, const composite_job *job);
 sg_status sg_impl_run_sum(const sg_context *ctx, const sum_plan *plan);
+sg_status sg_impl_run_rows(const sg_context *ctx, const row_job *job);
 sg_status sg_impl_check_reach(const sg_context *ctx, const argument *arguments, int count);
 
 /* Checks, plans and runs an operation that has no settings. */

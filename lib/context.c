@@ -9,7 +9,7 @@ static const backend cpu_backend = {
     .composite = sg_impl_cpu_composite,
     .draw = sg_impl_cpu_draw,
     .sum = sg_impl_cpu_sum,
-    .dirichlet_backward = sg_impl_cpu_dirichlet_backward,
+    .rows = sg_impl_cpu_rows,
 };
 
 static const sg_context default_context = {.backend = &cpu_backend};
@@ -35,6 +35,12 @@ sg_status sg_impl_run_sum(const sg_context *ctx, const sum_plan *plan)
 {
     ctx = sg_impl_context(ctx);
     return plan->sums.size == 0 ? SG_OK : ctx->backend->sum(ctx, plan);
+}
+
+sg_status sg_impl_run_rows(const sg_context *ctx, const row_job *job)
+{
+    ctx = sg_impl_context(ctx);
+    return job->plan.size == 0 ? SG_OK : ctx->backend->rows(ctx, job);
 }
 
 sg_status sg_impl_check_reach(const sg_context *ctx, const argument *arguments, int count)

@@ -30,14 +30,3 @@ sg_status sg_dirichlet_grad(const sg_context *ctx, const sg_tensor *x, const sg_
     const argument arguments[] = {REQUIRED(x), REQUIRED(alpha), REQUIRED(total), REQUIRED(out)};
     return sg_impl_run_plain(ctx, OP_dirichlet_grad, arguments, 3, 1);
 }
-
-sg_status sg_dirichlet_backward(const sg_context *ctx, const sg_tensor *x, const sg_tensor *alpha,
-                                const sg_tensor *grad_x, const sg_tensor *grad_alpha)
-{
-    const argument arguments[] = {REQUIRED(x), REQUIRED(alpha), REQUIRED(grad_x),
-                                  REQUIRED(grad_alpha)};
-    iteration_plan plan;
-    TRY(sg_impl_plan(&plan, PLAN_ROWS, arguments, 3, 1));
-    ctx = sg_impl_context(ctx);
-    return plan.size == 0 ? SG_OK : ctx->backend->dirichlet_backward(ctx, &plan);
-}

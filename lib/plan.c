@@ -3,6 +3,7 @@
 #include "lib/error.h"
 #include "lib/tensor.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 static void start_plan(iteration_plan *plan, const argument *arguments, int inputs, int outputs)
@@ -123,6 +124,82 @@ sg_status sg_impl_plan(iteration_plan *plan, plan_kind kind, const argument *arg
 
     TRY(sg_impl_check_overlaps(arguments, spans, inputs, count));
     sg_impl_lay_out(plan, kind, arguments, inputs, outputs);
+    return SG_OK;
+}
+
+/* The input that says how long the rows are. */
+static argument giving_length(const argument *inputs, int count)
+{
+    argument chosen = inputs[0];
+    for (int i = 1; i < count; i++)
+        if (broadcast_extent(chosen.tensor, 0) == 1 && inputs[i].tensor->ndim > 0)
+            chosen = inputs[i];
+    return chosen;
+}
+
+/* A tensor of the values with one more axis, along which it repeats. */
+static sg_tensor along_rows(sg_tensor values, int64_t length)
+{
+    values.shape[values.ndim] = length;
+    values.strides[values.ndim++] = 0;
+    return values;
+}
+
+/* Refuses inputs and outputs that do not fit the values, which `whole` has along the rows. */
+static sg_status check_rows_of_values(const argument *arguments, int inputs, int outputs,
+                                      argument whole, argument longest)
+{
+    for (int i = 0; i < inputs + outputs; i++) {
+        const sg_tensor *tensor = arguments[i].tensor;
+        if (tensor == NULL)
+            continue;
+        int64_t length = broadcast_extent(tensor, 0);
+        if (length != broadcast_extent(longest.tensor, 0) && (length != 1 || i >= inputs))
+            return REFUSE(SG_BAD_SHAPE, "%s: has rows of %" PRId64 ", but %s has rows of %" PRId64,
+                          arguments[i].name, length, longest.name,
+                          broadcast_extent(longest.tensor, 0));
+        if (tensor->ndim > whole.tensor->ndim || (i >= inputs && tensor->ndim < whole.tensor->ndim))
+            return REFUSE(SG_BAD_SHAPE, "%s: has %d dimensions, but %s makes it %d",
+                          arguments[i].name, tensor->ndim, whole.name, whole.tensor->ndim);
+        TRY(sg_impl_check_broadcast(arguments[i], whole, i < inputs));
+    }
+    int64_t count = 0;
+    return sg_impl_count_elements(whole, &count);
+}
+
+sg_status sg_impl_plan_rows_and_values(iteration_plan *plan, const argument *arguments, int inputs,
+                                       int outputs)
+{
+    int count = inputs + outputs + 1;
+    footprint spans[MAX_OPERANDS];
+    TRY(sg_impl_check_tensors(arguments, count, spans));
+    argument longest = giving_length(arguments, inputs);
+    if (longest.tensor->ndim == 0)
+        return REFUSE(SG_BAD_SHAPE, "%s: has no dimensions, but needs one for its rows",
+                      longest.name);
+
+    argument value = arguments[count - 1];
+    int64_t length = broadcast_extent(longest.tensor, 0);
+    argument laid_out[MAX_OPERANDS];
+    memcpy(laid_out, arguments, (size_t)count * sizeof *arguments);
+    sg_tensor repeated;
+    if (value.tensor != NULL) {
+        if (value.tensor->ndim == MAX_DIMS)
+            return REFUSE(SG_BAD_SHAPE, "%s: has %d dimensions, which leaves none for the rows",
+                          value.name, MAX_DIMS);
+        repeated = along_rows(*value.tensor, length);
+        laid_out[count - 1].tensor = &repeated;
+    }
+    argument whole = value.tensor != NULL ? laid_out[count - 1] : first_present(arguments + inputs);
+    TRY(check_rows_of_values(arguments, inputs, outputs, whole, longest));
+    if (length == 0 && spans[count - 1].count > 0)
+        return REFUSE(SG_BAD_SHAPE, "%s: has rows of length 0, which have no %s", longest.name,
+                      value.name);
+
+    TRY(sg_impl_check_overlaps(arguments, spans, inputs, count));
+    if (value.tensor != NULL)
+        TRY(sg_impl_check_not_in_place(value, arguments, inputs));
+    sg_impl_lay_out(plan, PLAN_ROWS, laid_out, inputs, outputs + 1);
     return SG_OK;
 }
 

@@ -57,6 +57,11 @@ sg_status sg_impl_plan(iteration_plan *plan, plan_kind kind, const argument *arg
 void sg_impl_lay_out(iteration_plan *plan, plan_kind kind, const argument *arguments, int inputs,
                      int outputs);
 
+/* Plans rows for optional outputs, and after them one more that has a value for each row. That
+ * operand's stride along the rows is 0. */
+sg_status sg_impl_plan_rows_and_values(iteration_plan *plan, const argument *arguments, int inputs,
+                                       int outputs);
+
 /* Sum i is of the `length` terms from i * length on. Both plans keep the caller's row-major order,
  * so the order of the terms does not depend on strides. */
 typedef struct {

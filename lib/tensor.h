@@ -30,6 +30,9 @@ sg_status sg_impl_check_tensors(const argument *arguments, int count, footprint 
 sg_status sg_impl_check_overlaps(const argument *arguments, const footprint *spans, int inputs,
                                  int count);
 
+/* Refuses a sum that is the same view as an input, which the check above allows. */
+sg_status sg_impl_check_not_in_place(argument sum, const argument *inputs, int count);
+
 /* Refuses a well-formed tensor whose shape is not the output's and, if it `may_stretch`, does not
  * broadcast to it. */
 sg_status sg_impl_check_broadcast(argument checked, argument output, bool may_stretch);

@@ -31,11 +31,7 @@ static sg_tensor common_shape(const argument *inputs, int count)
 /* The sums come first, since dx may overwrite what they read. */
 static sg_status run_with_sums(const sg_context *ctx, const argument *arguments, argument whole)
 {
-    for (int i = 0; i < PRELU_INPUTS; i++)
-        if (!is_empty(arguments[DSLOPE].tensor) &&
-            sg_impl_same_view(arguments[DSLOPE].tensor, arguments[i].tensor))
-            return REFUSE(SG_OVERLAP, "dslope: overlaps %s, but is a sum and cannot be in place",
-                          arguments[i].name);
+    TRY(sg_impl_check_not_in_place(arguments[DSLOPE], arguments, PRELU_INPUTS));
 
     sum_plan sums;
     const argument factors[] = {arguments[X], arguments[DY]};

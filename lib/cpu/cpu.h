@@ -8,6 +8,6 @@ sg_status sg_impl_cpu_elementwise(const sg_context *ctx, const elementwise_job *
 sg_status sg_impl_cpu_composite(const sg_context *ctx, const composite_job *job);
 sg_status sg_impl_cpu_draw(const sg_context *ctx, const draw_job *job);
 sg_status sg_impl_cpu_sum(const sg_context *ctx, const sum_plan *plan);
-sg_status sg_impl_cpu_dirichlet_backward(const sg_context *ctx, const iteration_plan *plan);
+sg_status sg_impl_cpu_rows(const sg_context *ctx, const row_job *job);
 
 #endif

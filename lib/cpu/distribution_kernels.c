@@ -2,7 +2,6 @@
 #include "lib/cpu/grouping.h"
 #include "lib/cpu/isa.h"
 #include "lib/cpu/kernels.h"
-#include "lib/dirichlet_row.h"
 
 #define SG_IMPL_BODY "lib/cpu/distribution_body.h"
 #include <specgrad/impl/instantiate.h>
@@ -11,5 +10,4 @@
 
 const distribution_table OF_ISA(distribution_kernels) = {
     .elementwise = {GRADIENT_OPERATIONS(OPERATION)},
-    .dirichlet_component = KERNELS(dirichlet_component, wide),
 };

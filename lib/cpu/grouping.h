@@ -4,7 +4,7 @@
 
 #include "lib/cpu/kernels.h"
 
-enum { GROUPS = 4, MAX_GROUPED_INPUTS = 6 };
+enum { GROUPS = 4, MAX_GROUPED_INPUTS = 5 };
 
 typedef struct {
     uint64_t members[GROUPS][BLOCK / 64]; /* a bit for each element, set in exactly one group */

@@ -22,6 +22,7 @@
 
 extern const distribution_table OF_ISA(distribution_kernels);
 extern const draw_table OF_ISA(draw_kernels);
+extern const row_table OF_ISA(row_kernels);
 
 const kernel_table OF_ISA(kernels) = {
     .name = ISA_NAME,
@@ -33,6 +34,7 @@ const kernel_table OF_ISA(kernels) = {
     .blend = KERNELS(blend, f32),
     .distributions = &OF_ISA(distribution_kernels),
     .draws = &OF_ISA(draw_kernels),
+    .rows = &OF_ISA(row_kernels),
     .before = {COMPOSITES(BEFORE)},
     .after = {COMPOSITES(AFTER)},
     .add_terms = KERNELS(add_terms, wide),

@@ -5,6 +5,7 @@
 #include "lib/composite.h"
 #include "lib/draws.h"
 #include "lib/operations.h"
+#include "lib/row_operations.h"
 
 #include <specgrad/specgrad.h>
 
@@ -43,8 +44,28 @@ typedef void draw_kernel(int count, const void *const *in, void *const *out,
 
 typedef struct {
     kernel *elementwise[OP_END_OF_DISTRIBUTIONS][2];
-    kernel *dirichlet_component[2]; /* takes and gives doubles in both precisions */
 } distribution_table;
+
+/* The steps of row_operations.h run on columns of doubles, in both precisions. They take whole
+ * vectors, so a column needs room for this many numbers past the count. */
+enum { MAX_ROW_LANES = 8 };
+
+/* Merges each of the first `count` summaries with the one that lies `distance` further on. */
+typedef void row_merger(int count, int distance, void *const *columns);
+
+typedef struct {
+    /* `first` is the first component's number in the plan. */
+    void (*prepare)(int count, int64_t first, void *const *held, const kernel_settings *settings);
+    kernel *summarise;
+    row_merger *merge;
+    kernel *component;
+    kernel *value;
+} row_steps;
+
+typedef struct {
+    row_steps steps[ROW_OPERATION_COUNT][2];
+    row_merger *add_terms; /* on one column */
+} row_table;
 
 typedef struct {
     draw_kernel *elementwise[DRAW_FAMILIES][2];
@@ -55,6 +76,7 @@ typedef struct {
     int granule; /* a power of two that divides BLOCK */
     const distribution_table *distributions;
     const draw_table *draws;
+    const row_table *rows;
     kernel *elementwise[OP_COUNT][2]; /* the other operations */
     half_kernel *on_halves[OP_COUNT]; /* may be NULL */
     kernel *blend[2];                 /* takes the results and the prior outputs */

@@ -2,8 +2,8 @@ cuda_host_sources = \
 	lib/cuda/context.c \
 	lib/cuda/kernels.h \
 	lib/cuda/launch.h \
-	lib/cuda/launch_dirichlet.c \
 	lib/cuda/launch_elementwise.c \
+	lib/cuda/launch_rows.c \
 	lib/cuda/launch_sum.c \
 	lib/cuda/layout.c lib/cuda/layout.h \
 	lib/cuda/runtime.c lib/cuda/runtime.h \
@@ -16,8 +16,8 @@ cuda_kernel_sources = \
 	lib/cuda/kernels/dense_f64.cu \
 	lib/cuda/kernels/general.cu \
 	lib/cuda/kernels/plain.cu \
-	lib/cuda/kernels/dirichlet.cu \
 	lib/cuda/kernels/draws.cu \
+	lib/cuda/kernels/rows.cu \
 	lib/cuda/kernels/sum.cu
 
 cuda_kernel_headers = \
@@ -27,6 +27,7 @@ cuda_kernel_headers = \
 	lib/cuda/kernels/map_body.h \
 	lib/cuda/kernels/maps.h \
 	lib/cuda/kernels/packets.h \
+	lib/cuda/kernels/row_body.h \
 	lib/cuda/kernels/team.h \
 	lib/cuda/kernels/team_sum.h
 
@@ -63,6 +64,7 @@ cuda_kernel_objects = $(cuda_kernel_sources:.cu=.lo)
 $(cuda_kernel_objects): $(cuda_kernel_headers) $(implinclude_HEADERS) $(coefficientinclude_HEADERS) \
 	include/specgrad/specgrad.h $(activationinclude_HEADERS) $(distributioninclude_HEADERS) \
 	lib/apply.h lib/apply_distributions.h lib/composite.h \
-	lib/composite_steps.h lib/dirichlet_row.h lib/operations.h lib/plan.h \
+	lib/composite_steps.h lib/operations.h lib/plan.h \
+	lib/row_gradient_steps.h lib/row_operations.h lib/row_steps.h \
 	lib/sum_order.h lib/cuda/kernels.h lib/cuda/layout.h lib/cuda/tiling.h
 $(cuda_kernel_objects): $(drawinclude_HEADERS) lib/draws.h

@@ -54,11 +54,11 @@ static sg_status check_reach(const sg_context *ctx, const iteration_plan *plan)
     return sg_impl_cuda_leave(ctx->device, callers_device, SG_OK);
 }
 
-static sg_status dirichlet_backward(const sg_context *ctx, const iteration_plan *plan)
+static sg_status rows(const sg_context *ctx, const row_job *job)
 {
     int callers_device = 0;
-    TRY(begin_call(ctx, plan, &callers_device));
-    sg_status status = sg_impl_cuda_launch_dirichlet(ctx, plan);
+    TRY(begin_call(ctx, &job->plan, &callers_device));
+    sg_status status = sg_impl_cuda_launch_rows(ctx, job);
     return sg_impl_cuda_leave(ctx->device, callers_device, status);
 }
 
@@ -67,7 +67,7 @@ static const backend cuda_backend = {
     .composite = composite_call,
     .draw = draw,
     .sum = sum,
-    .dirichlet_backward = dirichlet_backward,
+    .rows = rows,
     .check_reach = check_reach,
 };
 

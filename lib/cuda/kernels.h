@@ -5,9 +5,9 @@
 #include "lib/composite.h"
 #include "lib/cuda/layout.h"
 #include "lib/cuda/tiling.h"
-#include "lib/dirichlet_row.h"
 #include "lib/draws.h"
 #include "lib/operations.h"
+#include "lib/row_operations.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -89,18 +89,29 @@ typedef enum {
 
 kernel sg_impl_cuda_sum_kernel(sum_stage stage);
 
-/* sg_dirichlet_backward. */
+/* Operations on rows. A team takes a tile. */
+
+typedef enum {
+    ROW_WHOLE,           /* every step, on tiles that are rows; or else */
+    ROW_SUMMARISE_SPANS, /* on subtrees of the rows, then */
+    ROW_MERGE_SPANS,     /* on rows, then */
+    ROW_COMPONENTS,      /* on any tiles, or for a value on the same subtrees, and then */
+    ROW_VALUES           /* on rows */
+} row_stage;
 
 typedef struct {
+    row_stage stage;
     tiling tiles;
-    row_summary *of_spans;
-    row_summary *of_rows; /* NULL if each team has a whole row, and summarises it itself */
+    int spans; /* the subtrees of a row */
+    bool in_f64;
+    bool wants_value;
+    double *of_spans; /* their summaries, and later the sums of their terms */
+    double *of_rows;
+    kernel_settings settings;
     layout tensors;
-} dirichlet_arguments;
+} row_arguments;
 
-kernel sg_impl_cuda_summarise_spans_kernel(void); /* a team for each span */
-kernel sg_impl_cuda_summarise_rows_kernel(void);  /* a warp for each row */
-kernel sg_impl_cuda_pull_back_kernel(bool in_f64);
+kernel sg_impl_cuda_row_kernel(row_operation op, bool in_f64);
 
 #ifdef __cplusplus
 }

@@ -8,6 +8,6 @@ sg_status sg_impl_cuda_launch_elementwise(const sg_context *ctx, const elementwi
 sg_status sg_impl_cuda_launch_composite(const sg_context *ctx, const composite_job *job);
 sg_status sg_impl_cuda_launch_draw(const sg_context *ctx, const draw_job *job);
 sg_status sg_impl_cuda_launch_sum(const sg_context *ctx, const sum_plan *plan);
-sg_status sg_impl_cuda_launch_dirichlet(const sg_context *ctx, const iteration_plan *plan);
+sg_status sg_impl_cuda_launch_rows(const sg_context *ctx, const row_job *job);
 
 #endif

@@ -67,7 +67,7 @@ static sg_status check_presence(int device)
 static sg_status check_code(int device)
 {
     struct cudaFuncAttributes unused;
-    cudaError_t error = cudaFuncGetAttributes(&unused, sg_impl_cuda_summarise_rows_kernel());
+    cudaError_t error = cudaFuncGetAttributes(&unused, sg_impl_cuda_sum_kernel(SUM_NO_TERMS));
     if (error != cudaErrorNoKernelImageForDevice && error != cudaErrorInvalidDeviceFunction &&
         error != cudaErrorUnsupportedPtxVersion && error != cudaErrorJitCompilerNotFound &&
         error != cudaErrorJitCompilationDisabled)

@@ -14,9 +14,9 @@ tests_cuda_libsimulated_la_SOURCES = \
 	tests/cuda/simulator/kernels.c \
 	tests/cuda/simulator/machine.c tests/cuda/simulator/machine.h \
 	tests/cuda/simulator/memory.c \
+	tests/cuda/simulator/row_kernels.c \
 	tests/cuda/simulator/simulated_device.h \
-	tests/cuda/simulator/streams.c \
-	tests/cuda/simulator/sum_kernels.c
+	tests/cuda/simulator/streams.c
 tests_cuda_libsimulated_la_CPPFLAGS = $(SIMULATED_CPPFLAGS)
 # Kernels move floats as integers. -static tells libtool to compile once, as for a program.
 tests_cuda_libsimulated_la_CFLAGS = $(LIBRARY_CFLAGS) -fno-strict-aliasing -static

@@ -1,12 +1,10 @@
 /* The warps' sums follow sum_order.h however the rows are cut. Plain doubles keep this quick enough
  * to cover, in the simulator, cuts that a real call makes only of millions of elements. */
-#include "lib/cuda/kernels/device.h"
+#include "lib/cuda/kernels/team_sum.h"
 #include "tests/support/random.h"
 #include "tests/support/tap.h"
 
 #include <inttypes.h>
-
-typedef double summand;
 
 /* Sizes vary, so that another order would round otherwise. */
 static double term(int64_t index)
@@ -16,36 +14,42 @@ static double term(int64_t index)
     return ldexp(fraction, (int)random_integer(&rng, 0, 20));
 }
 
-DEVICE_FN summand add_summands(summand earlier, summand later)
+DEVICE_FN void add_term(double *earlier, const double *later)
 {
-    return earlier + later;
+    *earlier += *later;
 }
 
-DEVICE_FN summand read_summand(const layout *tensors, int64_t index)
+DEVICE_FN void read_term(void *tiles, int64_t index, double *parts)
 {
-    if (index >= tensors->size)
+    if (index >= ((const tiling *)tiles)->rows * ((const tiling *)tiles)->width)
         device_fault("reads past the last row");
-    return term(index);
+    *parts = term(index);
 }
-
-#include "lib/cuda/kernels/team_sum.h"
 
 enum { MAX_TILES = 512 };
 
 typedef struct {
     tiling tiles;
     double *of_spans, *of_rows;
-    layout tensors;
 } order_arguments;
 
 KERNEL(spans_kernel, order_arguments)
 {
-    sum_spans(&args->tensors, &args->tiles, args->of_spans);
+    team own = join_team(&args->tiles);
+    summand sum = sum_team_span(add_term, 1, read_term, (void *)&args->tiles, &own);
+    if (own.rank == 0 && !own.is_spare)
+        store_summand(args->of_spans, own.tile, 1, sum);
 }
 
 KERNEL(rows_kernel, order_arguments)
 {
-    sum_rows(&args->tiles, args->of_spans, args->of_rows);
+    int64_t row = thread_number() / WARP;
+    if (row >= args->tiles.rows)
+        return;
+    int spans = (int)args->tiles.spans;
+    summand sum = sum_subtrees(add_term, 1, args->of_spans, row * spans, spans);
+    if (lane_number() == 0)
+        store_summand(args->of_rows, row, 1, sum);
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): the depth is the logarithm of the count */
@@ -72,7 +76,7 @@ static void run(const simulated_kernel *launched, int64_t threads, const order_a
 static bool follows_order(tiling tiles)
 {
     double of_spans[MAX_TILES], of_rows[MAX_TILES];
-    order_arguments arguments = {tiles, of_spans, of_rows, {.size = tiles.rows * tiles.width}};
+    order_arguments arguments = {tiles, of_spans, of_rows};
     run(&spans_kernel, threads_for_tiles(&tiles), &arguments);
     run(&rows_kernel, tiles.rows * WARP, &arguments);
     for (int64_t row = 0; row < tiles.rows; row++) {
@@ -90,7 +94,7 @@ static bool scratch_is_bounded(void)
     for (int64_t rows = 1; rows < 1 << 20; rows += 1 + rows / 3) {
         for (int64_t width = 1; width < INT64_C(1) << 40; width += 1 + width / 3) {
             tiling tiles = tile_for_sums(rows, width);
-            if (tiles.spans > 1 && (tiles.spans + 1) * rows * sizeof(row_summary) > 1 << 20)
+            if (tiles.spans > 1 && (tiles.spans + 1) * rows * sizeof(summand) > 1 << 20)
                 return false;
         }
     }

@@ -1,27 +1,33 @@
 /* The kernels of a sum_plan. Each sum is a row of the terms' layout. */
 #include "lib/cuda/kernels/maps.h"
+#include "lib/cuda/kernels/team_sum.h"
 
-typedef double summand;
-
-DEVICE_FN summand add_summands(summand earlier, summand later)
+DEVICE_FN void add_term(double *earlier, const double *later)
 {
-    return earlier + later;
+    *earlier += *later;
 }
 
 /* Only PReLU's term has a second factor. The CPU's sums start from +0, so -0 must not survive. */
-DEVICE_FN summand read_summand(const layout *tensors, int64_t index)
+DEVICE_FN void read_term(void *source, int64_t index, double *parts)
 {
+    const layout *tensors = (const layout *)source;
     double term = read_f64(tensors, 0, index);
     if (tensors->views[1].data != NULL)
         term = sg_impl_prelu_slope_term_f64(term, read_f64(tensors, 1, index));
-    return term + 0.0;
+    *parts = term + 0.0;
 }
 
-#include "lib/cuda/kernels/team_sum.h"
+DEVICE_FN double sum_own_span(const sum_arguments *args, const team *own)
+{
+    return sum_team_span(add_term, 1, read_term, (void *)&args->terms, own).parts[0];
+}
 
 KERNEL(sg_impl_sum_spans, sum_arguments)
 {
-    sum_spans(&args->terms, &args->tiles, args->of_spans);
+    team own = join_team(&args->tiles);
+    double sum = sum_own_span(args, &own);
+    if (own.rank == 0 && !own.is_spare)
+        args->of_spans[own.tile] = sum;
 }
 
 KERNEL(sg_impl_sum_cut_rows, sum_arguments)
@@ -29,7 +35,8 @@ KERNEL(sg_impl_sum_cut_rows, sum_arguments)
     int64_t row = thread_number() / WARP;
     if (row >= args->tiles.rows)
         return;
-    double sum = sum_subtrees(args->of_spans + row * args->tiles.spans, (int)args->tiles.spans);
+    int spans = (int)args->tiles.spans;
+    double sum = sum_subtrees(add_term, 1, args->of_spans, row * spans, spans).parts[0];
     if (lane_number() == 0)
         write_f64(&args->sums, 0, row, sum);
 }
@@ -37,7 +44,7 @@ KERNEL(sg_impl_sum_cut_rows, sum_arguments)
 KERNEL(sg_impl_sum_whole_rows, sum_arguments)
 {
     team own = join_team(&args->tiles);
-    double sum = sum_team_span(&args->terms, &own);
+    double sum = sum_own_span(args, &own);
     if (own.rank == 0 && !own.is_spare)
         write_f64(&args->sums, 0, own.row, sum);
 }

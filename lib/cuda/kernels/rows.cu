@@ -1,0 +1,155 @@
+/* The kernels of row_operations.h. An operation has one kernel for all its stages, so that its
+ * formulas are compiled once. */
+#include "lib/cuda/kernels/elements.h"
+#include "lib/cuda/kernels/team_sum.h"
+
+#define SG_IMPL_BODY "lib/cuda/kernels/row_body.h"
+#include <specgrad/impl/instantiate.h>
+
+static_assert((int)MAX_ROW_PARTS <= (int)MAX_SUMMAND_PARTS, "a summary is a summand");
+
+typedef void row_preparer(double *held, uint64_t index, const kernel_settings *settings);
+typedef void row_step(const double *in, double *out, const kernel_settings *settings);
+
+/* What a lane carries from one component to the next. */
+typedef struct {
+    const row_arguments *args;
+    double held[MAX_ROW_HELD];
+    summand summary;
+} row_lane;
+
+DEVICE_FN void hold_component(row_preparer *prepare, int inputs, row_lane *lane, int64_t index)
+{
+    SG_IMPL_UNROLL
+    for (int i = 0; i < inputs; i++)
+        lane->held[i] = read_f64(&lane->args->tensors, i, index);
+    prepare(lane->held, (uint64_t)index, &lane->args->settings);
+}
+
+/* A call without f64 rounds to f32 first, as the elementwise ones do. */
+DEVICE_FN void write_rounded(const row_arguments *args, int which, int64_t index, double value)
+{
+    if (args->tensors.views[which].data != NULL)
+        write_f64(&args->tensors, which, index, args->in_f64 ? value : (double)(float)value);
+}
+
+DEVICE_FN void concatenate(const double *first, int first_count, const double *second,
+                           int second_count, double *both)
+{
+    SG_IMPL_UNROLL
+    for (int i = 0; i < first_count + second_count; i++)
+        both[i] = i < first_count ? first[i] : second[i - first_count];
+}
+
+/* Writes a component's outputs, and gives its terms. No other lane reads the component after the
+ * row is summarised, so in place needs no barrier. */
+DEVICE_FN void finish_component(row_preparer *prepare, row_step *component, row_counts counts,
+                                row_lane *lane, int64_t index, double *terms)
+{
+    /* In a row that fits a warp, the lane still holds its one component. */
+    const row_arguments *args = lane->args;
+    if (args->tiles.width > WARP)
+        hold_component(prepare, counts.inputs, lane, index);
+
+    double in[MAX_ROW_HELD + MAX_ROW_PARTS], out[MAX_ROW_OUTPUTS + MAX_ROW_TERMS];
+    concatenate(lane->held, counts.held, lane->summary.parts, counts.parts, in);
+    component(in, out, &args->settings);
+    SG_IMPL_UNROLL
+    for (int i = 0; i < counts.outputs; i++)
+        write_rounded(args, counts.inputs + i, index, out[i]);
+    SG_IMPL_UNROLL
+    for (int i = 0; i < counts.terms; i++)
+        terms[i] = out[counts.outputs + i];
+}
+
+DEVICE_FN void add_terms(double *earlier, const double *later)
+{
+    SG_IMPL_UNROLL
+    for (int i = 0; i < MAX_ROW_TERMS; i++)
+        earlier[i] += later[i];
+}
+
+DEVICE_FN void run_stage(summand_reader *summarise, summand_merger *merge, summand_reader *finish,
+                         row_step *value, row_counts counts, const row_arguments *args)
+{
+    team own = join_team(&args->tiles);
+    bool leads = own.rank == 0 && !own.is_spare;
+    row_stage stage = args->stage;
+    /* Cut rows are long, so a warp is one team, and leaves together. */
+    if (stage != ROW_WHOLE && own.is_spare)
+        return;
+
+    if (stage == ROW_MERGE_SPANS) {
+        summand row =
+            sum_subtrees(merge, counts.parts, args->of_spans, own.row * args->spans, args->spans);
+        if (leads)
+            store_summand(args->of_rows, own.row, counts.parts, row);
+        return;
+    }
+
+    row_lane lane = {args, {0}, {{0}}};
+    if (stage == ROW_WHOLE || stage == ROW_SUMMARISE_SPANS)
+        lane.summary = sum_team_span(merge, counts.parts, summarise, &lane, &own);
+    else
+        lane.summary = load_summand(args->of_rows, own.row, counts.parts);
+    if (stage == ROW_SUMMARISE_SPANS) {
+        if (leads)
+            store_summand(args->of_spans, own.tile, counts.parts, lane.summary);
+        return;
+    }
+
+    summand terms = stage == ROW_VALUES
+                        ? sum_subtrees(add_terms, counts.terms, args->of_spans,
+                                       own.row * args->spans, args->spans)
+                        : sum_team_span(add_terms, counts.terms, finish, &lane, &own);
+    if (counts.terms == 0 || !args->wants_value || !leads)
+        return;
+    if (stage == ROW_COMPONENTS) {
+        store_summand(args->of_spans, own.tile, counts.terms, terms);
+        return;
+    }
+
+    double sums[MAX_ROW_PARTS + MAX_ROW_TERMS], result;
+    concatenate(lane.summary.parts, counts.parts, terms.parts, counts.terms, sums);
+    value(sums, &result, &args->settings);
+    write_rounded(args, counts.inputs + counts.outputs, own.first, result);
+}
+
+#define ROW_KERNEL(name, precision, ...)                                                           \
+    DEVICE_FN void summarise_##name##_##precision(void *source, int64_t index, double *summary)    \
+    {                                                                                              \
+        const row_counts counts = {__VA_ARGS__};                                                   \
+        row_lane *lane = (row_lane *)source;                                                       \
+        hold_component(sg_impl_prepare_##name##_##precision, counts.inputs, lane, index);          \
+        sg_impl_apply_##name##_summarise_##precision(lane->held, summary, &lane->args->settings);  \
+    }                                                                                              \
+    DEVICE_FN void finish_##name##_##precision(void *source, int64_t index, double *terms)         \
+    {                                                                                              \
+        const row_counts counts = {__VA_ARGS__};                                                   \
+        finish_component(sg_impl_prepare_##name##_##precision,                                     \
+                         sg_impl_apply_##name##_component_##precision, counts, (row_lane *)source, \
+                         index, terms);                                                            \
+    }                                                                                              \
+    KERNEL(sg_impl_rows_##name##_##precision, row_arguments)                                       \
+    {                                                                                              \
+        const row_counts counts = {__VA_ARGS__};                                                   \
+        run_stage(summarise_##name##_##precision, sg_impl_merge_##name##_##precision,              \
+                  finish_##name##_##precision, sg_impl_apply_##name##_value_##precision, counts,   \
+                  args);                                                                           \
+    }
+
+#define IF_wide(...) __VA_ARGS__
+#define IF_f64(...)
+#define ROW_KERNELS(name, inputs, held, parts, outputs, terms, precision)                          \
+    ROW_KERNEL(name, f64, inputs, held, parts, outputs, terms)                                     \
+    IF_##precision(ROW_KERNEL(name, wide, inputs, held, parts, outputs, terms))
+ROW_OPERATIONS(ROW_KERNELS)
+
+#define ROW_HANDLES(name, inputs, held, parts, outputs, terms, precision)                          \
+    {(kernel)&sg_impl_rows_##name##_##precision, (kernel)&sg_impl_rows_##name##_f64},
+
+kernel sg_impl_cuda_row_kernel(row_operation op, bool in_f64)
+{
+    const kernel handles[][2] = {ROW_OPERATIONS(ROW_HANDLES)};
+    return handles[op][in_f64];
+}

@@ -1,0 +1,55 @@
+/* The operations of row_operations.h: one launch if each row goes to one team, and otherwise one
+ * for each stage. */
+#include "lib/cuda/launch.h"
+#include "lib/cuda/runtime.h"
+#include "lib/error.h"
+
+/* Once a row's summary is known, components without terms are independent. A few for each lane
+ * repay the finding of the row. */
+enum { COMPONENTS_PER_WARP = 4 * WARP };
+
+static sg_status launch(const sg_context *ctx, kernel launched, row_stage stage, tiling tiles,
+                        row_arguments *arguments)
+{
+    arguments->stage = stage;
+    arguments->tiles = tiles;
+    return sg_impl_cuda_launch(ctx, launched, threads_for_tiles(&tiles), arguments);
+}
+
+static sg_status launch_on_cut_rows(const sg_context *ctx, kernel launched, tiling subtrees,
+                                    row_arguments *arguments)
+{
+    tiling whole = tile_rows(subtrees.rows, subtrees.width, subtrees.width);
+    tiling pieces = tile_rows(subtrees.rows, subtrees.width, COMPONENTS_PER_WARP);
+    TRY(launch(ctx, launched, ROW_SUMMARISE_SPANS, subtrees, arguments));
+    TRY(launch(ctx, launched, ROW_MERGE_SPANS, whole, arguments));
+    if (!arguments->wants_value)
+        return launch(ctx, launched, ROW_COMPONENTS, pieces, arguments);
+    TRY(launch(ctx, launched, ROW_COMPONENTS, subtrees, arguments));
+    return launch(ctx, launched, ROW_VALUES, whole, arguments);
+}
+
+sg_status sg_impl_cuda_launch_rows(const sg_context *ctx, const row_job *job)
+{
+    const iteration_plan *plan = &job->plan;
+    row_counts counts = counts_of(job->op);
+    tiling tiles = tile_for_sums(plan->size / plan->shape[0], plan->shape[0]);
+    row_arguments arguments = {
+        .spans = (int)tiles.spans,
+        .in_f64 = plan->has_f64,
+        .wants_value =
+            counts.terms > 0 && plan->operands[counts.inputs + counts.outputs].data != NULL,
+        .settings = job->settings,
+        .tensors = sg_impl_cuda_layout(plan),
+    };
+    kernel launched = sg_impl_cuda_row_kernel(job->op, plan->has_f64);
+    if (tiles.spans == 1)
+        return launch(ctx, launched, ROW_WHOLE, tiles, &arguments);
+
+    void *scratch = NULL;
+    int64_t summaries = tiles.rows + tiles.rows * tiles.spans;
+    TRY(sg_impl_cuda_allocate(ctx, (size_t)(summaries * counts.parts) * sizeof(double), &scratch));
+    arguments.of_rows = scratch;
+    arguments.of_spans = arguments.of_rows + tiles.rows * counts.parts;
+    return sg_impl_cuda_release(ctx, scratch, launch_on_cut_rows(ctx, launched, tiles, &arguments));
+}

@@ -1,0 +1,144 @@
+/* Part of row_steps.h: the two backward passes of a Dirichlet draw.
+ *
+ * Component i is a Beta draw against the others, and its gradient is that draw's logit gradient h
+ * times a factor that comes from the upstream gradient g. Each component wants sums over the
+ * others. Subtracting its own term from a total would cancel where it dominates, so a summary keeps
+ * the greatest term apart from the rest. A NaN in place of g marks a bad row. */
+
+#ifndef SG_IMPL_LIB_ROW_GRADIENT_STEPS_H
+#define SG_IMPL_LIB_ROW_GRADIENT_STEPS_H
+
+/* What is held of a component. Only the log backward has the last two, which are x. */
+enum { HELD_X, HELD_ALPHA, HELD_G, HELD_FRACTION, HELD_EXPONENT };
+
+/* The parts of the summaries. Each TOP is followed by the sum of the others. */
+enum { TOP_ALPHA, REST_ALPHA, TOP_X, REST_X, COMMON_PARTS };
+enum { G_OF_TOP_X = COMMON_PARTS, REST_XG, REST_XG_LIFTED };
+enum { REST_X_EXPONENT = COMMON_PARTS, TOP_G, REST_G };
+
+/* A component's Beta draw, and the factor as a fraction and an exponent. alpha is 0 where the
+ * factor alone decides the result. */
+enum {
+    MARGINAL_X,
+    MARGINAL_Y,
+    MARGINAL_ALPHA,
+    MARGINAL_OTHERS,
+    MARGINAL_LOG_X,
+    MARGINAL_FRACTION,
+    MARGINAL_EXPONENT,
+    MARGINAL_SIZE
+};
+
+/* Sparse draws are so small that x g can underflow while its effect on the result does not. The
+ * products are therefore also summed times 2^512, and that sum is used unless it overflows. */
+#define ROW_LIFT 0x1p512
+#define ROW_LIFT_EXPONENT 512
+
+#endif
+
+/* These take a TOP and its rest. */
+
+SG_IMPL_FN void FN(merge_apart)(real *earlier, const real *later)
+{
+    mask leads = abs(earlier[0]) > abs(later[0]);
+    earlier[1] = earlier[1] + later[1] + select(leads, later[0], earlier[0]);
+    earlier[0] = select(leads, earlier[0], later[0]);
+}
+
+SG_IMPL_FN real FN(sum_of_others)(const real *apart, real own)
+{
+    return apart[1] + (apart[0] - own);
+}
+
+SG_IMPL_FN void FN(describe_marginal)(real alpha, const real *row, FN(scaled) factor,
+                                      real *marginal)
+{
+    marginal[MARGINAL_ALPHA] = select(FN(is_positive_finite)(abs(factor.fraction)), alpha, K(0));
+    marginal[MARGINAL_OTHERS] = FN(sum_of_others)(row + TOP_ALPHA, alpha);
+    marginal[MARGINAL_FRACTION] = factor.fraction;
+    marginal[MARGINAL_EXPONENT] = factor.exponent;
+}
+
+/* Takes h, and then the factor. Each can be far out of range while the product is not. */
+APPLY(marginal_product)
+{
+    out[0] = FN(join)(FN(times)(FN(split)(in[0]), FN(scaled_of)(in[1], in[2])));
+}
+
+/* The plain backward. The factor is x_i times the sum of x_j (g_i - g_j). */
+
+NOTHING_TO_PREPARE(dirichlet_backward)
+
+APPLY(dirichlet_backward_summarise)
+{
+    real x = in[HELD_X];
+    mask valid = (x >= K(0)) & (x <= K(1)) & FN(is_positive_finite)(in[HELD_ALPHA]);
+    out[TOP_ALPHA] = in[HELD_ALPHA];
+    out[TOP_X] = x;
+    out[G_OF_TOP_X] = select(valid, in[HELD_G], K(NAN));
+    out[REST_ALPHA] = out[REST_X] = out[REST_XG] = out[REST_XG_LIFTED] = K(0);
+}
+
+MERGE(dirichlet_backward)
+{
+    mask leads = abs(earlier[TOP_X]) > abs(later[TOP_X]);
+    real x = select(leads, later[TOP_X], earlier[TOP_X]);
+    real g = select(leads, later[G_OF_TOP_X], earlier[G_OF_TOP_X]);
+    earlier[G_OF_TOP_X] = select(leads, earlier[G_OF_TOP_X], later[G_OF_TOP_X]);
+    earlier[REST_XG] = earlier[REST_XG] + later[REST_XG] + mul(x, g);
+    earlier[REST_XG_LIFTED] =
+        earlier[REST_XG_LIFTED] + later[REST_XG_LIFTED] + mul(mul(x, K(ROW_LIFT)), g);
+    FN(merge_apart)(earlier + TOP_X, later + TOP_X);
+    FN(merge_apart)(earlier + TOP_ALPHA, later + TOP_ALPHA);
+}
+
+/* The sum of x_j (g - g_j) */
+SG_IMPL_FN FN(scaled) FN(pull_of_others)(const real *row, real g)
+{
+    real lead = g - row[G_OF_TOP_X];
+    real plain = mul(row[TOP_X], lead) + (mul(row[REST_X], g) - row[REST_XG]);
+    real lifted = mul(mul(row[TOP_X], K(ROW_LIFT)), lead) +
+                  (mul(mul(row[REST_X], K(ROW_LIFT)), g) - row[REST_XG_LIFTED]);
+    mask fits = abs(lifted) < K(INFINITY);
+    mask leaves_support = (row[TOP_X] > K(0.5)) & (row[REST_X] > K(1));
+    FN(scaled) pull = FN(split)(select(leaves_support, K(NAN), select(fits, lifted, plain)));
+    pull.exponent = pull.exponent - select(fits, K(ROW_LIFT_EXPONENT), K(0));
+    return pull;
+}
+
+APPLY(dirichlet_backward_marginal)
+{
+    const real *row = in + HELD_G + 1;
+    /* Near 1, x has lost the digits that the other components still hold. */
+    mask major = in[HELD_X] > K(0.5);
+    real y =
+        select(major, min(FN(sum_of_others)(row + TOP_X, in[HELD_X]), K(1)), K(1) - in[HELD_X]);
+    real x = select(major, K(1) - y, in[HELD_X]);
+    out[MARGINAL_X] = x;
+    out[MARGINAL_Y] = y;
+    out[MARGINAL_LOG_X] = K(0);
+    FN(scaled) factor = FN(times)(FN(split)(x), FN(pull_of_others)(row, in[HELD_G]));
+    FN(describe_marginal)(in[HELD_ALPHA], row, factor, out);
+}
+
+APPLY(dirichlet_backward_logit)
+{
+    mask live = in[MARGINAL_ALPHA] > K(0);
+    real h = FN(beta_logit_grad)(in[MARGINAL_X], in[MARGINAL_Y], in[MARGINAL_ALPHA],
+                                 in[MARGINAL_OTHERS], live);
+    out[0] = select(live, h, K(1));
+}
+
+/* The CPU runs the same three stages a block at a time, so that it can sort for the second. */
+#define GRADIENT_STEPS(name, ...)                                                                  \
+    APPLY(name##_component)                                                                        \
+    {                                                                                              \
+        real marginal[MARGINAL_SIZE];                                                              \
+        FN(apply_##name##_marginal)(in, marginal, settings);                                       \
+        real factors[] = {K(0), marginal[MARGINAL_FRACTION], marginal[MARGINAL_EXPONENT]};         \
+        FN(apply_##name##_logit)(marginal, factors, settings);                                     \
+        FN(apply_marginal_product)(factors, out, settings);                                        \
+    }                                                                                              \
+    NO_VALUE(name)
+
+ROW_GRADIENTS(GRADIENT_STEPS)
