@@ -18,7 +18,8 @@ implinclude_HEADERS += \
 	include/specgrad/impl/polynomial.h \
 	include/specgrad/impl/reduce_angle.h \
 	include/specgrad/impl/scalar_activations.h \
-	include/specgrad/impl/scalar_formulas.h
+	include/specgrad/impl/scalar_formulas.h \
+	include/specgrad/impl/scalar_functions.h
 
 activationincludedir = $(implincludedir)/activations
 activationinclude_HEADERS = \
@@ -39,10 +40,22 @@ distributionincludedir = $(implincludedir)/distributions
 distributioninclude_HEADERS = \
 	include/specgrad/impl/distributions/all.h \
 	include/specgrad/impl/distributions/beta_gradient.h \
+	include/specgrad/impl/distributions/cdf.h \
 	include/specgrad/impl/distributions/digamma.h \
+	include/specgrad/impl/distributions/dirichlet_divergence.h \
 	include/specgrad/impl/distributions/dirichlet_gradient.h \
+	include/specgrad/impl/distributions/dirichlet_rows.h \
+	include/specgrad/impl/distributions/divergence.h \
 	include/specgrad/impl/distributions/fraction.h \
-	include/specgrad/impl/distributions/gamma_gradient.h
+	include/specgrad/impl/distributions/gamma_gradient.h \
+	include/specgrad/impl/distributions/graded.h \
+	include/specgrad/impl/distributions/log_gradients.h \
+	include/specgrad/impl/distributions/log_prob.h \
+	include/specgrad/impl/distributions/points.h \
+	include/specgrad/impl/distributions/polygamma.h \
+	include/specgrad/impl/distributions/remainders.h \
+	include/specgrad/impl/distributions/special.h \
+	include/specgrad/impl/distributions/tail.h
 
 drawincludedir = $(implincludedir)/draws
 drawinclude_HEADERS = \
@@ -60,7 +73,8 @@ coefficientinclude_HEADERS = \
 	include/specgrad/impl/coefficients/digamma.h \
 	include/specgrad/impl/coefficients/elementary.h \
 	include/specgrad/impl/coefficients/functions.h \
-	include/specgrad/impl/coefficients/gamma.h
+	include/specgrad/impl/coefficients/gamma.h \
+	include/specgrad/impl/coefficients/special.h
 
 lib_LTLIBRARIES += libspecgrad.la
 libspecgrad_la_SOURCES = \
@@ -73,12 +87,14 @@ libspecgrad_la_SOURCES = \
 	lib/draws.c lib/draws.h \
 	lib/dirichlet.c \
 	lib/error.c lib/error.h \
+	lib/functions.c \
 	lib/gradients.c \
 	lib/gru.c \
 	lib/operations.h \
 	lib/overlap.c \
 	lib/plan.c lib/plan.h \
 	lib/row_gradient_steps.h lib/row_operations.h lib/row_steps.h \
+	lib/request.c lib/request.h \
 	lib/sum_order.h \
 	lib/tensor.c lib/tensor.h \
 	lib/two_inputs.c \

@@ -15,15 +15,22 @@
     X(beta_grad_a, 3, 1, wide) \
     X(beta_grad_b, 3, 1, wide) \
     X(beta_grad_both, 3, 2, wide) \
-    X(dirichlet_grad, 3, 1, wide)
+    X(dirichlet_grad, 3, 1, wide) \
+    X(gamma_log_grad, 2, 1, wide) \
+    X(beta_logit_grad_a, 3, 1, wide) \
+    X(beta_logit_grad_b, 3, 1, wide) \
+    X(beta_logit_grad_both, 3, 2, wide)
+
+#define SPECIAL_OPERATIONS(X) \
+    X(lgamma, 1, 1, wide) \
+    X(digamma, 1, 1, wide) \
+    X(trigamma, 1, 1, f64) \
+    X(tetragamma, 1, 1, f64)
 
 #define PRELU_OPERATIONS(X) \
     X(prelu_forward, 2, 1, f32) \
     X(prelu_backward, 3, 1, f32) \
     X(prelu_backward_both, 3, 2, f32)
-
-/* The operations that take no descriptor. */
-#define PLAIN_OPERATIONS(X) GRADIENT_OPERATIONS(X) PRELU_OPERATIONS(X)
 
 /* The passes of the activation table's rows, as X = OPERATION, which the user defines. */
 #define ACTIVATION_OPERATIONS SG_IMPL_ACTIVATIONS(OPERATIONS_OF_ACTIVATION)
@@ -37,6 +44,7 @@
 typedef enum {
     OP_NONE,
     GRADIENT_OPERATIONS(OPERATION)
+    SPECIAL_OPERATIONS(OPERATION)
     SG_IMPL_FUNCTIONS(OPERATION)
     OP_END_OF_DISTRIBUTIONS,
     PRELU_OPERATIONS(OPERATION)

@@ -108,6 +108,99 @@ SG_IMPL_PUBLIC double sg_dirichlet_grad_f64(double x, double alpha, double total
     return sg_impl_dirichlet_grad_f64(x, alpha, total);
 }
 
+/* d(log x)/da of a Gamma(a, 1) draw. It holds even if x underflows. */
+SG_IMPL_PUBLIC float sg_gamma_log_grad_f32(float log_x, float a)
+{
+    return (float)sg_impl_gamma_grad_of_log_wide((double)log_x, (double)a);
+}
+
+SG_IMPL_PUBLIC double sg_gamma_log_grad_f64(double log_x, double a)
+{
+    return sg_impl_gamma_grad_of_log_f64(log_x, a);
+}
+
+/* d(logit x)/da and d(logit x)/db of a Beta(a, b) draw. */
+SG_IMPL_PUBLIC float sg_beta_logit_grad_a_f32(float logit_x, float a, float b)
+{
+    return (float)sg_impl_beta_grad_a_of_logit_wide((double)logit_x, (double)a, (double)b);
+}
+
+SG_IMPL_PUBLIC double sg_beta_logit_grad_a_f64(double logit_x, double a, double b)
+{
+    return sg_impl_beta_grad_a_of_logit_f64(logit_x, a, b);
+}
+
+SG_IMPL_PUBLIC float sg_beta_logit_grad_b_f32(float logit_x, float a, float b)
+{
+    return (float)sg_impl_beta_grad_b_of_logit_wide((double)logit_x, (double)a, (double)b);
+}
+
+SG_IMPL_PUBLIC double sg_beta_logit_grad_b_f64(double logit_x, double a, double b)
+{
+    return sg_impl_beta_grad_b_of_logit_f64(logit_x, a, b);
+}
+
+/* Special functions, CDFs and densities ------------------------------------------------------ */
+
+/* log |Gamma(x)| and its first three derivatives. specgrad.h gives their values at the poles. */
+
+SG_IMPL_PUBLIC float sg_lgamma_f32(float x)
+{
+    return (float)sg_impl_lgamma_wide((double)x);
+}
+
+SG_IMPL_PUBLIC double sg_lgamma_f64(double x)
+{
+    return sg_impl_lgamma_f64(x);
+}
+
+SG_IMPL_PUBLIC float sg_digamma_f32(float x)
+{
+    return (float)sg_impl_digamma_wide((double)x);
+}
+
+SG_IMPL_PUBLIC double sg_digamma_f64(double x)
+{
+    return sg_impl_digamma_f64(x);
+}
+
+SG_IMPL_PUBLIC float sg_trigamma_f32(float x)
+{
+    return (float)sg_impl_trigamma_f64((double)x);
+}
+
+SG_IMPL_PUBLIC double sg_trigamma_f64(double x)
+{
+    return sg_impl_trigamma_f64(x);
+}
+
+SG_IMPL_PUBLIC float sg_tetragamma_f32(float x)
+{
+    return (float)sg_impl_tetragamma_f64((double)x);
+}
+
+SG_IMPL_PUBLIC double sg_tetragamma_f64(double x)
+{
+    return sg_impl_tetragamma_f64(x);
+}
+
+/* These compute what their namesakes in specgrad.h do, and have their like ending in _f64:
+ *
+ *   float sg_lbeta_f32(a, b)
+ *   float sg_digamma_difference_f32(a, b)
+ *   float sg_gamma_cdf_f32(x, a, sg_tail tail, sg_variate variate)
+ *   float sg_beta_cdf_f32(x, a, b, sg_tail tail, sg_variate variate)
+ *   float sg_gamma_log_prob_f32(x, a, rate, sg_variate variate)
+ *   float sg_beta_log_prob_f32(x, a, b, sg_variate variate)
+ *   float sg_gamma_entropy_f32(a, rate)
+ *   float sg_beta_entropy_f32(a, b)
+ *   float sg_gamma_kl_f32(p_a, p_rate, q_a, q_rate)
+ *   float sg_beta_kl_f32(p_a, p_b, q_a, q_b)
+ *
+ * Each also has a form such as sg_lbeta_with_grad_f32(a, b, float grad[2]), which returns the value
+ * and stores the partial derivative in each number that it takes. An unknown option gives NaN. */
+#include "impl/scalar_functions.h"
+
 /* Draws ------------------------------------------------------------------------------------- */
 
 /* These give the element that an array call with the same seed has where its offset plus the

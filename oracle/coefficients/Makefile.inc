@@ -3,7 +3,8 @@ coefficient_scripts = \
 	oracle/coefficients/digamma.sollya \
 	oracle/coefficients/elementary.sollya \
 	oracle/coefficients/functions.sollya \
-	oracle/coefficients/gamma.sollya
+	oracle/coefficients/gamma.sollya \
+	oracle/coefficients/special.sollya
 
 EXTRA_DIST += oracle/coefficients/common.sollya $(coefficient_scripts)
 

@@ -3,13 +3,22 @@
 #define SG_IMPL_FUNCTION_TABLE_H
 
 #include "../options.h"
-
-#include <stdbool.h>
+#include "base.h"
 
 /* Rows are X(name, arguments, outputs, options). The options are NONE, VARIATE, or TAIL, which
  * comes with a variate. */
 /* clang-format off */
-#define SG_IMPL_FUNCTIONS(X)
+#define SG_IMPL_FUNCTIONS(X) \
+    X(lbeta, 2, 3, NONE) \
+    X(digamma_difference, 2, 3, NONE) \
+    X(gamma_cdf, 2, 3, TAIL) \
+    X(beta_cdf, 3, 4, TAIL) \
+    X(gamma_log_prob, 3, 4, VARIATE) \
+    X(beta_log_prob, 3, 4, VARIATE) \
+    X(gamma_entropy, 2, 3, NONE) \
+    X(beta_entropy, 2, 3, NONE) \
+    X(gamma_kl, 4, 5, NONE) \
+    X(beta_kl, 4, 5, NONE)
 /* clang-format on */
 
 /* The first `count` members of an array, as arguments. */
@@ -24,6 +33,16 @@ typedef struct {
     sg_variate variate;
     bool coarse; /* the results will be rounded to f32 */
 } sg_impl_request;
+
+SG_IMPL_FN bool sg_impl_is_tail(sg_tail tail)
+{
+    return tail >= SG_CDF && tail <= SG_LOG_SF;
+}
+
+SG_IMPL_FN bool sg_impl_is_variate(sg_variate variate)
+{
+    return variate >= SG_X && variate <= SG_LOG_X;
+}
 
 #define SG_IMPL_WANTS_VALUE(request) (((request).wanted & 1U) != 0)
 #define SG_IMPL_WANTS_SLOPE(request, index) (((request).wanted & (2U << (index))) != 0)

@@ -39,3 +39,43 @@ SG_IMPL_FN FN(pair) FN(pair_product)(FN(pair) a, FN(pair) b)
     FN(pair) product = FN(exact_product)(a.high, b.high);
     return FN(pair_of)(product.high, fma(a.high, b.low, fma(a.low, b.high, product.low)));
 }
+
+SG_IMPL_FN FN(pair) FN(pair_quotient)(FN(pair) a, FN(pair) b)
+{
+    real high = a.high / b.high;
+    return FN(pair_of)(high, fma(-high, b.low, fma(-high, b.high, a.high) + a.low) / b.high);
+}
+
+/* For a power of two, of either sign. */
+SG_IMPL_FN FN(pair) FN(pair_times_power)(FN(pair) a, real power)
+{
+    return FN(pair_of)(mul(a.high, power), mul(a.low, power));
+}
+
+SG_IMPL_FN FN(pair) FN(pair_scale)(FN(pair) a, real k)
+{
+    return FN(pair_of)(FN(scale)(a.high, k), FN(scale)(a.low, k));
+}
+
+SG_IMPL_FN FN(pair) FN(pair_select)(mask condition, FN(pair) chosen, FN(pair) otherwise)
+{
+    return FN(pair_of)(select(condition, chosen.high, otherwise.high),
+                       select(condition, chosen.low, otherwise.low));
+}
+
+/* After a sum that cancels, the low part may be the larger. */
+SG_IMPL_FN FN(pair) FN(pair_normalised)(FN(pair) a)
+{
+    return FN(exact_sum)(a.high, a.low);
+}
+
+/* The sum, rounded. The low part of an infinity means nothing. */
+SG_IMPL_FN real FN(pair_value)(FN(pair) a)
+{
+    return select(abs(a.high) < K(INFINITY), a.high + a.low, a.high);
+}
+
+SG_IMPL_FN real FN(pair_difference)(FN(pair) a, FN(pair) b)
+{
+    return FN(pair_value)(FN(pair_sum)(a, FN(pair_of)(-b.high, -b.low)));
+}

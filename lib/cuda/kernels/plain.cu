@@ -1,18 +1,28 @@
-/* A kernel for each precision of the gradients and of PReLU, on any layout: arithmetic bounds the
- * gradients' speed, and PReLU broadcasts. Apart, each takes only the registers that it needs. */
+/* A kernel for each precision of the distributions' operations and of PReLU, on any layout:
+ * arithmetic bounds the speed of the former, and PReLU broadcasts. Apart, each takes only the
+ * registers that it needs. */
 #include "lib/cuda/kernels/maps.h"
+
+/* What reads and writes f32 for a formula of each precision. */
+#define MAP_F32_FOR_f32 sg_impl_map_element_f32
+#define MAP_F32_FOR_wide sg_impl_map_element_wide
+#define MAP_F32_FOR_f64 sg_impl_map_element_wide
 
 #define PLAIN_KERNELS(name, inputs, outputs, precision)                                            \
     KERNEL(sg_impl_general_##name##_f32, general_arguments)                                        \
     {                                                                                              \
-        sg_impl_map_element_##precision(sg_impl_apply_##name##_##precision, inputs, outputs,       \
-                                        args);                                                     \
+        MAP_F32_FOR_##precision(sg_impl_apply_##name##_##precision, inputs, outputs, args);        \
     }                                                                                              \
     KERNEL(sg_impl_general_##name##_f64, general_arguments)                                        \
     {                                                                                              \
         sg_impl_map_element_f64(sg_impl_apply_##name##_f64, inputs, outputs, args);                \
     }
-PLAIN_OPERATIONS(PLAIN_KERNELS)
+#define GRADED_KERNELS(name, inputs, outputs, options) PLAIN_KERNELS(name, inputs, outputs, f64)
+
+GRADIENT_OPERATIONS(PLAIN_KERNELS)
+SPECIAL_OPERATIONS(PLAIN_KERNELS)
+PRELU_OPERATIONS(PLAIN_KERNELS)
+SG_IMPL_FUNCTIONS(GRADED_KERNELS)
 
 #define PLAIN_CASE(name, ...)                                                                      \
     case OP_##name:                                                                                \
@@ -22,7 +32,10 @@ PLAIN_OPERATIONS(PLAIN_KERNELS)
 kernel sg_impl_cuda_plain_kernel(operation op, bool in_f64)
 {
     switch (op) {
-        PLAIN_OPERATIONS(PLAIN_CASE)
+        GRADIENT_OPERATIONS(PLAIN_CASE)
+        SPECIAL_OPERATIONS(PLAIN_CASE)
+        PRELU_OPERATIONS(PLAIN_CASE)
+        SG_IMPL_FUNCTIONS(PLAIN_CASE)
     default:
         return NULL;
     }
