@@ -61,6 +61,7 @@ drawincludedir = $(implincludedir)/draws
 drawinclude_HEADERS = \
 	include/specgrad/impl/draws/all.h \
 	include/specgrad/impl/draws/beta.h \
+	include/specgrad/impl/draws/dirichlet.h \
 	include/specgrad/impl/draws/gamma.h \
 	include/specgrad/impl/draws/one_draw.h \
 	include/specgrad/impl/draws/philox.h \
@@ -93,6 +94,7 @@ libspecgrad_la_SOURCES = \
 	lib/operations.h \
 	lib/overlap.c \
 	lib/plan.c lib/plan.h \
+	lib/row_draw_steps.h \
 	lib/row_gradient_steps.h lib/row_operations.h lib/row_steps.h \
 	lib/request.c lib/request.h \
 	lib/sum_order.h \
@@ -125,7 +127,7 @@ kernel_sources = \
 	lib/cpu/distribution_body.h \
 	lib/cpu/distribution_kernels.c \
 	lib/cpu/draw_body.h \
-	lib/cpu/draw_kernels.c \
+	lib/cpu/draw_kernels.c lib/cpu/draw_kernels.h \
 	lib/cpu/gradient_kernels.h \
 	lib/cpu/grouped_maps.h \
 	lib/cpu/half_kernels.h \

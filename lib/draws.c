@@ -39,32 +39,39 @@ static sg_status check_extra_offset(const sg_context *ctx, const uint64_t *extra
     return sg_impl_check_reach(ctx, arguments, 1);
 }
 
-static sg_status draw(const sg_context *ctx, const sg_generator *generator, draw_family family,
-                      const argument *arguments, int shapes)
+/* Checks a call. Only a Gamma draw is `unbounded`. */
+static sg_status plan_draws(const sg_context *ctx, const sg_generator *generator, plan_kind kind,
+                            bool unbounded, const argument *arguments, int shapes,
+                            iteration_plan *plan, draw_settings *settings)
 {
     const argument *outputs = arguments + shapes;
     TRY(check_generator(generator));
     if (outputs[DRAW_X].tensor == NULL && outputs[DRAW_LOG].tensor == NULL)
         return REFUSE(SG_BAD_ARGUMENT, "x and %s: both are NULL", outputs[DRAW_LOG].name);
-
-    draw_job job;
-    TRY(sg_impl_plan(&job.plan, PLAN_NUMBERED_ELEMENTS, arguments, shapes, DRAW_OUTPUTS));
-    if (job.plan.size == 0)
-        return SG_OK;
-    if (generator->extra_offset != NULL)
+    TRY(sg_impl_plan(plan, kind, arguments, shapes, DRAW_OUTPUTS));
+    if (generator->extra_offset != NULL && plan->size > 0)
         TRY(check_extra_offset(ctx, generator->extra_offset, outputs));
 
-    sg_dtype dtype = job.plan.operands[shapes + DRAW_X].dtype;
-    job.family = family;
-    job.settings = (draw_settings){
+    sg_dtype dtype = plan->operands[shapes + DRAW_X].dtype;
+    *settings = (draw_settings){
         .seed = generator->seed,
         .offset = generator->offset,
         .extra_offset = generator->extra_offset,
         .least = clamps[dtype].floor,
-        .greatest = family == DRAW_GAMMA ? clamps[dtype].largest : clamps[dtype].below_one,
+        .greatest = unbounded ? clamps[dtype].largest : clamps[dtype].below_one,
     };
+    return SG_OK;
+}
+
+static sg_status draw(const sg_context *ctx, const sg_generator *generator, draw_family family,
+                      const argument *arguments, int shapes)
+{
+    draw_job job;
+    job.family = family;
+    TRY(plan_draws(ctx, generator, PLAN_NUMBERED_ELEMENTS, family == DRAW_GAMMA, arguments, shapes,
+                   &job.plan, &job.settings));
     ctx = sg_impl_context(ctx);
-    return ctx->backend->draw(ctx, &job);
+    return job.plan.size == 0 ? SG_OK : ctx->backend->draw(ctx, &job);
 }
 
 sg_status sg_gamma_sample(const sg_context *ctx, const sg_generator *generator, const sg_tensor *a,
@@ -79,4 +86,16 @@ sg_status sg_beta_sample(const sg_context *ctx, const sg_generator *generator, c
 {
     const argument arguments[] = {REQUIRED(a), REQUIRED(b), OPTIONAL(x), OPTIONAL(logit_x)};
     return draw(ctx, generator, DRAW_BETA, arguments, 2);
+}
+
+sg_status sg_dirichlet_sample(const sg_context *ctx, const sg_generator *generator,
+                              const sg_tensor *alpha, const sg_tensor *x, const sg_tensor *log_x)
+{
+    const argument arguments[] = {REQUIRED(alpha), OPTIONAL(x), OPTIONAL(log_x)};
+    row_job job;
+    job.op = ROW_dirichlet_sample;
+    job.settings = (kernel_settings){0};
+    TRY(plan_draws(ctx, generator, PLAN_NUMBERED_ROWS, false, arguments, 1, &job.plan,
+                   &job.settings.draws));
+    return sg_impl_run_rows(ctx, &job);
 }

@@ -4,10 +4,14 @@
 
 #include <specgrad/impl/base.h>
 
+/* The elementwise samplers. A Dirichlet is an operation on rows. */
 typedef enum { DRAW_GAMMA, DRAW_BETA, DRAW_FAMILIES } draw_family;
 
 /* The outputs, which follow the shapes among a plan's operands. */
 enum { DRAW_X, DRAW_LOG, DRAW_OUTPUTS };
+
+/* What the row driver holds of a Dirichlet's component. */
+enum { DRAW_ALPHA, DRAW_FRACTION, DRAW_EXPONENT, DRAW_HELD };
 
 typedef struct {
     uint64_t seed;

@@ -2,6 +2,8 @@
 #ifndef SG_IMPL_LIB_OPERATIONS_H
 #define SG_IMPL_LIB_OPERATIONS_H
 
+#include "lib/draws.h"
+
 #include <specgrad/impl/activation_table.h>
 #include <specgrad/impl/function_table.h>
 
@@ -75,6 +77,7 @@ typedef struct {
     bool blends; /* the scales are not 1 and 0 */
     bool suppresses_nan;
     sg_impl_request request;
+    draw_settings draws; /* of a Dirichlet */
 } kernel_settings;
 
 /* In a body for instantiate.h: every operation has this one signature, so that a back end needs

@@ -9,7 +9,7 @@
  *   value      takes the row's summary and the sums of its terms, and gives the row's one value
  *
  * A row is summarised before any of it is written, so an output may be an input. Scratch memory is
- * bounded, so a component of a long row is read and prepared twice. */
+ * bounded, so a component of a long row may be read and prepared twice. */
 #ifndef SG_IMPL_LIB_ROW_OPERATIONS_H
 #define SG_IMPL_LIB_ROW_OPERATIONS_H
 
@@ -24,7 +24,10 @@
 
 #define ROW_FUNCTIONS(X)
 
-#define ROW_OPERATIONS(X) ROW_GRADIENTS(X) ROW_FUNCTIONS(X)
+#define ROW_DRAWS(X) \
+    X(dirichlet_sample, 1, 3, 3, 2, 0, wide)
+
+#define ROW_OPERATIONS(X) ROW_DRAWS(X) ROW_GRADIENTS(X) ROW_FUNCTIONS(X)
 
 #define ROW_ENUMERATOR(name, ...) ROW_##name,
 typedef enum {

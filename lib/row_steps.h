@@ -13,6 +13,7 @@
         out[0] = in[0];                                                                            \
     }
 
+#include "lib/row_draw_steps.h"
 #include "lib/row_gradient_steps.h"
 
 /* The functions of dirichlet_rows.h, whose summaries are sums kept as pairs. */

@@ -64,16 +64,12 @@ static void FN(keep_rejected)(pending_draws *pending, const double *deviations, 
 static void FN(draw_deviations)(int count, const void *shapes, size_t size, uint64_t seed,
                                 uint64_t first, uint32_t substream, double *deviations)
 {
-    static const uint64_t lane_numbers[] = {0, 1, 2, 3, 4, 5, 6, 7};
-    word index;
-    memcpy(&index, lane_numbers, sizeof index);
-    index += first;
-
     pending_draws pending;
     pending.count = count;
-    for (int i = 0; i < count; i += LANES, index += LANES) {
+    FOR_VECTORS (i, count) {
+        word index = FN(count_from)(first + (uint64_t)i);
         memcpy(pending.index + i, &index, sizeof index);
-        PUT(&pending.shape, i, FN(load)(shapes, i, size));
+        PUT(&pending.shape, i, i < count ? FN(load)(shapes, i, size) : K(0));
     }
     FN(attempt_each)(&pending, seed, substream, 0, deviations);
     FN(keep_rejected)(&pending, deviations, true);
@@ -133,6 +129,24 @@ static void FN(kernel_beta_draw)(int count, const void *const *in, void *const *
         }
         if (logit_x != NULL)
             FN(store)(logit_x, i, STORED_SIZE, FN(beta_logit_draw)(a, b, lead));
+    }
+}
+
+#define PREPARE_DRAWS BY_RESULT(OF_ISA(prepare_draws_wide), OF_ISA(prepare_draws_f64))
+
+void PREPARE_DRAWS(int count, int64_t first, void *const *held, const kernel_settings *settings)
+{
+    const draw_settings *draws = &settings->draws;
+    const void *alpha = held[DRAW_ALPHA];
+    void *fraction = held[DRAW_FRACTION];
+    void *exponent = held[DRAW_EXPONENT];
+    block_buffer deviations;
+    FN(draw_deviations)(count, alpha, sizeof(double), draws->seed, draw_index(draws, first),
+                        SG_IMPL_FIRST_SUBSTREAM, deviations.f64);
+    for (int i = 0; i < count; i += LANES) {
+        FN(scaled) draw = FN(gamma_scaled_draw)(GET(alpha, i), GET(&deviations, i));
+        PUT(fraction, i, draw.fraction);
+        PUT(exponent, i, draw.exponent);
     }
 }
 

@@ -1,6 +1,5 @@
 /* The samplers' part of the kernel table. Compiled once for each instruction set. */
-#include "lib/cpu/isa.h"
-#include "lib/cpu/kernels.h"
+#include "lib/cpu/draw_kernels.h"
 
 /* The elements of a block that still need an attempt, packed together. */
 typedef struct {

@@ -53,9 +53,12 @@ enum { MAX_ROW_LANES = 8 };
 /* Merges each of the first `count` summaries with the one that lies `distance` further on. */
 typedef void row_merger(int count, int distance, void *const *columns);
 
+/* `first` is the first component's number in the plan. */
+typedef void row_preparer(int count, int64_t first, void *const *held,
+                          const kernel_settings *settings);
+
 typedef struct {
-    /* `first` is the first component's number in the plan. */
-    void (*prepare)(int count, int64_t first, void *const *held, const kernel_settings *settings);
+    row_preparer *prepare;
     kernel *summarise;
     row_merger *merge;
     kernel *component;

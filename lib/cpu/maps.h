@@ -50,6 +50,17 @@ SG_IMPL_FN void FN(store_each)(const real *values, void *const *arrays, int coun
         FN(store)(arrays[j], index, size, values[j]);
 }
 
+#if SG_IMPL_FORMAT_BITS == 64
+/* first, first + 1, and so on */
+SG_IMPL_FN word FN(count_from)(uint64_t first)
+{
+    static const uint64_t offsets[MAX_ROW_LANES] = {0, 1, 2, 3, 4, 5, 6, 7};
+    word lanes;
+    memcpy(&lanes, offsets, sizeof lanes);
+    return lanes + first;
+}
+#endif
+
 /* Defines a kernel from apply_name that takes `ways` vectors at a time. A formula is mostly one
  * long chain of dependent steps, and the compiler interleaves several to fill the pipelines.
  *

@@ -5,18 +5,10 @@
 #include "lib/cpu/maps.h"
 
 #include <specgrad/impl/distributions/all.h>
+#include <specgrad/impl/draws/all.h>
 
 #include "lib/cpu/grouped_maps.h"
 #include "lib/row_steps.h"
-
-/* first, first + 1, and so on */
-SG_IMPL_FN word FN(count_from)(int64_t first)
-{
-    static const uint64_t offsets[MAX_ROW_LANES] = {0, 1, 2, 3, 4, 5, 6, 7};
-    word lanes;
-    memcpy(&lanes, offsets, sizeof lanes);
-    return lanes + (uint64_t)first;
-}
 
 SG_IMPL_FN mask FN(first_lanes)(int count)
 {
@@ -84,6 +76,8 @@ MERGE_KERNEL(terms, 1)
     COMMON_KERNELS(name, inputs, held, parts, outputs, terms, precision)                           \
     MAP(kernel_##name##_component, name##_component, (held) + (parts), (outputs) + (terms),        \
         sizeof(double), 1)
+
+ROW_DRAWS(ROW_KERNELS)
 
 #if BY_RESULT(0, 1)
 ROW_FUNCTIONS(ROW_KERNELS)

@@ -5,10 +5,15 @@
 #include "lib/cpu/threads.h"
 #include "lib/sum_order.h"
 
+#include <stdlib.h>
+
 _Static_assert((int)SUM_CHUNK == (int)BLOCK, "a chunk is read as one block");
 
 /* A long row is shared among threads in at most this many spans. */
 enum { MAX_SPANS = 128 };
+
+/* Drawing is costly, so up to this many draws, or 4 MiB, are kept between a row's passes. */
+enum { MAX_KEPT = 1 << 18 };
 
 typedef struct {
     const row_job *job;
@@ -67,7 +72,9 @@ static void pad(const batch *rows, double *column)
     memset(column + rows->count, 0, (size_t)(rows->padded - rows->count) * sizeof(double));
 }
 
-static void read_batch(const row_work *work, batch *rows, int64_t start, int count, int width)
+/* `prepare` may be NULL. */
+static void read_batch(const row_work *work, row_preparer *prepare, batch *rows, int64_t start,
+                       int count, int width)
 {
     _Static_assert(MAX_ROW_HELD <= MAX_ROW_PARTS, "the summaries' buffers can stage what is held");
     const iteration_plan *plan = &work->job->plan;
@@ -84,7 +91,8 @@ static void read_batch(const row_work *work, batch *rows, int64_t start, int cou
         sg_impl_read_block(&rows->place, &plan->operands[j], SG_F64, in_order[j]);
         pad(rows, in_order[j]);
     }
-    work->steps->prepare(count, start, in_order, &work->job->settings);
+    if (prepare != NULL)
+        prepare(count, start, in_order, &work->job->settings);
 
     for (int j = 0; j < work->counts.held; j++) {
         if (rows->rows > 1)
@@ -168,8 +176,8 @@ static void run_short_rows(const void *opaque, int64_t begin, int64_t end)
     batch rows;
     start_batch(&rows, work->counts);
     for (int64_t row = begin; row < end; row += rows.rows) {
-        read_batch(work, &rows, row * width, block_length((end - row) * width) / width * width,
-                   width);
+        read_batch(work, work->steps->prepare, &rows, row * width,
+                   block_length((end - row) * width) / width * width, width);
         summarise(work, &rows);
         for (int j = 0; j < work->counts.parts; j++)
             repeat(rows.summaries[j], rows.rows, rows.padded);
@@ -203,7 +211,21 @@ typedef struct {
     int64_t span;
     const subtotal *summary; /* of the row; NULL in the pass that finds it */
     subtotal *of_spans;
+    double *kept; /* a column for each prepared value, or NULL */
 } row_pass;
+
+static void read_chunk(const row_pass *pass, batch *chunk, int64_t start, int count)
+{
+    const row_work *work = pass->work;
+    bool recalls = pass->kept != NULL && pass->summary != NULL;
+    read_batch(work, recalls ? NULL : work->steps->prepare, chunk, start, count, count);
+    for (int j = work->counts.inputs; j < work->counts.held && pass->kept != NULL; j++) {
+        double *kept = pass->kept + (j - work->counts.inputs) * work->job->plan.shape[0] +
+                       (start - pass->start);
+        memcpy(recalls ? chunk->held[j] : kept, recalls ? kept : chunk->held[j],
+               (size_t)count * sizeof *kept);
+    }
+}
 
 static subtotal join_subtotals(const row_pass *pass, subtotal earlier, subtotal later)
 {
@@ -241,7 +263,7 @@ static subtotal run_subtree(const row_pass *pass, batch *chunk, int64_t start, i
         subtotal earlier = run_subtree(pass, chunk, start, left);
         return join_subtotals(pass, earlier, run_subtree(pass, chunk, start + left, count - left));
     }
-    read_batch(work, chunk, start, (int)count, (int)count);
+    read_chunk(pass, chunk, start, (int)count);
     if (pass->summary == NULL) {
         summarise(work, chunk);
         return first_of_each(chunk->summaries, work->counts.parts);
@@ -265,11 +287,11 @@ static void run_spans(const void *opaque, int64_t begin, int64_t end)
 }
 
 static subtotal run_pass(const sg_context *ctx, const row_work *work, int64_t row,
-                         const subtotal *summary)
+                         const subtotal *summary, double *kept)
 {
     int64_t width = work->job->plan.shape[0];
     subtotal of_spans[MAX_SPANS];
-    const row_pass pass = {work, row * width, sum_span(width, MAX_SPANS), summary, of_spans};
+    const row_pass pass = {work, row * width, sum_span(width, MAX_SPANS), summary, of_spans, kept};
     int64_t grain = pass.span < GRADIENT_GRAIN ? GRADIENT_GRAIN : pass.span;
     sg_impl_parallel_for(ctx, width, grain, run_spans, &pass);
 
@@ -280,10 +302,10 @@ static subtotal run_pass(const sg_context *ctx, const row_work *work, int64_t ro
     return of_spans[0];
 }
 
-static void run_long_row(const sg_context *ctx, const row_work *work, int64_t row)
+static void run_long_row(const sg_context *ctx, const row_work *work, int64_t row, double *kept)
 {
-    subtotal summary = run_pass(ctx, work, row, NULL);
-    subtotal terms = run_pass(ctx, work, row, &summary);
+    subtotal summary = run_pass(ctx, work, row, NULL, kept);
+    subtotal terms = run_pass(ctx, work, row, &summary, kept);
     if (!work->wants_value)
         return;
 
@@ -296,11 +318,23 @@ static void run_long_row(const sg_context *ctx, const row_work *work, int64_t ro
     write_values(work, sums.columns, row, 1);
 }
 
+/* Without the memory, rows are only slower. */
+static void run_rows_in_turn(const sg_context *ctx, const row_work *work, int64_t begin,
+                             int64_t end)
+{
+    int64_t width = work->job->plan.shape[0];
+    size_t values = (size_t)(work->counts.held - work->counts.inputs);
+    bool keeps = work->job->op == ROW_dirichlet_sample && width <= MAX_KEPT;
+    double *kept = keeps ? malloc((size_t)width * values * sizeof *kept) : NULL;
+    for (int64_t row = begin; row < end; row++)
+        run_long_row(ctx, work, row, kept);
+    free(kept);
+}
+
 static void run_long_rows(const void *opaque, int64_t begin, int64_t end)
 {
     static const sg_context one_thread = {.threads = 1};
-    for (int64_t row = begin; row < end; row++)
-        run_long_row(&one_thread, opaque, row);
+    run_rows_in_turn(&one_thread, opaque, begin, end);
 }
 
 static void plan_values(iteration_plan *values, const iteration_plan *plan, const operand *value)
@@ -338,8 +372,7 @@ sg_status sg_impl_cpu_rows(const sg_context *ctx, const row_job *job)
     } else if (!sg_impl_too_few_to_share(ctx, rows)) {
         sg_impl_parallel_for(ctx, rows, 1, run_long_rows, &work);
     } else {
-        for (int64_t row = 0; row < rows; row++)
-            run_long_row(ctx, &work, row);
+        run_rows_in_turn(ctx, &work, 0, rows);
     }
     return SG_OK;
 }

@@ -67,4 +67,4 @@ $(cuda_kernel_objects): $(cuda_kernel_headers) $(implinclude_HEADERS) $(coeffici
 	lib/composite_steps.h lib/operations.h lib/plan.h \
 	lib/row_gradient_steps.h lib/row_operations.h lib/row_steps.h \
 	lib/sum_order.h lib/cuda/kernels.h lib/cuda/layout.h lib/cuda/tiling.h
-$(cuda_kernel_objects): $(drawinclude_HEADERS) lib/draws.h
+$(cuda_kernel_objects): $(drawinclude_HEADERS) lib/draws.h lib/row_draw_steps.h

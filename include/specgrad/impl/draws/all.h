@@ -9,4 +9,5 @@
 #include "gamma.h"
 
 #include "beta.h"
+#include "dirichlet.h"
 #endif
