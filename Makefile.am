@@ -39,5 +39,6 @@ include oracle/coefficients/Makefile.inc
 include tests/Makefile.inc
 include tests/accuracy/Makefile.inc
 include tests/cuda/Makefile.inc
+include tests/draws/Makefile.inc
 include bench/Makefile.inc
 include examples/Makefile.inc

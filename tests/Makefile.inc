@@ -13,6 +13,7 @@ AM_TESTS_ENVIRONMENT = export \
 check_LTLIBRARIES += tests/support/libsupport.la
 tests_support_libsupport_la_SOURCES = \
 	tests/support/composites.c tests/support/composites.h \
+	tests/support/draws.c tests/support/draws.h \
 	tests/support/inputs.c tests/support/inputs.h \
 	tests/support/operations.c tests/support/operations.h \
 	tests/support/random.h \

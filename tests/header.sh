@@ -25,6 +25,13 @@ gives_library_bits() {
     return 1
 }
 
+# draws_library_bits FLAG...
+draws_library_bits() {
+    ./libtool --quiet --tag=CC --mode=link $CC $CFLAGS $LDFLAGS $includes "$@" -no-install -o "$scratch/draws" \
+        "$srcdir/tests/draws/bits.c" tests/support/libsupport.la libspecgrad.la &&
+        $EMULATOR "$scratch/draws"
+}
+
 # With this, compilers may contract a product and a sum. AArch64 has the instruction anyway.
 native=
 if [ -z "$EMULATOR" ] && accepts "$CC" -march=native "$scratch/headers.c" 2>/dev/null; then
@@ -70,6 +77,8 @@ tap_check "C with -O3 $native and contraction everywhere gives the library's bit
     gives_library_bits "$CC" -O3 $native -ffp-contract=fast
 tap_check_if "$no_cxx" "C++ with -O3 $native gives the library's bits" \
     gives_library_bits "$CXX" -x c++ -fno-exceptions -O3 $native
+tap_check "C with -O3 $native and contraction everywhere gives the library's draws" \
+    draws_library_bits -O3 $native -ffp-contract=fast
 
 tap_check "the headers define no macro but SG_IMPL_*" leaks_no_macro
 tap_check "a program with its own macros and <tgmath.h> works, linked with libm alone" needs_only_libm

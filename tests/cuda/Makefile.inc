@@ -26,12 +26,14 @@ tests_cuda_libmirror_la_CPPFLAGS = $(GPU_CPPFLAGS)
 
 simulated_tests = \
 	tests/cuda/composites_simulated \
+	tests/cuda/draws_simulated \
 	tests/cuda/faults \
 	tests/cuda/huge_simulated \
 	tests/cuda/same_bits_simulated \
 	tests/cuda/streams_simulated \
 	tests/cuda/sums
 gpu_tests = tests/cuda/composites tests/cuda/huge tests/cuda/same_bits tests/cuda/streams
+gpu_tests += tests/cuda/draws
 
 if CAN_SIMULATE_CUDA
 check_LTLIBRARIES += tests/cuda/libsimulated.la
@@ -56,6 +58,12 @@ tests_cuda_composites_LDADD = $(GPU_LIBS)
 tests_cuda_composites_simulated_SOURCES = tests/cuda/composites.c
 tests_cuda_composites_simulated_CPPFLAGS = $(SIMULATED_CPPFLAGS)
 tests_cuda_composites_simulated_LDADD = $(SIMULATED_LIBS)
+
+tests_cuda_draws_CPPFLAGS = $(GPU_CPPFLAGS)
+tests_cuda_draws_LDADD = $(GPU_LIBS)
+tests_cuda_draws_simulated_SOURCES = tests/cuda/draws.c
+tests_cuda_draws_simulated_CPPFLAGS = $(SIMULATED_CPPFLAGS)
+tests_cuda_draws_simulated_LDADD = $(SIMULATED_LIBS)
 
 tests_cuda_huge_CPPFLAGS = $(GPU_CPPFLAGS)
 tests_cuda_huge_LDADD = $(GPU_LIBS)

@@ -21,3 +21,11 @@ __global__ void convert(sg_f16 *f16, sg_bf16 *bf16, double f64)
     f16[1] = sg_f16_from_f64(f64);
     bf16[1] = sg_bf16_from_f64(f64);
 }
+
+__global__ void draw(float *f32, double *f64, uint64_t seed)
+{
+    f32[0] = sg_gamma_sample_f32(f32[0], seed, 0, &f32[1]);
+    f64[0] = sg_gamma_sample_f64(f64[0], seed, 1, &f64[1]);
+    f32[2] = sg_beta_sample_f32(f32[2], f32[3], seed, 2, NULL);
+    f64[2] = sg_beta_sample_f64(f64[2], f64[3], seed, 3, NULL);
+}

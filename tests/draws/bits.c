@@ -1,0 +1,215 @@
+/* A draw depends on the seed, its index and its shapes, and on nothing else. */
+#include "tests/support/draws.h"
+#include "tests/support/operations.h"
+#include "tests/support/tap.h"
+#include "tests/support/tensors.h"
+
+#include <specgrad/scalar.h>
+
+#include <inttypes.h>
+
+/* The lines for philox4x32 with 10 rounds in Random123's tests/kat_vectors. */
+static void test_known_answers(void)
+{
+    static const struct {
+        uint32_t counter[4], key[2], answer[4];
+    } cases[] = {
+        {{0, 0, 0, 0}, {0, 0}, {0x6627e8d5, 0xe169c58d, 0xbc57ac4c, 0x9b00dbd8}},
+        {{0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff},
+         {0xffffffff, 0xffffffff},
+         {0x408f276d, 0x41c83b0e, 0xa20bc7c6, 0x6d5451fd}},
+        {{0x243f6a88, 0x85a308d3, 0x13198a2e, 0x03707344},
+         {0xa4093822, 0x299f31d0},
+         {0xd16cfe09, 0x94fdcceb, 0x5001e420, 0x24126ea1}},
+    };
+    for (int i = 0; i < LENGTH(cases); i++) {
+        const uint32_t *counter = cases[i].counter, *key = cases[i].key;
+        sg_impl_random_bits_f64 bits =
+            sg_impl_philox_f64(key[0] | (uint64_t)key[1] << 32,
+                               counter[0] | (uint64_t)counter[1] << 32, counter[2], counter[3]);
+        bool right = true;
+        for (int j = 0; j < 4; j++)
+            right = right && bits.part[j] == cases[i].answer[j];
+        tap_ok(right, "Philox4x32-10 gives its published answer for the key %08" PRIx32, key[0]);
+    }
+}
+
+static bool computes_in_f64(const draw_call *call)
+{
+    bool found = false;
+    for (int i = 0; i < DRAW_OPERANDS; i++)
+        found = found || call->tensors[i].dtype == SG_F64;
+    return found;
+}
+
+static void draw_by_header(const draw_call *call, int64_t element, double *x, double *log_x)
+{
+    const sg_tensor *out = draws_output(call);
+    uint64_t seed = call->generator.seed, index = call->generator.offset + (uint64_t)element;
+    bool is_beta = call->kind == BETA_SAMPLER;
+    double a = tensor_get(&call->tensors[SHAPE_A], out, element);
+    double b = is_beta ? tensor_get(&call->tensors[SHAPE_B], out, element) : 0;
+    if (computes_in_f64(call)) {
+        *x = is_beta ? sg_beta_sample_f64(a, b, seed, index, log_x)
+                     : sg_gamma_sample_f64(a, seed, index, log_x);
+    } else {
+        float narrow = 0;
+        *x = is_beta ? sg_beta_sample_f32((float)a, (float)b, seed, index, &narrow)
+                     : sg_gamma_sample_f32((float)a, seed, index, &narrow);
+        *log_x = narrow;
+    }
+}
+
+/* The same call on dense tensors of the type that it computes in. */
+static draw_call plain_version(const draw_call *call)
+{
+    const sg_tensor *out = draws_output(call);
+    int64_t count = tensor_count(out), width = out->ndim ? out->shape[out->ndim - 1] : 1;
+    draw_call plain =
+        draws_new(call->kind, computes_in_f64(call) ? SG_F64 : SG_F32, count / width, width);
+    plain.generator = call->generator;
+    for (int operand = SHAPE_A; operand <= SHAPE_B; operand++) {
+        const sg_tensor *shape = &plain.tensors[operand];
+        for (int64_t i = 0; shape->dtype && i < count; i++)
+            tensor_set(shape, shape, i, tensor_get(&call->tensors[operand], out, i));
+    }
+    return plain;
+}
+
+/* Rounds and clamps the outputs of `plain` as the dtypes of `call` would. */
+static void store_as(const draw_call *call, const draw_call *plain)
+{
+    for (int operand = DRAWN_X; operand <= DRAWN_LOG; operand++) {
+        const sg_tensor *out = &plain->tensors[operand];
+        sg_dtype dtype = call->tensors[operand].dtype;
+        for (int64_t i = 0; dtype && i < tensor_count(out); i++) {
+            double value = tensor_get(out, out, i);
+            if (operand == DRAWN_X)
+                value = fmin(draws_ceiling(call->kind, dtype), fmax(draws_floor(dtype), value));
+            tensor_set(out, out, i, element_round(dtype, value));
+        }
+    }
+}
+
+static bool equals_header(const draw_call *call)
+{
+    draw_call right = plain_version(call);
+    const sg_tensor *x = &right.tensors[DRAWN_X], *log_x = &right.tensors[DRAWN_LOG];
+    for (int64_t i = 0; i < tensor_count(x); i++) {
+        double value = 0, logarithm = 0;
+        draw_by_header(call, i, &value, &logarithm);
+        tensor_set(x, x, i, value);
+        tensor_set(log_x, log_x, i, logarithm);
+    }
+    store_as(call, &right);
+    bool agrees = draws_agree(call, &right, 0);
+    draws_free(&right);
+    return agrees;
+}
+
+static bool equals_plain_version(const draw_call *call)
+{
+    draw_call right = plain_version(call);
+    draws_run(&right, NULL);
+    store_as(call, &right);
+    bool agrees = draws_agree(call, &right, 0);
+    draws_free(&right);
+    return agrees;
+}
+
+static void test_layouts(sampler kind, random_state *rng)
+{
+    bool has_header = kind != DIRICHLET_SAMPLER, agrees = true;
+    for (int trial = 0; agrees && trial < 200; trial++) {
+        draw_call call = draws_new_random(kind, trial % 4 ? 200 : 3000, rng);
+        draws_run(&call, NULL);
+        agrees = has_header ? equals_header(&call) : equals_plain_version(&call);
+        draws_free(&call);
+    }
+    tap_ok(agrees, "%s on any layout and dtypes gives the bits of %s", sampler_name(kind),
+           has_header ? "the header" : "a dense call");
+}
+
+/* Rows [first, first + count) of a dense call. It shares the shapes, and has its own outputs. */
+static bool shard_equals_slice(const draw_call *whole, int64_t first, int64_t count, bool by_extra)
+{
+    const sg_tensor *out = &whole->tensors[DRAWN_X];
+    int64_t width = out->shape[1];
+    draw_call shard = draws_new(whole->kind, out->dtype, count, width);
+    for (int i = SHAPE_A; i <= SHAPE_B && whole->tensors[i].dtype; i++)
+        shard.tensors[i].data = tensor_element(&whole->tensors[i], out, first * width);
+    uint64_t skipped = (uint64_t)(first * width);
+    shard.generator = whole->generator;
+    if (by_extra)
+        shard.generator.extra_offset = &skipped;
+    else
+        shard.generator.offset += skipped;
+    draws_run(&shard, NULL);
+    bool agrees = draws_agree(&shard, whole, first * width);
+    draws_free(&shard);
+    return agrees;
+}
+
+static void test_shards(sampler kind, sg_dtype dtype, random_state *rng)
+{
+    enum { ROWS = 40, WIDTH = 37, MIDWAY = 701 };
+    const uint64_t offsets[] = {0, (UINT64_C(1) << 32) - MIDWAY, 0 - (uint64_t)MIDWAY};
+    bool agrees = true;
+    for (int i = 0; i < LENGTH(offsets); i++) {
+        draw_call whole = draws_new(kind, dtype, ROWS, WIDTH);
+        whole.generator = (sg_generator){.seed = random_bits(rng), .offset = offsets[i]};
+        draws_fill_shapes(&whole, rng);
+        draws_run(&whole, NULL);
+        agrees = agrees && (kind == DIRICHLET_SAMPLER || equals_header(&whole));
+        for (int64_t first = 1, count = 1; first + count <= ROWS; first += count++)
+            agrees = agrees && shard_equals_slice(&whole, first, count, count % 2);
+        draws_free(&whole);
+    }
+    tap_ok(agrees, "%s in %s: a shard at its offset equals the slice, across 2^32 and 2^64",
+           sampler_name(kind), dtype_name(dtype));
+}
+
+static void test_threads_and_in_place(sampler kind, int64_t rows, int64_t width, random_state *rng)
+{
+    draw_call alone = draws_new(kind, SG_F32, rows, width);
+    draws_fill_shapes(&alone, rng);
+    sg_context *one = context_with_threads(1), *many = context_with_threads(5);
+    draws_run(&alone, one);
+
+    bool agrees = true;
+    for (int target = DRAWN_X; target <= DRAWN_LOG + 1; target++) {
+        draw_call shared = plain_version(&alone);
+        if (target <= DRAWN_LOG)
+            shared.tensors[target] = shared.tensors[SHAPE_A];
+        draws_run(&shared, many);
+        agrees = agrees && draws_agree(&shared, &alone, 0);
+        draws_free(&shared);
+    }
+    tap_ok(agrees, "%s of %" PRId64 " by %" PRId64 " is the same on five threads, and in place",
+           sampler_name(kind), rows, width);
+    sg_context_destroy(one);
+    sg_context_destroy(many);
+    draws_free(&alone);
+}
+
+int main(void)
+{
+    random_state rng = random_seeded(5);
+    test_known_answers();
+    for (sampler kind = 0; kind < SAMPLERS; kind++) {
+        test_layouts(kind, &rng);
+        test_shards(kind, SG_F32, &rng);
+        test_shards(kind, SG_F64, &rng);
+        test_threads_and_in_place(kind, 1500, 7, &rng);
+    }
+    test_threads_and_in_place(DIRICHLET_SAMPLER, 40, 700, &rng);
+    test_threads_and_in_place(DIRICHLET_SAMPLER, 2, 20011, &rng);
+    test_threads_and_in_place(DIRICHLET_SAMPLER, 1, (1 << 18) + 3, &rng);
+    tap_ok(sg_gamma_sample_f32(2, 1, 3, NULL) == sg_gamma_sample_f32(2, 1, 3, &(float){0}) &&
+               sg_gamma_sample_f64(2, 1, 3, NULL) == sg_gamma_sample_f64(2, 1, 3, &(double){0}) &&
+               sg_beta_sample_f32(2, 4, 1, 3, NULL) ==
+                   sg_beta_sample_f32(2, 4, 1, 3, &(float){0}) &&
+               sg_beta_sample_f64(2, 4, 1, 3, NULL) == sg_beta_sample_f64(2, 4, 1, 3, &(double){0}),
+           "the header's functions take NULL for the log");
+    return tap_finish();
+}

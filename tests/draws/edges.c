@@ -1,0 +1,216 @@
+/* Draws at the ends of the formats: clamps, bad shapes, and the digits of x and of its log. */
+#include "tests/support/draws.h"
+#include "tests/support/tap.h"
+#include "tests/support/tensors.h"
+
+#include <float.h>
+#include <inttypes.h>
+
+static double drawn(const draw_call *call, int operand, int64_t index)
+{
+    return tensor_get(&call->tensors[operand], &call->tensors[DRAWN_X], index);
+}
+
+static bool complain(const draw_call *call, int64_t index, const char *fault)
+{
+    tap_diag("element %" PRId64 " %s: shape %a, x %a, log %a", index, fault,
+             drawn(call, SHAPE_A, index), drawn(call, DRAWN_X, index),
+             drawn(call, DRAWN_LOG, index));
+    draws_describe(call);
+    return false;
+}
+
+static double least_positive(sg_dtype dtype)
+{
+    static const double least[] = {
+        [SG_F16] = 0x1p-24, [SG_BF16] = 0x1p-133, [SG_F32] = 0x1p-149, [SG_F64] = 0x1p-1074};
+    return least[dtype];
+}
+
+/* Every pair of extreme shapes. The shapes are f64 in the second pass, to go beyond the output. */
+static void test_clamps(sampler kind, sg_dtype dtype)
+{
+    enum { KINDS = 5, ROWS = KINDS * KINDS * 20 };
+    double floor = draws_floor(dtype), ceiling = draws_ceiling(kind, dtype);
+    double lowest = INFINITY, highest = 0, lowest_log = 0;
+    bool inside = isfinite(element_round(dtype, 1 / floor));
+    for (int pass = 0; pass < 2; pass++) {
+        sg_dtype of_shapes = pass ? SG_F64 : dtype;
+        const double shapes[KINDS] = {least_positive(of_shapes), 1e-4, 1, 6e4,
+                                      draws_ceiling(GAMMA_SAMPLER, of_shapes)};
+        draw_call call = draws_new(kind, dtype, ROWS, 2);
+        draw_call source = draws_new(kind, of_shapes, ROWS, 2);
+        for (int operand = SHAPE_A; operand <= SHAPE_B; operand++) {
+            const sg_tensor *shape = &source.tensors[operand];
+            call.tensors[operand] = *shape;
+            for (int i = 0; shape->dtype && i < 2 * ROWS; i++)
+                tensor_set(shape, shape, i,
+                           shapes[i / ((i + operand) % 2 ? 2 : 2 * KINDS) % KINDS]);
+        }
+        draws_run(&call, NULL);
+        for (int i = 0; inside && i < 2 * ROWS; i++) {
+            double x = drawn(&call, DRAWN_X, i), log_x = drawn(&call, DRAWN_LOG, i);
+            if (!(x >= floor && x <= ceiling) || isnan(log_x) ||
+                (kind == DIRICHLET_SAMPLER && log_x > 0))
+                inside = complain(&call, i, "is outside the support");
+            lowest = fmin(lowest, x);
+            highest = fmax(highest, x);
+            lowest_log = isfinite(log_x) ? fmin(lowest_log, log_x) : lowest_log;
+        }
+        draws_free(&call);
+        draws_free(&source);
+    }
+    if (!tap_ok(inside && lowest == floor && highest == ceiling && lowest_log < -1e4,
+                "%s in %s reaches its clamps and stays within them, and the log goes beyond",
+                sampler_name(kind), dtype_name(dtype)))
+        tap_diag("x ran from %a to %a, and the log down to %g", lowest, highest, lowest_log);
+}
+
+static void test_bad_shapes(sampler kind, sg_dtype dtype, int64_t width)
+{
+    const double bad[] = {NAN, 0, -0.0, -0.5, -3, INFINITY, -INFINITY};
+    draw_call call = draws_new(kind, dtype, 2 * LENGTH(bad), width);
+    draws_set_shape(&call, SHAPE_A, 0.5);
+    draws_set_shape(&call, SHAPE_B, 2);
+    int64_t places[LENGTH(bad)];
+    for (int i = 0; i < LENGTH(bad); i++) {
+        const sg_tensor *shape = &call.tensors[kind == BETA_SAMPLER && i % 2 ? SHAPE_B : SHAPE_A];
+        places[i] = 2 * width * i + (width - 1) * i / (LENGTH(bad) - 1);
+        tensor_set(shape, shape, places[i], bad[i]);
+    }
+    draws_run(&call, NULL);
+
+    bool right = true;
+    for (int64_t i = 0; right && i < 2 * LENGTH(bad) * width; i++) {
+        int64_t place = places[i / width / 2];
+        bool spoilt = kind == DIRICHLET_SAMPLER ? i / width == place / width : i == place;
+        if ((isnan(drawn(&call, DRAWN_X, i)) != 0) != spoilt ||
+            (isnan(drawn(&call, DRAWN_LOG, i)) != 0) != spoilt)
+            right = complain(&call, i, spoilt ? "should be NaN" : "should be a number");
+    }
+    tap_ok(right, "%s in %s, %" PRId64 " wide: a bad shape gives NaN in its own %s alone",
+           sampler_name(kind), dtype_name(dtype), width,
+           kind == DIRICHLET_SAMPLER ? "row" : "element");
+    draws_free(&call);
+}
+
+static double epsilon(sg_dtype dtype)
+{
+    return dtype == SG_F64 ? DBL_EPSILON : FLT_EPSILON;
+}
+
+static draw_call drawn_at_ordinary_shapes(sampler kind, sg_dtype dtype, int64_t rows, int64_t width,
+                                          double least, double most)
+{
+    random_state rng = random_seeded((uint64_t)width);
+    draw_call call = draws_new(kind, dtype, rows, width);
+    call.generator.seed = 11;
+    for (const sg_tensor *shape = call.tensors; shape <= &call.tensors[SHAPE_B]; shape++)
+        for (int64_t i = 0; shape->dtype && i < rows * width; i++)
+            tensor_set(shape, shape, i, (float)random_log_uniform(&rng, least, most));
+    draws_run(&call, NULL);
+    return call;
+}
+
+static void test_x_matches_log(sampler kind, sg_dtype dtype)
+{
+    enum { ROWS = 2000, WIDTH = 5 };
+    draw_call call = drawn_at_ordinary_shapes(kind, dtype, ROWS, WIDTH, 1e-3, 1e3);
+    bool right = true;
+    for (int i = 0; right && i < ROWS * WIDTH; i++) {
+        double log_x = drawn(&call, DRAWN_LOG, i);
+        double x = kind == BETA_SAMPLER ? 1 / (1 + exp(-log_x)) : exp(log_x);
+        x = fmin(draws_ceiling(kind, dtype), fmax(draws_floor(dtype), x));
+        if (!(fabs(drawn(&call, DRAWN_X, i) / x - 1) <= (4 + 2 * fabs(log_x)) * epsilon(dtype)))
+            right = complain(&call, i, "differs from its log");
+    }
+    tap_ok(right, "%s in %s: x and its log are the same draw", sampler_name(kind),
+           dtype_name(dtype));
+    draws_free(&call);
+}
+
+/* How far an f32 draw may be from the f64 one. Refining the angle moves the threshold, and a small
+ * shape magnifies that. */
+static double gap_between_formats(const draw_call *call, int64_t index)
+{
+    int64_t width = call->kind == DIRICHLET_SAMPLER ? call->tensors[DRAWN_X].shape[1] : 1;
+    double least = call->kind == BETA_SAMPLER ? drawn(call, SHAPE_B, index) : INFINITY;
+    for (int64_t j = 0; j < width; j++)
+        least = fmin(least, drawn(call, SHAPE_A, index - index % width + j));
+    return FLT_EPSILON + 0x1p-28 / least;
+}
+
+/* f64 refines the same uniforms by 32 bits each. If f32's were too coarse, or its arithmetic, the
+ * two would differ. */
+static void test_f32_is_rounded_f64(sampler kind)
+{
+    enum { ROWS = 4000, WIDTH = 5 };
+    draw_call narrow = drawn_at_ordinary_shapes(kind, SG_F32, ROWS, WIDTH, 1e-6, 1e9);
+    draw_call wide = drawn_at_ordinary_shapes(kind, SG_F64, ROWS, WIDTH, 1e-6, 1e9);
+    bool right = true;
+    for (int i = 0; right && i < ROWS * WIDTH; i++) {
+        double x = fmax(draws_floor(SG_F32), drawn(&wide, DRAWN_X, i));
+        double log_x = drawn(&wide, DRAWN_LOG, i);
+        double slack = gap_between_formats(&wide, i);
+        if (!(fabs(drawn(&narrow, DRAWN_X, i) / x - 1) <= slack &&
+              fabs(drawn(&narrow, DRAWN_LOG, i) - log_x) <= slack + FLT_EPSILON * fabs(log_x)))
+            right = complain(&narrow, i, "differs from f64's");
+    }
+    tap_ok(right, "%s: f32 and f64 make the same draws", sampler_name(kind));
+    draws_free(&narrow);
+    draws_free(&wide);
+}
+
+/* log x_i = -log(1 + the sum of g_j / g_i), which has no cancellation for any i. The bound allows
+ * for the rounding of the Gamma draws' logs. */
+static void test_dirichlet_normalises_gammas(sg_dtype dtype, int64_t rows, int64_t width)
+{
+    draw_call gammas = drawn_at_ordinary_shapes(GAMMA_SAMPLER, SG_F64, rows, width, 2e-3, 3);
+    draw_call call = drawn_at_ordinary_shapes(DIRICHLET_SAMPLER, dtype, rows, width, 2e-3, 3);
+    const double *log_g = gammas.tensors[DRAWN_LOG].data;
+    bool right = true;
+    for (int64_t first = 0; right && first < rows * width; first += width) {
+        int64_t top = first;
+        for (int64_t i = first; i < first + width; i++)
+            top = log_g[i] > log_g[top] ? i : top;
+        double rest = 0, slack = dtype == SG_F64 ? DBL_EPSILON : gap_between_formats(&call, first);
+        for (int64_t i = first; i < first + width; i++)
+            rest += i == top ? 0 : exp(log_g[i] - log_g[top]);
+
+        for (int64_t i = first; right && i < first + width; i++) {
+            double log_x = log_g[i] - log_g[top] - log1p(rest);
+            double growth = 8 + fabs(log_g[top]) + (rest > 0 ? fabs(log(rest)) : 0);
+            double bound = fabs(log_x) * (slack + 4 * growth * DBL_EPSILON);
+            if (!(fabs(drawn(&call, DRAWN_LOG, i) - log_x) <= bound + least_positive(dtype))) {
+                right = complain(&call, i, "has the wrong log");
+                tap_diag("it should be %a", log_x);
+            }
+        }
+    }
+    tap_ok(right,
+           "dirichlet_sample in %s, %" PRId64 " wide, normalises the Gamma draws at its indices, "
+           "and a dominant component's log keeps its digits",
+           dtype_name(dtype), width);
+    draws_free(&gammas);
+    draws_free(&call);
+}
+
+int main(void)
+{
+    for (sampler kind = 0; kind < SAMPLERS; kind++) {
+        for (sg_dtype dtype = SG_F16; dtype <= SG_F64; dtype++) {
+            test_clamps(kind, dtype);
+            test_bad_shapes(kind, dtype, 5);
+        }
+        test_x_matches_log(kind, SG_F32);
+        test_x_matches_log(kind, SG_F64);
+        test_f32_is_rounded_f64(kind);
+    }
+    test_bad_shapes(DIRICHLET_SAMPLER, SG_F32, 1);
+    test_bad_shapes(DIRICHLET_SAMPLER, SG_F32, 1100);
+    const int64_t widths[] = {1, 2, 3, 33, 512, 513, 5000, (1 << 18) + 3};
+    for (sg_dtype dtype = SG_F32; dtype <= SG_F64; dtype++)
+        for (int i = 0; i < LENGTH(widths); i++)
+            test_dirichlet_normalises_gammas(dtype, 1 + 10000 / widths[i], widths[i]);
+    return tap_finish();
+}
