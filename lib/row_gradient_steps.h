@@ -129,6 +129,115 @@ APPLY(dirichlet_backward_logit)
     out[0] = select(live, h, K(1));
 }
 
+/* The log backward. The factor is g_i y_i - x_i times the sum of the other g, where x_i or y_i may
+ * lie far below the least double. TOP_X is 0 unless it is above 1/2. */
+
+SG_IMPL_FN FN(scaled) FN(scaled_sum)(FN(scaled) a, FN(scaled) b)
+{
+    real below_all = K(-0x1p20);
+    real negligible = K(-256);
+    real of_a = select(a.fraction == K(0), below_all, a.exponent);
+    real of_b = select(b.fraction == K(0), below_all, b.exponent);
+    real exponent = max(of_a, of_b);
+    real sum = mul(a.fraction, FN(pow2)(max(negligible, of_a - exponent), 0)) +
+               mul(b.fraction, FN(pow2)(max(negligible, of_b - exponent), 0));
+    return FN(scaled_of)(sum, exponent);
+}
+
+/* For a positive x. Nearly subnormal values, which are slow and leave h as it is, become 0. */
+SG_IMPL_FN real FN(join_or_flush)(FN(scaled) x)
+{
+    real least = K(-1020);
+    return select(x.exponent < least, K(0), mul(x.fraction, FN(pow2)(max(least, x.exponent), 0)));
+}
+
+/* Whether x > 1/2. The constant is a little less than log 2. */
+SG_IMPL_FN mask FN(is_log_of_major)(real log_x)
+{
+    return log_x >= K(-SG_IMPL_LN2);
+}
+
+PREPARE(dirichlet_log_backward)
+{
+    FN(scaled) x = FN(exp_scaled)(held[HELD_X]);
+    held[HELD_FRACTION] = x.fraction;
+    held[HELD_EXPONENT] = x.exponent;
+}
+
+APPLY(dirichlet_log_backward_summarise)
+{
+    real log_x = in[HELD_X];
+    mask valid = (log_x > K(-INFINITY)) & (log_x <= K(0)) & FN(is_positive_finite)(in[HELD_ALPHA]);
+    mask major = FN(is_log_of_major)(log_x);
+    real x = FN(join_or_flush)(FN(scaled_of)(in[HELD_FRACTION], in[HELD_EXPONENT]));
+    out[TOP_ALPHA] = in[HELD_ALPHA];
+    out[TOP_X] = select(major, x, K(0));
+    out[REST_X] = select(major, K(0), in[HELD_FRACTION]);
+    out[REST_X_EXPONENT] = in[HELD_EXPONENT];
+    out[TOP_G] = select(valid, in[HELD_G], K(NAN));
+    out[REST_ALPHA] = out[REST_G] = K(0);
+}
+
+MERGE(dirichlet_log_backward)
+{
+    FN(scaled) rest = FN(scaled_sum)(FN(scaled_of)(earlier[REST_X], earlier[REST_X_EXPONENT]),
+                                     FN(scaled_of)(later[REST_X], later[REST_X_EXPONENT]));
+    /* Rounding can lift both halves of a row above 1/2. */
+    real second = min(earlier[TOP_X], later[TOP_X]);
+    if (any(second > K(0)))
+        rest = FN(scaled_sum)(rest, FN(scaled_of)(second, K(0)));
+    earlier[TOP_X] = max(earlier[TOP_X], later[TOP_X]);
+    earlier[REST_X] = rest.fraction;
+    earlier[REST_X_EXPONENT] = rest.exponent;
+    FN(merge_apart)(earlier + TOP_G, later + TOP_G);
+    FN(merge_apart)(earlier + TOP_ALPHA, later + TOP_ALPHA);
+}
+
+/* Below -2^500, h is proportional to log x, and could overflow. The factor takes the excess. */
+SG_IMPL_FN real FN(moderate_log)(real log_x, FN(scaled) *factor)
+{
+    if (!BY_RESULT(false, any(log_x < K(-0x1p500))))
+        return log_x;
+    real excess = select(log_x < K(-0x1p500), FN(split)(log_x).exponent - K(500), K(0));
+    factor->exponent = factor->exponent + excess;
+    return mul(log_x, FN(pow2)(-excess, 0));
+}
+
+APPLY(dirichlet_log_backward_marginal)
+{
+    const real *row = in + HELD_EXPONENT + 1;
+    FN(scaled) own = FN(scaled_of)(in[HELD_FRACTION], in[HELD_EXPONENT]);
+    FN(scaled) rest = FN(scaled_of)(row[REST_X], row[REST_X_EXPONENT]);
+    real apart[] = {row[TOP_X], FN(join_or_flush)(rest)};
+    real given = FN(join_or_flush)(own);
+
+    mask major = FN(is_log_of_major)(in[HELD_X]);
+    real y = select(major, min(K(1 - 0x1p-53), FN(sum_of_others)(apart, given)), K(1) - given);
+    real x = select(major, K(1) - y, given);
+    mask top = major & (given == row[TOP_X]);
+    FN(scaled) whole_y =
+        FN(scaled_of)(select(top, rest.fraction, y), select(top, rest.exponent, K(0)));
+    FN(scaled) whole_x =
+        FN(scaled_of)(select(major, x, own.fraction), select(major, K(0), own.exponent));
+
+    mask leaves_support = (apart[0] > K(0)) & (apart[1] >= K(1));
+    real others_g = select(leaves_support, K(NAN), FN(sum_of_others)(row + TOP_G, in[HELD_G]));
+    FN(scaled) factor = FN(scaled_sum)(FN(times)(FN(split)(in[HELD_G]), whole_y),
+                                       FN(times)(FN(split)(-others_g), whole_x));
+    out[MARGINAL_X] = x;
+    out[MARGINAL_Y] = y;
+    out[MARGINAL_LOG_X] = FN(moderate_log)(in[HELD_X], &factor);
+    FN(describe_marginal)(in[HELD_ALPHA], row, factor, out);
+}
+
+APPLY(dirichlet_log_backward_logit)
+{
+    mask live = in[MARGINAL_ALPHA] > K(0);
+    real h = FN(beta_logit_grad_from_log)(in[MARGINAL_X], in[MARGINAL_Y], in[MARGINAL_LOG_X],
+                                          in[MARGINAL_ALPHA], in[MARGINAL_OTHERS], live);
+    out[0] = select(live, h, K(1));
+}
+
 /* The CPU runs the same three stages a block at a time, so that it can sort for the second. */
 #define GRADIENT_STEPS(name, ...)                                                                  \
     APPLY(name##_component)                                                                        \

@@ -20,9 +20,13 @@
 
 /* clang-format off */
 #define ROW_GRADIENTS(X) \
-    X(dirichlet_backward, 3, 3, 7, 1, 0, wide)
+    X(dirichlet_backward, 3, 3, 7, 1, 0, wide) \
+    X(dirichlet_log_backward, 3, 5, 7, 1, 0, wide)
 
-#define ROW_FUNCTIONS(X)
+#define ROW_FUNCTIONS(X) \
+    X(dirichlet_log_prob, 2, 2, 4, 2, 1, f64) \
+    X(dirichlet_entropy, 1, 1, 6, 1, 2, f64) \
+    X(dirichlet_kl, 2, 2, 6, 2, 2, f64)
 
 #define ROW_DRAWS(X) \
     X(dirichlet_sample, 1, 3, 3, 2, 0, wide)

@@ -90,7 +90,13 @@ SG_IMPL_FN real FN(group_dirichlet_backward_logit)(const real *in)
     return FN(beta_method)(in[MARGINAL_X], in[MARGINAL_Y], in[MARGINAL_ALPHA], in[MARGINAL_OTHERS]);
 }
 
+SG_IMPL_FN real FN(group_dirichlet_log_backward_logit)(const real *in)
+{
+    return FN(group_dirichlet_backward_logit)(in);
+}
+
 GROUPED(dirichlet_backward_logit, MARGINAL_OTHERS + 1, sizeof(double))
+GROUPED(dirichlet_log_backward_logit, MARGINAL_LOG_X + 1, sizeof(double))
 MAP(kernel_marginal_product, marginal_product, 3, 1, sizeof(double), 1)
 
 static void FN(pull_back)(kernel *describe, kernel *logit, int64_t count, const void *const *in,
