@@ -7,10 +7,12 @@
 #if SG_IMPL_FORMAT_BITS == 64
 
 /* Runs the statement that follows for each vector, WAYS at a time so that they are interleaved. */
+/* clang-format off */
 #define FOR_VECTORS(i, count)                                                                      \
     for (int group = 0; group < (count); group += WAYS * LANES)                                    \
         SG_IMPL_UNROLL                                                                             \
-    for (int way = 0, i = group; way < WAYS; way++, i += LANES)
+        for (int way = 0, i = group; way < WAYS; way++, (i) += LANES)
+/* clang-format on */
 
 #define GET(buffer, i) FN(load)(buffer, i, sizeof(double))
 #define PUT(buffer, i, x) FN(store)(buffer, i, sizeof(double), x)
@@ -29,6 +31,10 @@ static void FN(attempt_each)(const pending_draws *pending, uint64_t seed, uint32
         PUT(&angle, i, u.angle);
         PUT(&radial, i, u.radial);
         PUT(&verdict, i, u.verdict);
+    }
+    FOR_VECTORS (i, count) {
+        PUT(&radial, i, FN(logarithm_normal)(GET(&radial, i)));
+        PUT(&verdict, i, FN(logarithm_normal)(GET(&verdict, i)));
     }
     FOR_VECTORS (i, count)
         PUT(&t, i, FN(gamma_proposal)(GET(&pending->shape, i), GET(&angle, i), GET(&radial, i)));

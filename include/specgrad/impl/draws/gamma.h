@@ -38,7 +38,7 @@ SG_IMPL_FN real FN(draw_centre)(real a)
 }
 
 /* t, with z from Box and Muller's transform. */
-SG_IMPL_FN real FN(gamma_proposal)(real a, real angle, real radial)
+SG_IMPL_FN real FN(gamma_proposal)(real a, real angle, real log_radial)
 {
     static const number of_sine[] = {TABLE(SIN)};
     static const number of_cosine[] = {TABLE(COS)};
@@ -49,7 +49,7 @@ SG_IMPL_FN real FN(gamma_proposal)(real a, real angle, real radial)
             fma(FN(horner)(square, of_cosine, SG_IMPL_COUNT(of_cosine)), square, K(1)));
 
     /* The powers of two keep the quotient normal at the greatest shapes. */
-    real quotient = mul(FN(logarithm_normal)(radial), K(-0x1p128 * 8 / 9)) / FN(draw_centre)(a);
+    real quotient = mul(log_radial, K(-0x1p128 * 8 / 9)) / FN(draw_centre)(a);
     return mul(FN(lane_sqrt)(quotient), mul(half_sine, K(0x1p-64)));
 }
 
@@ -65,17 +65,14 @@ SG_IMPL_FN real FN(gamma_threshold)(real t, real log1p_t)
 }
 
 /* The shrunk deviation, or NaN if the proposal is rejected or the shape is bad. */
-SG_IMPL_FN real FN(gamma_verdict)(real a, real t, real verdict)
+SG_IMPL_FN real FN(gamma_verdict)(real a, real t, real log_verdict)
 {
     FN(reduced) parts = FN(log_reduce_normal)(K(1) + t);
     real log1p_t =
         fma(parts.k, K(SG_IMPL_LN2), FN(log1p_unit)(select(parts.k == K(0), t, parts.r)));
-    real surplus =
-        -fma(FN(draw_centre)(a), FN(gamma_threshold)(t, log1p_t), FN(logarithm_normal)(verdict));
+    real surplus = -fma(FN(draw_centre)(a), FN(gamma_threshold)(t, log1p_t), log_verdict);
 
-    real boost = K(0);
-    if (any(a < K(1)))
-        boost = select(a < K(1), surplus / mul(a, K(1 / SG_IMPL_DRAW_SHRINK)), K(0));
+    real boost = select(a < K(1), surplus / mul(a, K(1 / SG_IMPL_DRAW_SHRINK)), K(0));
     mask accepted = FN(is_positive_finite)(a) & (t > K(-1)) & (surplus >= K(0));
     return select(accepted, fma(log1p_t, K(3 * SG_IMPL_DRAW_SHRINK), -boost), K(NAN));
 }
@@ -94,8 +91,9 @@ SG_IMPL_FN real FN(gamma_deviation)(real a, uint64_t seed, word index, uint32_t 
         if (!any(pending))
             break;
         FN(uniforms) u = FN(draw_uniforms)(seed, index, substream, attempt);
-        real t = FN(gamma_proposal)(a, u.angle, u.radial);
-        deviation = select(pending, FN(gamma_verdict)(a, t, u.verdict), deviation);
+        real t = FN(gamma_proposal)(a, u.angle, FN(logarithm_normal)(u.radial));
+        deviation =
+            select(pending, FN(gamma_verdict)(a, t, FN(logarithm_normal)(u.verdict)), deviation);
     }
     return deviation;
 }
