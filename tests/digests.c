@@ -1,5 +1,6 @@
 /* Every platform gives the bits that digests.txt records. `digests --print` writes that file. */
 #include "tests/support/composites.h"
+#include "tests/support/draws.h"
 #include "tests/support/inputs.h"
 #include "tests/support/tap.h"
 #include "tests/support/tensors.h"
@@ -63,19 +64,36 @@ static uint64_t digest_of_composite(composite_recipe recipe, sg_dtype dtype, ran
     return digest;
 }
 
+static uint64_t digest_of_draws(sampler kind, sg_dtype dtype, random_state *rng)
+{
+    draw_call call = draws_new(kind, dtype, ROWS, COLUMNS);
+    call.generator.seed = random_bits(rng);
+    call.generator.offset = random_bits(rng);
+    draws_fill_shapes(&call, rng);
+    draws_run(&call, NULL);
+    uint64_t digest = digest_of(call.tensors + DRAWN_X, DRAW_OPERANDS - DRAWN_X);
+    draws_free(&call);
+    return digest;
+}
+
 /* The name of the nth call, then a digest for each dtype. Returns false after the last call. */
 static bool compute_line(int nth, char line[LINE_SIZE])
 {
-    bool is_composite = nth < LENGTH(composites);
-    const operation *op = is_composite ? NULL : &all_operations()[nth - LENGTH(composites)];
+    int composite = nth - SAMPLERS;
+    bool is_operation = composite >= LENGTH(composites);
+    const operation *op = is_operation ? &all_operations()[composite - LENGTH(composites)] : NULL;
     if (op && !op->form)
         return false;
-    const char *name = op ? op->name : composites[nth].name;
+    const char *name = op               ? op->name
+                       : composite >= 0 ? composites[composite].name
+                                        : sampler_name(nth);
     random_state rng = random_named(name);
     int used = snprintf(line, LINE_SIZE, "%-*s", NAME_WIDTH, name);
     for (sg_dtype dtype = SG_F16; dtype <= SG_F64; dtype++) {
         uint64_t digest = op ? digest_of_operation(op, dtype, &rng)
-                             : digest_of_composite(composites[nth].recipe, dtype, &rng);
+                          : composite >= 0
+                              ? digest_of_composite(composites[composite].recipe, dtype, &rng)
+                              : digest_of_draws(nth, dtype, &rng);
         used += snprintf(line + used, (size_t)(LINE_SIZE - used), " %012" PRIx64, digest >> 16);
     }
     return true;
