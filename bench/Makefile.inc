@@ -12,6 +12,7 @@ EXTRA_DIST += \
 	bench/binding.py \
 	bench/composite_contests.py \
 	bench/contests.py \
+	bench/distribution_contests.py \
 	bench/regimes.tsv \
 	bench/versus_pytorch.py
 

@@ -39,15 +39,26 @@ class Activation(ctypes.Structure):
     )
 
 
-Argument: TypeAlias = torch.Tensor | Activation | None
+class Generator(ctypes.Structure):
+    """sg_generator"""
+
+    _fields_ = (
+        ("seed", ctypes.c_uint64),
+        ("offset", ctypes.c_uint64),
+        ("extra_offset", ctypes.c_void_p),
+        ("reserved", ctypes.c_uint64 * 2),
+    )
 
 
-def as_pointer(argument: Argument) -> object:
+Argument: TypeAlias = torch.Tensor | Activation | Generator | int | None
+
+
+def as_c_argument(argument: Argument) -> object:
     if isinstance(argument, torch.Tensor):
         shape, strides = Dimensions(*argument.shape), Dimensions(*argument.stride())
         view = View(argument.data_ptr(), DTYPES[argument.dtype], argument.ndim, shape, strides)
         return ctypes.pointer(view)
-    return None if argument is None else ctypes.pointer(argument)
+    return ctypes.pointer(argument) if isinstance(argument, ctypes.Structure) else argument
 
 
 class Library:
@@ -91,9 +102,9 @@ class Library:
     def bind(self, name: str, *arguments: Argument) -> Callable[[], None]:
         """sg_NAME with its views made in advance, so that timing the call times the library."""
         function = getattr(self._dll, f"sg_{name}")
-        pointers = [as_pointer(argument) for argument in arguments]
+        converted = [as_c_argument(argument) for argument in arguments]
 
         def call(_keep_alive: object = arguments) -> None:
-            self._check(function(self._context, *pointers))
+            self._check(function(self._context, *converted))
 
         return call

@@ -19,11 +19,12 @@ Result = TypeVar("Result")
 
 @dataclass(frozen=True)
 class Contest:
-    """`ours` fills `result`, and `theirs` returns the same quantity."""
+    """`ours` fills `result`, and `theirs` returns the same quantity, or other draws of it."""
 
     ours: Callable[[], object]
     theirs: Callable[[], Tensor]
     result: Tensor
+    is_random: bool = False
 
 
 def in_turn(first: Callable[[], object], second: Callable[[], Result]) -> Callable[[], Result]:

@@ -10,7 +10,7 @@ import torch
 from activation_contests import FORWARDS
 from binding import Library
 from contests import GRADIENTS, Contest, read_regimes
-from versus_pytorch import DTYPE_NAMES, activation_rows, gradient_rows, median_difference, race
+from versus_pytorch import DTYPE_NAMES, activation_rows, median_difference, race, regime_rows
 
 CALLS_PER_BATCH = 50
 
@@ -60,7 +60,7 @@ def main() -> None:
     for name in options.names or [*GRADIENTS, *FORWARDS]:
         if name in GRADIENTS:
             for dtype in (torch.float32, torch.float64):
-                for label, contest in gradient_rows(library, name, regimes, dtype):
+                for label, contest in regime_rows(library, name, regimes, dtype):
                     report(label, contest)
         elif name in FORWARDS:
             for dtype in (torch.float16, torch.bfloat16, torch.float32):

@@ -180,7 +180,16 @@ static void measure_activations(char *const *names)
 static bool is_known(const char *name)
 {
     /* `make bench ONLY=...` gives one list to both programs, and these are the other's. */
-    static const char *const beside_pytorch_only[] = {"prelu", "gated", "gru_cell"};
+    static const char *const beside_pytorch_only[] = {"prelu",
+                                                      "gated",
+                                                      "gru_cell",
+                                                      "gamma_sample",
+                                                      "beta_sample",
+                                                      "dirichlet_sample",
+                                                      "dirichlet_sample_of_4",
+                                                      "lgamma",
+                                                      "digamma",
+                                                      "beta_cdf"};
     for (int i = 0; i < LENGTH(beside_pytorch_only); i++)
         if (strcmp(name, beside_pytorch_only[i]) == 0)
             return true;
@@ -202,7 +211,7 @@ int main(int argc, char **argv)
     for (int i = 2; i < argc; i++) {
         if (!is_known(argv[i])) {
             fprintf(stderr,
-                    "speed: %s is neither an activation nor a gradient call, such as beta_grad\n",
+                    "speed: %s is neither an activation nor a measured call, such as beta_grad\n",
                     argv[i]);
             return EXIT_FAILURE;
         }

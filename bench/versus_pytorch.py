@@ -13,6 +13,7 @@ from activation_contests import BACKWARDS, FORWARDS, activation_contests, bf16_a
 from binding import Library
 from composite_contests import COMPOSITES
 from contests import GRADIENTS, Contest, Regime, read_regimes
+from distribution_contests import DISTRIBUTIONS
 
 DTYPE_NAMES = {
     torch.float16: "f16",
@@ -46,6 +47,8 @@ def median_difference(contest: Contest) -> float:
     """Shows that both sides compute the same thing; it is no measure of accuracy."""
     contest.ours()
     ours, theirs = contest.result.double(), contest.theirs().double()
+    if contest.is_random:
+        ours, theirs = ours.flatten().sort().values, theirs.flatten().sort().values
     return float(((ours - theirs) / ours).abs().nanmedian())
 
 
@@ -64,10 +67,10 @@ def report(library: Library, label: str, contest: Contest, thread_counts: list[i
     return ratios[0]
 
 
-def gradient_rows(
+def regime_rows(
     library: Library, name: str, regimes: list[Regime], dtype: torch.dtype
 ) -> Iterator[tuple[str, Contest]]:
-    family, make_contest = GRADIENTS[name]
+    family, make_contest = (GRADIENTS | DISTRIBUTIONS)[name]
     for regime in regimes:
         if regime.family == family:
             yield f"{name} {regime.name}", make_contest(library, *regime.draw_shapes(dtype))
@@ -95,10 +98,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("libdir", type=Path, help="where the shared library is installed")
     parser.add_argument("regimes", type=Path, help="the table of regimes")
+    others = ", ".join([*DISTRIBUTIONS, *COMPOSITES])
     parser.add_argument(
         "names",
         nargs="*",
-        help=f"gradient calls, activations, {', '.join(COMPOSITES)} (default: all)",
+        help=f"gradient calls, activations, {others} (default: all)",
     )
     options = parser.parse_args()
 
@@ -106,7 +110,7 @@ def main() -> None:
     library = Library(options.libdir)
     regimes = read_regimes(options.regimes)
     thread_counts = sorted({1, torch.get_num_threads()})
-    known = [*GRADIENTS, *library.activation_names(), *COMPOSITES]
+    known = [*GRADIENTS, *DISTRIBUTIONS, *library.activation_names(), *COMPOSITES]
     names = options.names or known
     if unknown := [name for name in names if name not in known]:
         parser.error(f"no such operation: {', '.join(unknown)}")
@@ -122,10 +126,17 @@ def main() -> None:
             report(library, label, contest, thread_counts)
             for name in names
             if name in GRADIENTS
-            for label, contest in gradient_rows(library, name, regimes, dtype)
+            for label, contest in regime_rows(library, name, regimes, dtype)
         ]
         if ratios:
             print(f"Geometric mean of these on one thread: {geometric_mean(ratios):.2f}x\n")
+
+    if chosen := [name for name in names if name in DISTRIBUTIONS]:
+        for name in chosen:
+            for label, contest in regime_rows(library, name, regimes, torch.float32):
+                report(library, label, contest, [1])
+        print("Our draws come with their logs, and are sorted to be compared.")
+        print("beta_cdf, with both shapes' gradients, needs SciPy, and runs beside its betainc.\n")
 
     for name, dtype in itertools.product(names, DTYPE_NAMES):
         if name in FORWARDS:
