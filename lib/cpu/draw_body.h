@@ -11,7 +11,7 @@
 #define FOR_VECTORS(i, count)                                                                      \
     for (int group = 0; group < (count); group += WAYS * LANES)                                    \
         SG_IMPL_UNROLL                                                                             \
-        for (int way = 0, i = group; way < WAYS; way++, (i) += LANES)
+        for (int way = 0, i = group; way < WAYS; way++, (i) += LANES) /* NOLINT: i is a name */
 /* clang-format on */
 
 #define GET(buffer, i) FN(load)(buffer, i, sizeof(double))

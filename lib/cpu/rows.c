@@ -291,7 +291,8 @@ static subtotal run_pass(const sg_context *ctx, const row_work *work, int64_t ro
 {
     int64_t width = work->job->plan.shape[0];
     subtotal of_spans[MAX_SPANS];
-    const row_pass pass = {work, row * width, sum_span(width, MAX_SPANS), summary, of_spans, kept};
+    row_pass pass = {work, row * width, sum_span(width, MAX_SPANS), summary, of_spans, NULL};
+    pass.kept = kept;
     int64_t grain = pass.span < GRADIENT_GRAIN ? GRADIENT_GRAIN : pass.span;
     sg_impl_parallel_for(ctx, width, grain, run_spans, &pass);
 

@@ -27,28 +27,36 @@ static double least_positive(sg_dtype dtype)
     return least[dtype];
 }
 
-/* Every pair of extreme shapes. The shapes are f64 in the second pass, to go beyond the output. */
+enum { EXTREMES = 5, EXTREME_ROWS = EXTREMES * EXTREMES * 20 };
+
+/* Rows of two, with every pair of extreme shapes both in a row and in a Beta. */
+static draw_call with_extreme_shapes(sampler kind, sg_dtype dtype)
+{
+    const double shapes[EXTREMES] = {least_positive(dtype), 1e-4, 1, 6e4,
+                                     draws_ceiling(GAMMA_SAMPLER, dtype)};
+    draw_call call = draws_new(kind, dtype, EXTREME_ROWS, 2);
+    for (int operand = SHAPE_A; operand <= SHAPE_B; operand++) {
+        const sg_tensor *shape = &call.tensors[operand];
+        for (int i = 0; shape->dtype && i < 2 * EXTREME_ROWS; i++)
+            tensor_set(shape, shape, i,
+                       shapes[i / ((i + operand) % 2 ? 2 : 2 * EXTREMES) % EXTREMES]);
+    }
+    return call;
+}
+
+/* The shapes are f64 in the second pass, to go beyond the output's range. */
 static void test_clamps(sampler kind, sg_dtype dtype)
 {
-    enum { KINDS = 5, ROWS = KINDS * KINDS * 20 };
     double floor = draws_floor(dtype), ceiling = draws_ceiling(kind, dtype);
     double lowest = INFINITY, highest = 0, lowest_log = 0;
     bool inside = isfinite(element_round(dtype, 1 / floor));
     for (int pass = 0; pass < 2; pass++) {
-        sg_dtype of_shapes = pass ? SG_F64 : dtype;
-        const double shapes[KINDS] = {least_positive(of_shapes), 1e-4, 1, 6e4,
-                                      draws_ceiling(GAMMA_SAMPLER, of_shapes)};
-        draw_call call = draws_new(kind, dtype, ROWS, 2);
-        draw_call source = draws_new(kind, of_shapes, ROWS, 2);
-        for (int operand = SHAPE_A; operand <= SHAPE_B; operand++) {
-            const sg_tensor *shape = &source.tensors[operand];
-            call.tensors[operand] = *shape;
-            for (int i = 0; shape->dtype && i < 2 * ROWS; i++)
-                tensor_set(shape, shape, i,
-                           shapes[i / ((i + operand) % 2 ? 2 : 2 * KINDS) % KINDS]);
-        }
+        draw_call source = with_extreme_shapes(kind, pass ? SG_F64 : dtype);
+        draw_call call = draws_new(kind, dtype, EXTREME_ROWS, 2);
+        call.tensors[SHAPE_A] = source.tensors[SHAPE_A];
+        call.tensors[SHAPE_B] = source.tensors[SHAPE_B];
         draws_run(&call, NULL);
-        for (int i = 0; inside && i < 2 * ROWS; i++) {
+        for (int i = 0; inside && i < 2 * EXTREME_ROWS; i++) {
             double x = drawn(&call, DRAWN_X, i), log_x = drawn(&call, DRAWN_LOG, i);
             if (!(x >= floor && x <= ceiling) || isnan(log_x) ||
                 (kind == DIRICHLET_SAMPLER && log_x > 0))
