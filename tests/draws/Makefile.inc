@@ -1,7 +1,8 @@
 draw_programs = \
 	tests/draws/bits.paths \
 	tests/draws/edges \
-	tests/draws/refusals
+	tests/draws/refusals \
+	tests/draws/statistics
 check_PROGRAMS += $(draw_programs)
 TESTS += $(draw_programs)
 
@@ -9,3 +10,4 @@ tests_draws_bits_paths_SOURCES = tests/draws/bits.c
 tests_draws_bits_paths_LDADD = $(SUPPORT_LIBS)
 tests_draws_edges_LDADD = $(SUPPORT_LIBS)
 tests_draws_refusals_LDADD = $(SUPPORT_LIBS)
+tests_draws_statistics_LDADD = $(SUPPORT_LIBS)
