@@ -1,8 +1,11 @@
-check_PROGRAMS += examples/beta_mean
+check_PROGRAMS += examples/beta_mean examples/sparse_dirichlet
 examples_beta_mean_LDADD = libspecgrad.la
+examples_sparse_dirichlet_LDADD = libspecgrad.la
 
-demo: examples/beta_mean$(EXEEXT)
+demo: examples/beta_mean$(EXEEXT) examples/sparse_dirichlet$(EXEEXT)
 	@$(EMULATOR) examples/beta_mean$(EXEEXT)
+	@echo
+	@$(EMULATOR) examples/sparse_dirichlet$(EXEEXT)
 
 # Built as a user would, with none of the library's flags.
 examples/own_kernel: examples/own_kernel.cu include/specgrad/scalar.h $(implinclude_HEADERS)
