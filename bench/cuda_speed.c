@@ -17,9 +17,11 @@ enum { BATCH = CUDA_IS_SIMULATED ? 1 : 20, ROUNDS = CUDA_IS_SIMULATED ? 1 : 5 };
 enum { MEDIUM = CUDA_IS_SIMULATED ? 12900 : 128 * 10000, SMALL = TILE_ROWS * COLUMNS };
 enum { LARGE = CUDA_IS_SIMULATED ? 13000 : 16 * 128 * 257 * 257 };
 
+enum { TIMED_OPERANDS = 5 }; /* beta_grad has the most */
+
 typedef struct {
     const sg_context *ctx;
-    char *memory[MAX_OPERANDS];
+    char *memory[TIMED_OPERANDS];
 } workbench;
 
 static double seconds_now(void)
@@ -34,7 +36,7 @@ static double seconds_now(void)
 static double seconds_per_call(const workbench *bench, const operation *op, sg_tensor shaped)
 {
     sg_tensor operands[MAX_OPERANDS];
-    for (int i = 0; i < MAX_OPERANDS; i++) {
+    for (int i = 0; i < TIMED_OPERANDS; i++) {
         operands[i] = shaped;
         operands[i].data = bench->memory[i];
     }
@@ -133,7 +135,7 @@ int main(int argc, char **argv)
     int regime_count = regimes_read(argv[1], regimes, MAX_REGIMES);
     sg_context *ctx = cuda_context_or_skip(NULL);
     workbench bench = {.ctx = ctx};
-    for (int i = 0; i < MAX_OPERANDS; i++) {
+    for (int i = 0; i < TIMED_OPERANDS; i++) {
         void *memory = NULL;
         MUST(cudaMalloc(&memory, LARGE * sizeof(float) + MEDIUM * sizeof(double)));
         bench.memory[i] = memory;
@@ -148,11 +150,12 @@ int main(int argc, char **argv)
     printf("\nns per element, of %d\n%-44s %7s %7s\n", MEDIUM, "", "f32", "f64");
     for (const operation *op = all_operations(); !operation_is_activation(op); op++)
         for (int i = 0; i < regime_count; i++)
-            if (regimes[i].is_gamma == (op->form == CALL_GAMMA_GRAD) &&
+            if ((op->form <= CALL_DIRICHLET_GRAD || op->form == CALL_DIRICHLET_BACKWARD) &&
+                regimes[i].is_gamma == (op->form == CALL_GAMMA_GRAD) &&
                 is_chosen(op, argv + 2, argc - 2))
                 time_gradient(&bench, op, &regimes[i]);
 
-    for (int i = 0; i < MAX_OPERANDS; i++)
+    for (int i = 0; i < TIMED_OPERANDS; i++)
         MUST(cudaFree(bench.memory[i]));
     sg_context_destroy(ctx);
     return EXIT_SUCCESS;

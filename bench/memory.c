@@ -22,11 +22,13 @@ static double peak_megabytes(void)
 #endif
 }
 
+enum { OUTPUT_ARRAY = 3 };
+
 static void report(operation op, const sg_tensor *arrays, int64_t rows, double baseline)
 {
     sg_tensor operands[MAX_OPERANDS];
     for (int i = 0; i < op.operands; i++) {
-        const sg_tensor *array = &arrays[i < op.inputs ? i : MAX_INPUTS];
+        const sg_tensor *array = &arrays[i < op.inputs ? i : OUTPUT_ARRAY];
         operands[i] =
             sg_tensor_dense(array->data, array->dtype, 2, (int64_t[]){rows, COUNT / rows});
     }

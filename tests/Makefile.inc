@@ -39,6 +39,7 @@ tests_header_libcompare_la_LIBADD = $(SUPPORT_LIBS)
 LDADD = tests/support/libreference.la $(SUPPORT_LIBS)
 
 interface_programs = \
+	tests/bad_values.paths \
 	tests/catalogue \
 	tests/composite_formulas.paths \
 	tests/composite_layouts.paths \
@@ -49,6 +50,7 @@ interface_programs = \
 	tests/descriptor.paths \
 	tests/digests.paths \
 	tests/layouts.paths \
+	tests/outputs.paths \
 	tests/overlap \
 	tests/refusals \
 	tests/rows.paths \
@@ -56,6 +58,7 @@ interface_programs = \
 	tests/threads
 interface_scripts = tests/demo.sh tests/dispatch.sh tests/header.sh tests/symbols.sh
 
+tests_bad_values_paths_SOURCES = tests/bad_values.c
 tests_composite_formulas_paths_SOURCES = tests/composite_formulas.c
 tests_composite_layouts_paths_SOURCES = tests/composite_layouts.c
 tests_conventions_paths_SOURCES = tests/conventions.c
@@ -64,6 +67,7 @@ tests_descriptor_paths_SOURCES = tests/descriptor.c
 tests_digests_paths_SOURCES = tests/digests.c
 tests_digests_paths_CPPFLAGS = $(AM_CPPFLAGS) -DDIGESTS_FILE='"$(srcdir)/tests/digests.txt"'
 tests_layouts_paths_SOURCES = tests/layouts.c
+tests_outputs_paths_SOURCES = tests/outputs.c
 tests_rows_paths_SOURCES = tests/rows.c
 tests_same_bits_paths_SOURCES = tests/same_bits.c
 

@@ -40,6 +40,7 @@ static void meet(int nth)
 static bool call_is_right(call_form form, const sg_context *ctx, int64_t count, random_state *rng)
 {
     operation op = operation_named(form, "softplus");
+    op = operation_draw_options(&op, rng);
     sg_tensor operands[MAX_OPERANDS];
     operands_new(&op, (sg_dtype)random_integer(rng, SG_F16, SG_F64), count / 20, 20, operands);
     inputs_fill(&op, operands, rng);

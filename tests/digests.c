@@ -8,7 +8,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { ROWS = 4, COLUMNS = 1100, NAME_WIDTH = 47, LINE_SIZE = 160 };
+enum { ROWS = 4, COLUMNS = 1100, GRADED_ROWS = 20, GRADED_COLUMNS = 45 };
+enum { NAME_WIDTH = 47, LINE_SIZE = 160 };
 
 /* The shapes give long sums and short ones, of terms that lie together and apart. */
 static const struct {
@@ -46,7 +47,10 @@ static uint64_t digest_of(const sg_tensor *tensors, int count)
 static uint64_t digest_of_operation(const operation *op, sg_dtype dtype, random_state *rng)
 {
     sg_tensor operands[MAX_OPERANDS];
-    operands_new(op, dtype, operation_is_activation(op) ? 1 : ROWS, COLUMNS, operands);
+    if (operation_is_graded(op))
+        operands_new(op, dtype, GRADED_ROWS, GRADED_COLUMNS, operands);
+    else
+        operands_new(op, dtype, operation_is_activation(op) ? 1 : ROWS, COLUMNS, operands);
     inputs_fill(op, operands, rng);
     operation_run(op, NULL, operands);
     uint64_t digest = digest_of(operands + op->inputs, op->operands - op->inputs);

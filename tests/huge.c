@@ -54,6 +54,8 @@ static void test_offsets(const sg_tensor *huge, call_form form)
         uint16_t *start = (uint16_t *)huge->data + i * near;
         across[i] = (sg_tensor){start, SG_F16, 2, {2, near}, {far, 1}};
         along_backwards[i] = (sg_tensor){start + far, SG_F16, 2, {near, 2}, {1, -far}};
+        operand_fit_shape(&op, i, &across[i], &across[i]);
+        operand_fit_shape(&op, i, &along_backwards[i], &along_backwards[i]);
     }
     inputs_fill(&op, across, &rng);
     bool matches = call_matches_reference(&op, NULL, across);

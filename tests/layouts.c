@@ -56,8 +56,12 @@ static void draw_operands(const operation *op, const family *f, random_state *rn
 {
     sg_tensor shape = view_draw_shape((int)random_integer(rng, f->least_ndim, f->most_ndim),
                                       f->most_elements, rng);
+    /* An empty row has no value. */
+    bool has_value = operand_is_row_value(op, op->operands - 1);
+    if (f->features & EMPTY && has_value && shape.ndim == 1)
+        shape.shape[shape.ndim++] = 3;
     if (f->features & EMPTY)
-        shape.shape[random_integer(rng, 0, shape.ndim - 1)] = 0;
+        shape.shape[random_integer(rng, 0, shape.ndim - 1 - has_value)] = 0;
     shape.dtype = (sg_dtype)random_integer(rng, SG_F16, SG_F64);
     for (int i = 0; i < op->operands; i++) {
         operands[i] = shape;
@@ -66,11 +70,12 @@ static void draw_operands(const operation *op, const family *f, random_state *rn
         bool broadcast = f->features & BROADCAST && i < op->inputs && random_one_in(rng, 2);
         if (broadcast)
             view_shrink(&operands[i], rng);
+        operand_fit_shape(op, i, &shape, &operands[i]);
         bool strided = f->features & STRIDED && !random_one_in(rng, 4);
         buffers[i] = lay_out(&operands[i], strided, broadcast, rng);
     }
     for (int i = op->inputs; f->features & IN_PLACE && i < op->operands; i++)
-        if (random_one_in(rng, 2))
+        if (random_one_in(rng, 2) && !operand_is_row_value(op, i))
             operands[random_integer(rng, 0, op->inputs - 1)] = operands[i];
 }
 
@@ -101,6 +106,7 @@ static bool case_holds(operation op, const family *f, random_state *rng)
     buffer buffers[MAX_OPERANDS] = {0};
     if (f->features & BLENDED)
         draw_options(&op.act, rng);
+    op = operation_draw_options(&op, rng);
     draw_operands(&op, f, rng, operands, buffers);
     const sg_tensor *out = &operands[op.inputs];
     for (int64_t index = 0; index < tensor_count(out); index++)
@@ -132,6 +138,9 @@ static void test_family(family f, const char *calls, call_form first, call_form 
     /* A gradient costs more, and is split among threads sooner. */
     if (first < CALL_FORWARD && f.most_elements > 20000)
         f.most_elements = 20000;
+    operation example = operation_named(last, "log_sigmoid");
+    if (operation_is_graded(&example) && f.most_elements > 1)
+        f.most_elements /= 4;
     random_state rng = random_seeded(f.features * CALL_END + first);
     bool holds = true;
     for (int i = 0; holds && i < f.cases; i++) {
@@ -144,9 +153,13 @@ static void test_family(family f, const char *calls, call_form first, call_form 
 int main(void)
 {
     for (const family *f = families; f < families + LENGTH(families); f++) {
-        test_family(*f, "gradients", CALL_GAMMA_GRAD, CALL_DIRICHLET_GRAD);
-        if (f->least_ndim > 0)
-            test_family(*f, "dirichlet_backward", CALL_DIRICHLET_BACKWARD, CALL_DIRICHLET_BACKWARD);
+        test_family(*f, "gradients", CALL_GAMMA_GRAD, CALL_BETA_LOGIT_GRAD);
+        test_family(*f, "functions", CALL_LGAMMA, CALL_BETA_KL);
+        if (f->least_ndim > 0) {
+            test_family(*f, "gradients of rows", CALL_DIRICHLET_BACKWARD,
+                        CALL_DIRICHLET_LOG_BACKWARD);
+            test_family(*f, "functions of rows", CALL_DIRICHLET_LOG_PROB, CALL_DIRICHLET_KL);
+        }
         test_family(*f, "activations", CALL_FORWARD, CALL_BACKWARD2);
     }
     return tap_finish();

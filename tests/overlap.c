@@ -1,13 +1,12 @@
 /* Overlap is decided exactly: on random views of one small arena, the library agrees with a count
  * of who touches each byte. */
-#include "tests/support/operations.h"
-#include "tests/support/random.h"
+#include "tests/support/inputs.h"
 #include "tests/support/tap.h"
 #include "tests/support/tensors.h"
 
 #include <string.h>
 
-enum { ARENA_SIZE = 8192, CASES = 12000 };
+enum { ARENA_SIZE = 8192, CASES = 12000, GRADED_CASES = 2000 };
 
 static unsigned char *arena;
 
@@ -46,11 +45,14 @@ static void draw_operands(const operation *op, random_state *rng, sg_tensor *ope
     for (int axis = 0; axis < shape.ndim; axis++)
         shape.shape[axis] = random_integer(rng, 1, 6 - shape.ndim);
     int64_t reach = random_integer(rng, 2, 40);
-    const int last = op->operands - 1;
-    for (int i = last; i >= 0; i--)
-        operands[i] = i < last && random_one_in(rng, 3)
-                          ? draw_relative(operands[last], rng)
-                          : draw_view(&shape, i < op->inputs, reach, rng);
+    int model = op->operands - 1 - operand_is_row_value(op, op->operands - 1);
+    operands[model] = draw_view(&shape, false, reach, rng);
+    for (int i = 0; i < op->operands; i++) {
+        if (i != model)
+            operands[i] = random_one_in(rng, 3) ? draw_relative(operands[model], rng)
+                                                : draw_view(&shape, i < op->inputs, reach, rng);
+        operand_fit_shape(op, i, &shape, &operands[i]);
+    }
 }
 
 /* The same bytes for each element, which f16 and bf16 views can be too. */
@@ -63,10 +65,10 @@ static bool same_view(const sg_tensor *input, const sg_tensor *out)
 }
 
 /* Whether the view touches a byte that is taken. An output then takes its own. */
-static bool touches(bool *taken, const sg_tensor *view, const sg_tensor *like, bool is_output)
+static bool touches(bool *taken, const sg_tensor *view, bool is_output)
 {
-    for (int64_t index = 0; index < tensor_count(like); index++) {
-        bool *bytes = taken + ((unsigned char *)tensor_element(view, like, index) - arena);
+    for (int64_t index = 0; index < tensor_count(view); index++) {
+        bool *bytes = taken + ((unsigned char *)tensor_element(view, view, index) - arena);
         for (int64_t byte = 0; byte < dtype_size(view->dtype); byte++) {
             if (bytes[byte])
                 return true;
@@ -79,12 +81,11 @@ static bool touches(bool *taken, const sg_tensor *view, const sg_tensor *like, b
 static bool overlaps_by_brute_force(const operation *op, const sg_tensor *operands)
 {
     bool taken[ARENA_SIZE] = {false};
-    const sg_tensor *first_out = &operands[op->inputs], *last_out = &operands[op->operands - 1];
     for (int i = op->operands - 1; i >= 0; i--) {
-        bool is_output = i >= op->inputs;
-        if (!is_output && (same_view(&operands[i], first_out) || same_view(&operands[i], last_out)))
-            continue;
-        if (touches(taken, &operands[i], first_out, is_output))
+        bool is_in_place = false;
+        for (int j = op->inputs; i < op->inputs && j < op->operands; j++)
+            is_in_place |= !operand_is_row_value(op, j) && same_view(&operands[i], &operands[j]);
+        if (!is_in_place && touches(taken, &operands[i], i >= op->inputs))
             return true;
     }
     return false;
@@ -108,18 +109,22 @@ static void test_random_views(call_form form)
 {
     operation op = operation_named(form, "log_sigmoid");
     random_state rng = random_seeded(form);
-    int refused = 0;
+    int cases = operation_is_graded(&op) ? GRADED_CASES : CASES, refused = 0;
     bool agrees = true;
-    for (int i = 0; agrees && i < CASES; i++) {
+    for (int i = 0; agrees && i < cases; i++) {
         sg_tensor operands[MAX_OPERANDS] = {0};
-        draw_operands(&op, &rng, operands);
-        bool overlaps = overlaps_by_brute_force(&op, operands);
+        /* With more outputs than this, nearly every case would overlap. */
+        operation varied = op;
+        while (varied.operands > op.inputs + 2)
+            varied = operation_draw_options(&op, &rng);
+        draw_operands(&varied, &rng, operands);
+        bool overlaps = overlaps_by_brute_force(&varied, operands);
         refused += overlaps;
-        agrees = verdict_is_right(&op, operands, overlaps ? SG_OVERLAP : SG_OK);
+        agrees = verdict_is_right(&varied, operands, overlaps ? SG_OVERLAP : SG_OK);
     }
-    bool saw_both = refused > CASES / 10 && CASES - refused > CASES / 10;
+    bool saw_both = refused > cases / 10 && cases - refused > cases / 10;
     tap_ok(agrees && saw_both, "%s refuses the views that overlap, and only those", op.name);
-    tap_diag("%d of %d overlap", refused, CASES);
+    tap_diag("%d of %d overlap", refused, cases);
 }
 
 /* Views too large for brute force, whose answer is plain. */

@@ -24,6 +24,8 @@ static void call_init(call *c, call_form form)
     for (int i = 0; i < MAX_OPERANDS; i++) {
         c->tensors[i] = sg_tensor_dense(c->memory[i], SG_F32, 2, (int64_t[]){ROWS, COLUMNS});
         c->operands[i] = &c->tensors[i];
+        if (operand_is_row_value(&c->op, i))
+            c->tensors[i].shape[1] = 1;
     }
     operation_run(&c->op, NULL, c->tensors);
     memset(c->memory, FILL, sizeof c->memory);
@@ -105,6 +107,11 @@ static bool replace_tensor(call *c, int operand, const tensor_fault *fault)
 {
     c->tensors[operand] = fault->tensor;
     c->tensors[operand].data = (char *)c->memory[operand] + fault->byte_offset;
+    if (operand_is_row_value(&c->op, operand)) {
+        for (int i = 0; i < operand; i++)
+            c->tensors[i] = sg_tensor_dense(c->memory[i], SG_F32, 3, (int64_t[]){ROWS, COLUMNS, 2});
+        c->tensors[operand].ndim++;
+    }
     return fault->operands != (operand < c->op.inputs ? OUTPUTS : INPUTS);
 }
 
@@ -112,7 +119,7 @@ static bool drop_tensor(call *c, int operand, const tensor_fault *fault)
 {
     (void)fault;
     c->operands[operand] = NULL;
-    return c->op.form != CALL_BETA_GRAD || operand < c->op.inputs;
+    return !operation_has_optional_outputs(&c->op) || operand < c->op.inputs;
 }
 
 static bool drop_data(call *c, int operand, const tensor_fault *fault)
@@ -125,8 +132,8 @@ static bool drop_data(call *c, int operand, const tensor_fault *fault)
 static bool shift_onto_output(call *c, int operand, const tensor_fault *fault)
 {
     (void)fault;
-    c->tensors[operand].data = c->memory[c->op.operands - 1] + 1;
-    return operand != c->op.operands - 1;
+    c->tensors[operand].data = c->memory[c->op.inputs] + 1;
+    return operand != c->op.inputs;
 }
 
 static void test_tensor_fault(const tensor_fault *fault, spoiler *spoil)
@@ -155,15 +162,6 @@ static void test_tensors(void)
                       shift_onto_output);
 
     call c;
-    call_init(&c, CALL_BETA_GRAD);
-    c.tensors[3] = c.tensors[4];
-    tap_ok(is_refused(&c, SG_OVERLAP, "dx_db"), "beta_grad refuses one view for both outputs");
-
-    call_init(&c, CALL_DIRICHLET_BACKWARD);
-    for (int i = 0; i < c.op.operands; i++)
-        c.tensors[i].ndim = 0;
-    tap_ok(is_refused(&c, SG_BAD_SHAPE, "grad_alpha"), "dirichlet_backward refuses 0-d tensors");
-
     const int64_t ones[9] = {1, 1, 1, 1, 1, 1, 1, 1, 1};
     call_init(&c, CALL_FORWARD);
     c.tensors[0] = sg_tensor_dense(c.memory[0], SG_F32, 9, ones);
@@ -176,6 +174,160 @@ static void test_tensors(void)
 
     sg_tensor empty = sg_tensor_vector(NULL, SG_F32, 0);
     tap_ok(sg_gamma_grad(NULL, &empty, &empty, &empty) == SG_OK, "an empty tensor needs no data");
+}
+
+/* Outputs, options and rows ---------------------------------------------------------------- */
+
+/* Spoils a call, and returns the name of the culprit, or NULL if the fault does not apply. */
+typedef const char *call_spoiler(call *c);
+
+static const char *drop_all_outputs(call *c)
+{
+    for (int i = c->op.inputs; i < c->op.operands; i++)
+        c->operands[i] = NULL;
+    return operation_is_graded(&c->op) ? "value" : c->op.operand_names[c->op.inputs];
+}
+
+static const char *share_outputs(call *c)
+{
+    int first = c->op.inputs;
+    if (c->op.operands == first + 1 || operand_is_row_value(&c->op, first + 1))
+        return NULL;
+    c->tensors[first + 1] = c->tensors[first];
+    return c->op.operand_names[first + 1];
+}
+
+static const char *set_tail(call *c, int tail)
+{
+    bool takes_tail = c->op.tail != 0;
+    c->op.tail = (sg_tail)tail;
+    return takes_tail ? "tail" : NULL;
+}
+
+static const char *zero_tail(call *c)
+{
+    return set_tail(c, 0);
+}
+
+static const char *pass_last_tail(call *c)
+{
+    return set_tail(c, SG_LOG_SF + 1);
+}
+
+static const char *zero_variate(call *c)
+{
+    c->op.variate = 0;
+    return c->op.takes_variate ? "variate" : NULL;
+}
+
+static const char *pass_last_variate(call *c)
+{
+    c->op.variate = SG_LOG_X + 1;
+    return c->op.takes_variate ? "variate" : NULL;
+}
+
+static sg_tensor *row_value_of(call *c)
+{
+    int last = c->op.operands - 1;
+    return operand_is_row_value(&c->op, last) ? &c->tensors[last] : NULL;
+}
+
+static const char *drop_all_axes(call *c)
+{
+    for (int i = 0; i < c->op.operands; i++)
+        c->tensors[i].ndim = operand_is_row_value(&c->op, i);
+    if (!operation_is_on_rows(&c->op))
+        return NULL;
+    return c->op.operand_names[row_value_of(c) ? 0 : c->op.inputs];
+}
+
+static const char *empty_the_rows(call *c)
+{
+    for (int i = 0; i < c->op.operands - 1; i++)
+        c->tensors[i].shape[1] = 0;
+    return row_value_of(c) ? "value" : NULL;
+}
+
+/* Else the value would depend on whether a gradient is asked for. */
+static const char *stretch_the_rows(call *c)
+{
+    for (int i = 0; i < c->op.inputs; i++)
+        c->tensors[i].shape[1] = 1;
+    return row_value_of(c) ? c->op.operand_names[c->op.inputs] : NULL;
+}
+
+static const char *set_axes_of_value(call *c, int ndim)
+{
+    if (!row_value_of(c))
+        return NULL;
+    const int64_t shape[MAX_DIMS] = {ROWS, 1, 1, 1, 1, 1, 1, 1};
+    *row_value_of(c) = sg_tensor_dense(row_value_of(c)->data, SG_F32, ndim, shape);
+    row_value_of(c)->ndim++;
+    return "value";
+}
+
+static const char *keep_axis_of_rows(call *c)
+{
+    return set_axes_of_value(c, 2);
+}
+
+static const char *fill_axes_of_value(call *c)
+{
+    return set_axes_of_value(c, MAX_DIMS);
+}
+
+/* One row serves for all, and is as long as the values are many. */
+static const char *put_value_in_place(call *c)
+{
+    for (int i = 0; i < c->op.operands; i++)
+        c->tensors[i].shape[1] = operand_is_row_value(&c->op, i) ? 1 : ROWS;
+    if (!row_value_of(c))
+        return NULL;
+    c->tensors[0] = *row_value_of(c);
+    c->tensors[0].ndim = 1;
+    return "value";
+}
+
+static const struct {
+    const char *name;
+    sg_status status;
+    call_spoiler *spoil;
+} call_faults[] = {
+    {"NULL for all outputs", SG_BAD_ARGUMENT, drop_all_outputs},
+    {"one view for two outputs", SG_OVERLAP, share_outputs},
+    {"tail 0", SG_BAD_ARGUMENT, zero_tail},
+    {"an unknown tail", SG_BAD_ARGUMENT, pass_last_tail},
+    {"variate 0", SG_BAD_ARGUMENT, zero_variate},
+    {"an unknown variate", SG_BAD_ARGUMENT, pass_last_variate},
+    {"rows without an axis", SG_BAD_SHAPE, drop_all_axes},
+    {"a value for rows of length 0", SG_BAD_SHAPE, empty_the_rows},
+    {"a gradient with longer rows than any input", SG_BAD_SHAPE, stretch_the_rows},
+    {"a value that keeps the rows' axis", SG_BAD_SHAPE, keep_axis_of_rows},
+    {"a value of 8 axes", SG_BAD_SHAPE, fill_axes_of_value},
+    {"a value in the place of an input", SG_OVERLAP, put_value_in_place},
+};
+
+static void test_calls(void)
+{
+    for (int i = 0; i < LENGTH(call_faults); i++) {
+        int tried = 0, refused = 0;
+        for (call_form form = CALL_GAMMA_GRAD; form < CALL_END; form++) {
+            call c;
+            call_init(&c, form);
+            const char *culprit = call_faults[i].spoil(&c);
+            tried += culprit != NULL;
+            refused += culprit != NULL && is_refused(&c, call_faults[i].status, culprit);
+        }
+        tap_ok(tried > 0 && refused == tried, "every call that could be given %s refuses it",
+               call_faults[i].name);
+    }
+
+    sg_tensor no_rows = sg_tensor_dense(NULL, SG_F32, 2, (int64_t[]){0, 0});
+    sg_tensor no_values = sg_tensor_vector(NULL, SG_F32, 0);
+    sg_tensor empty_rows = sg_tensor_dense(NULL, SG_F32, 2, (int64_t[]){ROWS, 0});
+    tap_ok(sg_dirichlet_entropy(NULL, &no_rows, &no_values, &no_rows) == SG_OK &&
+               sg_dirichlet_entropy(NULL, &empty_rows, NULL, &empty_rows) == SG_OK,
+           "rows of length 0 are accepted where no value is asked of them");
 }
 
 /* Descriptors ------------------------------------------------------------------------------- */
@@ -273,6 +425,7 @@ static void test_status_strings(void)
 int main(void)
 {
     test_tensors();
+    test_calls();
     test_descriptors();
     test_look_ups();
     test_contexts();

@@ -1,5 +1,4 @@
-/* sg_dirichlet_backward sums whole rows, of any length, in an order that depends on the shape
- * alone. */
+/* The calls on rows sum whole rows, of any length, in an order that depends on the shape alone. */
 #include "tests/support/inputs.h"
 #include "tests/support/reference.h"
 #include "tests/support/tap.h"
@@ -12,8 +11,13 @@
 
 enum { X, ALPHA, GRAD_X, GRAD_ALPHA, ROWS = 3 };
 
-/* Around the sizes of vectors, of blocks, and of any bounded scratch memory. */
-static const int64_t lengths[] = {2, 3, 7, 16, 31, 33, 100, 255, 257, 1024, 2049, 9001, 70001};
+/* Around the sizes of vectors, of the partial sums, of a block and the rows that share one, and of
+ * any bounded scratch memory. */
+static const int64_t lengths[] = {1,   2,   3,   7,   16,  31,   32,   33,   100,
+                                  171, 256, 257, 512, 513, 1024, 2049, 9001, 66001};
+
+/* Past this length, one row has to do for the dearer calls. */
+enum { LONG_ROW = 2000 };
 
 /* Values on a binary grid, so that each row of x adds up to 1 and a naive sum is exact. */
 static void fill_on_grid(const sg_tensor *operands, int64_t length, random_state *rng)
@@ -80,71 +84,156 @@ static bool follows_definition(const operation *op, sg_dtype dtype, int64_t leng
     return follows;
 }
 
-/* Column-major and in place on several threads, against dense rows on one. */
-static bool ignores_layout(const operation *op, int64_t length, random_state *rng)
+/* Pulling g back from log x is pulling g / x back from x. The tolerance allows for the
+ * rounding of the log. */
+static bool log_backward_follows_plain(int64_t length, random_state *rng)
 {
-    sg_tensor operands[MAX_OPERANDS];
-    operands_new(op, SG_F64, 2, length, operands);
-    for (int i = 0; i < op->operands; i++) {
-        operands[i].strides[0] = 1;
-        operands[i].strides[1] = 2;
+    operation plain = operation_make(CALL_DIRICHLET_BACKWARD, NULL);
+    operation from_log = operation_make(CALL_DIRICHLET_LOG_BACKWARD, NULL);
+    sg_tensor right[MAX_OPERANDS], operands[MAX_OPERANDS];
+    operands_new(&plain, SG_F64, ROWS, length, right);
+    operands_new(&from_log, SG_F64, ROWS, length, operands);
+    fill_on_grid(right, length, rng);
+    const double *x = right[X].data, *alpha = right[ALPHA].data, *g = right[GRAD_X].data;
+    for (int64_t index = 0; index < ROWS * length; index++) {
+        tensor_set(&operands[X], right, index, log(x[index]));
+        tensor_set(&operands[ALPHA], right, index, alpha[index]);
+        tensor_set(&operands[GRAD_X], right, index, g[index] * x[index]);
     }
-    inputs_fill(op, operands, rng);
-    sg_tensor in_place[] = {operands[X], operands[ALPHA], operands[GRAD_X],
-                            operands[random_integer(rng, X, GRAD_X)]};
+    operation_run(&plain, NULL, right);
+    operation_run(&from_log, NULL, operands);
+
+    bool follows = true;
+    const double *results = operands[GRAD_ALPHA].data, *rights = right[GRAD_ALPHA].data;
+    for (int64_t index = 0; follows && index < ROWS * length; index++) {
+        double size = fabs(rights[index]) + x[index] / alpha[index];
+        follows = fabs(results[index] - rights[index]) <= 1e-11 * size;
+        if (!follows)
+            tap_diag("element %" PRId64 " is %a, and should be %a", index, results[index],
+                     rights[index]);
+    }
+    operands_free(&plain, right);
+    operands_free(&from_log, operands);
+    return follows;
+}
+
+/* The textbook forms of the value and of the derivative in the first concentration, on one row. */
+typedef struct {
+    double value, slope;
+} textbook_result;
+
+static textbook_result by_textbook(call_form form, const double *first, const double *last,
+                                   int64_t length)
+{
+    const double *p = form == CALL_DIRICHLET_LOG_PROB ? last : first;
+    double n = 0, q_total = 0, log_b = 0, log_b_of_q = 0;
+    for (int64_t i = 0; i < length; i++) {
+        n += p[i];
+        log_b += lgamma(p[i]);
+        q_total += form == CALL_DIRICHLET_KL ? last[i] : 1;
+        log_b_of_q += form == CALL_DIRICHLET_KL ? lgamma(last[i]) : 0;
+    }
+    double value = lgamma(n) - log_b, psi_n = sg_digamma_f64(n);
+    if (form == CALL_DIRICHLET_LOG_PROB) {
+        for (int64_t i = 0; i < length; i++)
+            value += (p[i] - 1) * log(first[i]);
+        return (textbook_result){value, log(first[0]) + psi_n - sg_digamma_f64(p[0])};
+    }
+
+    bool is_kl = form == CALL_DIRICHLET_KL;
+    for (int64_t i = 0; i < length; i++)
+        value += (p[i] - (is_kl ? last[i] : 1)) * (sg_digamma_f64(p[i]) - psi_n);
+    double slope =
+        (p[0] - (is_kl ? last[0] : 1)) * sg_trigamma_f64(p[0]) - (n - q_total) * sg_trigamma_f64(n);
+    return is_kl ? (textbook_result){value + log_b_of_q - lgamma(q_total), slope}
+                 : (textbook_result){-value, -slope};
+}
+
+/* The tolerance is the textbook's own, and far below what one component adds. */
+static bool function_follows_textbook(call_form form, int64_t length, random_state *rng)
+{
+    operation op = operation_make(form, NULL);
+    int64_t rows = length < LONG_ROW ? ROWS : 1;
+    sg_tensor operands[MAX_OPERANDS];
+    operands_new(&op, SG_F64, rows, length, operands);
+    inputs_fill_tame(&op, operands, rng);
+    operation_run(&op, NULL, operands);
+
+    const double *first = operands[0].data, *last = operands[op.inputs - 1].data;
+    const double *slopes = operands[op.inputs + (form == CALL_DIRICHLET_LOG_PROB)].data;
+    const double *values = operands[op.operands - 1].data;
+    bool follows = true;
+    for (int64_t row = 0, start = 0; follows && row < rows; row++, start += length) {
+        textbook_result right = by_textbook(form, first + start, last + start, length);
+        follows = fabs(values[row] - right.value) <= 1e-10 * (double)length &&
+                  fabs(slopes[start] - right.slope) <= 1e-10;
+        if (!follows)
+            tap_diag("%s of row %" PRId64 " is %a with slope %a, and should be %a with slope %a",
+                     op.name, row, values[row], slopes[start], right.value, right.slope);
+    }
+    operands_free(&op, operands);
+    return follows;
+}
+
+/* Column-major and in place on several threads, against one dense row at a time. Short rows fill
+ * more than two blocks. */
+static bool ignores_layout(call_form form, int64_t length, random_state *rng)
+{
+    operation op = operation_make(form, NULL);
+    op = operation_with_options(&op, SG_CDF, (sg_variate)random_integer(rng, SG_X, SG_LOG_X));
+    int64_t rows = length > LONG_ROW && operation_is_graded(&op) ? 1 : 2 + 1100 / length;
+    sg_tensor operands[MAX_OPERANDS], in_place[MAX_OPERANDS];
+    operands_new(&op, SG_F64, rows, length, operands);
+    for (int i = 0; i < op.operands; i++) {
+        operands[i].strides[0] = 1;
+        operands[i].strides[1] = rows;
+        in_place[i] = operands[i];
+    }
+    inputs_fill(&op, operands, rng);
+    in_place[op.inputs] = operands[random_integer(rng, 0, op.inputs - 1)];
     sg_context *ctx = context_with_threads(3);
-    bool matches = call_matches_reference(op, ctx, in_place);
+    bool matches = call_matches_reference(&op, ctx, in_place);
     sg_context_destroy(ctx);
-    operands_free(op, operands);
+    operands_free(&op, operands);
     return matches;
 }
 
-static bool spoils_only_its_row(const operation *op, int64_t length, int operand, double bad_value,
-                                random_state *rng)
+/* The other tests leave it to the last input to say how long the rows are. */
+static bool takes_length_from_first_input(call_form form, random_state *rng)
 {
+    operation op = operation_make(form, NULL);
     sg_tensor operands[MAX_OPERANDS];
-    const sg_tensor *out = &operands[GRAD_ALPHA];
-    operands_new(op, SG_F32, ROWS, length, operands);
-    fill_on_grid(operands, length, rng);
-    int64_t bad_index = length + random_integer(rng, 0, length - 1);
-    tensor_set(&operands[operand], out, bad_index, bad_value);
-    operation_run(op, NULL, operands);
+    operands_new(&op, SG_F64, ROWS, 5, operands);
+    operands[1].ndim = 0;
+    inputs_fill_tame(&op, operands, rng);
+    bool matches = call_matches_reference(&op, NULL, operands);
+    operands_free(&op, operands);
+    return matches;
+}
 
-    bool holds = true;
-    for (int64_t index = 0; holds && index < ROWS * length; index++) {
-        double result = tensor_get(out, out, index);
-        holds = index / length == 1 ? isnan(result) : isfinite(result);
-        if (!holds)
-            tap_diag("with element %" PRId64 " bad in rows of %" PRId64 ", element %" PRId64
-                     " is %a",
-                     bad_index, length, index, result);
-    }
-    operands_free(op, operands);
-    return holds;
+static void test_length(int64_t length, random_state *rng)
+{
+    operation op = operation_make(CALL_DIRICHLET_BACKWARD, NULL);
+    bool follow = follows_definition(&op, SG_F32, length, rng) &&
+                  follows_definition(&op, SG_F64, length, rng) &&
+                  log_backward_follows_plain(length, rng);
+    for (call_form form = CALL_DIRICHLET_LOG_PROB; form <= CALL_DIRICHLET_KL; form++)
+        follow = follow && function_follows_textbook(form, length, rng);
+    tap_ok(follow, "rows of %" PRId64 " follow the definitions", length);
+
+    bool ignore = true;
+    for (call_form form = CALL_DIRICHLET_BACKWARD; form <= CALL_DIRICHLET_KL; form++)
+        ignore = ignore && ignores_layout(form, length, rng);
+    tap_ok(ignore, "rows of %" PRId64 " give the same bits strided, in place and threaded", length);
 }
 
 int main(void)
 {
-    operation op = operation_make(CALL_DIRICHLET_BACKWARD, NULL);
-    random_state rng = random_for(&op);
-
-    for (int i = 0; i < LENGTH(lengths); i++) {
-        tap_ok(follows_definition(&op, SG_F32, lengths[i], &rng) &&
-                   follows_definition(&op, SG_F64, lengths[i], &rng),
-               "rows of %" PRId64 " follow the definition", lengths[i]);
-        tap_ok(ignores_layout(&op, lengths[i], &rng),
-               "rows of %" PRId64 " give the same bits strided, in place and threaded", lengths[i]);
-    }
-
-    static const struct {
-        int operand;
-        double value;
-    } bad[] = {{X, NAN},   {X, -0.25},  {X, 1.5},          {ALPHA, NAN},
-               {ALPHA, 0}, {ALPHA, -1}, {ALPHA, INFINITY}, {GRAD_X, NAN}};
-    for (int i = 0; i < LENGTH(bad); i++)
-        tap_ok(spoils_only_its_row(&op, 5, bad[i].operand, bad[i].value, &rng) &&
-                   spoils_only_its_row(&op, 5003, bad[i].operand, bad[i].value, &rng),
-               "%s = %g makes its whole row NaN, and no other", op.operand_names[bad[i].operand],
-               bad[i].value);
+    random_state rng = random_named("rows");
+    for (int i = 0; i < LENGTH(lengths); i++)
+        test_length(lengths[i], &rng);
+    tap_ok(takes_length_from_first_input(CALL_DIRICHLET_LOG_PROB, &rng) &&
+               takes_length_from_first_input(CALL_DIRICHLET_KL, &rng),
+           "one concentration may serve for every component");
     return tap_finish();
 }

@@ -8,15 +8,20 @@
 enum {
     ACTIVATION_COUNT = 2000,
     GRADIENT_COUNT = 12000, /* they have more branches to reach */
+    GRADED_COUNT = 6000,    /* these cost more */
+    OPTION_COUNT = 2000,    /* and these share their branches among the options */
     LONGEST_SLICE = 70      /* past four vectors of sixteen lanes */
 };
 
-/* Repeats the call on short slices: every length of tail, at arbitrary alignments. */
+/* Repeats the call on short slices: every length of tail, at arbitrary alignments. The dearer
+ * calls take a few lengths each. */
 static bool slices_match(const operation *op, const sg_tensor *whole, random_state *rng)
 {
     sg_dtype dtype = whole->dtype;
     bool matches = true;
-    for (int64_t length = 1; matches && length <= LONGEST_SLICE; length++) {
+    int step = operation_is_graded(op) ? 23 : 1;
+    for (int64_t length = random_integer(rng, 1, step); matches && length <= LONGEST_SLICE;
+         length += step) {
         int64_t start = random_integer(rng, 0, tensor_count(whole) - length);
         sg_tensor right[MAX_OPERANDS], slice[MAX_OPERANDS];
         for (int i = 0; i < op->operands; i++) {
@@ -35,6 +40,8 @@ static void test_operation(const operation *op)
 {
     random_state rng = random_for(op);
     int64_t count = operation_is_activation(op) ? ACTIVATION_COUNT : GRADIENT_COUNT;
+    if (operation_is_graded(op))
+        count = op->takes_variate ? OPTION_COUNT : GRADED_COUNT;
     bool matches = true;
     for (sg_dtype dtype = SG_F16; matches && dtype <= SG_F64; dtype++) {
         sg_tensor operands[MAX_OPERANDS];
@@ -50,7 +57,7 @@ static void test_operation(const operation *op)
 int main(void)
 {
     for (const operation *op = all_operations(); op->form; op++)
-        if (op->form != CALL_DIRICHLET_BACKWARD)
+        if (!operation_is_on_rows(op))
             test_operation(op);
     return tap_finish();
 }

@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* Enough work for seven threads, and no multiple of any block. */
-enum { ACTIVATION_ROWS = 163, GRADIENT_ROWS = 29, COLUMNS = 1009 };
+enum { ACTIVATION_ROWS = 163, GRADIENT_ROWS = 29, GRADED_ROWS = 8, COLUMNS = 1009 };
 
 static bool same_bytes(const operation *op, const sg_tensor *operands, const sg_tensor *right)
 {
@@ -40,7 +40,8 @@ static void test_operation(const operation *op, sg_dtype dtype)
 {
     random_state rng = random_for(op);
     sg_tensor operands[MAX_OPERANDS], first_rows[MAX_OPERANDS];
-    operands_new(op, dtype, operation_is_activation(op) ? ACTIVATION_ROWS : GRADIENT_ROWS, COLUMNS,
+    int64_t rows = operation_is_graded(op) ? GRADED_ROWS : GRADIENT_ROWS;
+    operands_new(op, dtype, operation_is_activation(op) ? ACTIVATION_ROWS : rows, COLUMNS,
                  operands);
     for (int i = 0; i < op->operands; i++) {
         first_rows[i] = operands[i];

@@ -78,7 +78,8 @@ static bool reports_every_failure(const mirrored_call *call)
 static void test_failures(random_state *rng)
 {
     const operation ops[] = {operation_named(CALL_FORWARD, "softplus"),
-                             operation_make(CALL_DIRICHLET_BACKWARD, NULL)};
+                             operation_make(CALL_DIRICHLET_BACKWARD, NULL),
+                             operation_make(CALL_DIRICHLET_KL, NULL)};
     for (int i = 0; i < LENGTH(ops); i++) {
         mirrored_call call = mirror_dense(&ops[i], SG_F32, 1, 600, rng);
         mirror_upload(&call, NULL);
@@ -91,8 +92,9 @@ static void test_failures(random_state *rng)
 
         machine.is_out_of_memory = true;
         sg_status status = attempt(&call);
-        if (ops[i].form == CALL_DIRICHLET_BACKWARD)
-            tap_ok(refused(status, SG_NO_MEMORY, "scratch"), "a lack of scratch memory is named");
+        if (operation_is_on_rows(&ops[i]))
+            tap_ok(refused(status, SG_NO_MEMORY, "scratch"), "%s names a lack of scratch memory",
+                   ops[i].name);
         else
             tap_ok(status == SG_OK, "an elementwise call allocates nothing");
         machine.is_out_of_memory = false;

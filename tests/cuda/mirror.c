@@ -72,7 +72,8 @@ mirrored_call mirror_dense(const operation *op, sg_dtype dtype, int64_t rows, in
 {
     sg_tensor views[MAX_OPERANDS];
     for (int i = 0; i < MAX_OPERANDS; i++)
-        views[i] = sg_tensor_dense(NULL, dtype, 2, (int64_t[]){rows, columns});
+        views[i] = sg_tensor_dense(NULL, dtype, 2,
+                                   (int64_t[]){rows, operand_is_row_value(op, i) ? 1 : columns});
     return mirror_views(op, views, NULL, rng);
 }
 
@@ -99,7 +100,7 @@ static void describe_difference(const mirrored_call *call, int i, int64_t at, do
              call->op.name, at, call->op.operand_names[i], got, right);
     operands_describe(&call->op, call->on_device);
 
-    const sg_tensor *out = &call->on_host[call->op.inputs];
+    const sg_tensor *out = operands_whole(&call->op, call->on_host);
     for (int64_t index = 0; index < tensor_count(out); index++)
         if (tensor_element(&call->on_host[i], out, index) == memory->host + at)
             for (int j = 0; j < call->op.inputs; j++)

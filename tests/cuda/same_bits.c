@@ -20,14 +20,19 @@ static bool dense_tensors_match(const operation *op, const sg_context *ctx, rand
 }
 
 /* Axes in any order and direction, with gaps. */
-static sg_tensor random_view(sg_tensor view, bool may_broadcast, random_state *rng)
+static sg_tensor random_view(const operation *op, int operand, const sg_tensor *whole,
+                             random_state *rng)
 {
+    sg_tensor view = *whole;
+    for (int axis = 0; axis < view.ndim && operand < op->inputs; axis++)
+        if (random_one_in(rng, 4))
+            view.shape[axis] = 1;
+    operand_fit_shape(op, operand, whole, &view);
+
     int64_t stride = random_integer(rng, 1, 2);
     int fastest = (int)random_integer(rng, 0, view.ndim - 1);
     for (int i = 0; i < view.ndim; i++) {
         int axis = (fastest + i) % view.ndim;
-        if (may_broadcast && random_one_in(rng, 4))
-            view.shape[axis] = 1;
         view.strides[axis] = random_one_in(rng, 4) ? -stride : stride;
         stride = stride * view.shape[axis] + random_integer(rng, 0, 1);
     }
@@ -46,7 +51,7 @@ static sg_tensor random_shape(random_state *rng)
 static operation with_random_options(operation op, random_state *rng)
 {
     if (!operation_is_activation(&op))
-        return op;
+        return operation_draw_options(&op, rng);
     op.act.accumulate = random_one_in(rng, 4) ? SG_F64 : SG_F32;
     op.act.nan_policy = random_one_in(rng, 2) ? SG_NAN_SUPPRESS : SG_NAN_PROPAGATE;
     op.act.result_scale = random_one_in(rng, 4) ? -0.3 : 1;
@@ -57,11 +62,12 @@ static operation with_random_options(operation op, random_state *rng)
 /* Half of the calls have no f64 operand, so that both precisions run. */
 static bool random_layouts_match(const operation *op, const sg_context *ctx, random_state *rng)
 {
-    for (int trial = 0; trial < RANDOM_LAYOUTS; trial++) {
+    /* Each trial draws its own options, so the operations of one form share the work. */
+    for (int trial = 0; trial < (op->tail ? 2 : RANDOM_LAYOUTS); trial++) {
         operation varied = with_random_options(*op, rng);
         sg_tensor shaped = random_shape(rng), views[MAX_OPERANDS];
-        for (int i = 0; i < op->operands; i++) {
-            views[i] = random_view(shaped, i < op->inputs, rng);
+        for (int i = 0; i < varied.operands; i++) {
+            views[i] = random_view(&varied, i, &shaped, rng);
             views[i].dtype = (sg_dtype)random_integer(rng, SG_F16, trial % 2 ? SG_F64 : SG_F32);
         }
         if (trial == 0)
@@ -141,13 +147,30 @@ static bool conversions_match(const sg_context *ctx, sg_dtype from, sg_dtype to,
 }
 
 /* Only f64 shows a change in the order of a sum. */
-static bool rows_match(const sg_context *ctx, int64_t rows, int64_t width, random_state *rng)
+static bool rows_match(const sg_context *ctx, call_form form, int64_t rows, int64_t width,
+                       random_state *rng)
 {
-    operation op = operation_make(CALL_DIRICHLET_BACKWARD, NULL);
+    operation op = operation_make(form, NULL);
+    op = operation_with_options(&op, SG_CDF, (sg_variate)random_integer(rng, SG_X, SG_LOG_X));
     mirrored_call call = mirror_dense(&op, SG_F64, rows, width, rng);
     if (width % 2 == 1)
-        mirror_in_place(&call, 2);
+        mirror_in_place(&call, op.inputs - 1);
     return mirror_gives_cpu_bits(&call, ctx);
+}
+
+/* Which launches a long row takes depends on whether its value is wanted. */
+static bool row_outputs_match(const sg_context *ctx, call_form form, random_state *rng)
+{
+    operation op = operation_make(form, NULL);
+    bool match = true;
+    for (unsigned wanted = 1; match && wanted < op.wanted; wanted++) {
+        operation fewer = operation_with_outputs(&op, wanted);
+        mirrored_call few = mirror_dense(&fewer, SG_F32, 40, 3, rng);
+        mirrored_call many = mirror_dense(&fewer, SG_F32, 2, 600, rng);
+        match = mirror_gives_cpu_bits(&few, ctx);
+        match &= mirror_gives_cpu_bits(&many, ctx);
+    }
+    return match;
 }
 
 static void test_rows(const sg_context *ctx, random_state *rng)
@@ -158,11 +181,18 @@ static void test_rows(const sg_context *ctx, random_state *rng)
         {300, 1},  {300, 2},   {101, 3},     {50, 11},    {37, 16},    {19, 17},
         {19, 31},  {19, 32},   {19, 33},     {9, 511},    {9, 512},    {9, 513},
         {3, 3000}, {2, 40001}, {8200, 1537}, {700, 9001}, {1, 3000001}};
-    for (int i = 0; i < LENGTH(shapes); i++)
-        if (!CUDA_IS_SIMULATED || shapes[i][0] * shapes[i][1] < 100000)
-            tap_ok(rows_match(ctx, shapes[i][0], shapes[i][1], rng),
-                   "%" PRId64 " rows of %" PRId64 " are summed in the CPU's order", shapes[i][0],
-                   shapes[i][1]);
+    for (int i = 0; i < LENGTH(shapes); i++) {
+        if (CUDA_IS_SIMULATED && shapes[i][0] * shapes[i][1] > 100000)
+            continue;
+        bool match = true;
+        for (call_form form = CALL_DIRICHLET_BACKWARD; form <= CALL_DIRICHLET_KL; form++)
+            match = match && rows_match(ctx, form, shapes[i][0], shapes[i][1], rng);
+        tap_ok(match, "%" PRId64 " rows of %" PRId64 " are summed in the CPU's order", shapes[i][0],
+               shapes[i][1]);
+    }
+    for (call_form form = CALL_DIRICHLET_LOG_PROB; form <= CALL_DIRICHLET_KL; form++)
+        tap_ok(row_outputs_match(ctx, form, rng), "%s gives the CPU's bits for any of its outputs",
+               operation_make(form, NULL).name);
 }
 
 int main(void)

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-/* Long enough for sg_dirichlet_backward to need scratch memory. */
+/* Long enough for a call on rows to need scratch memory. */
 enum { ROWS = 3, COLUMNS = 1100 };
 
 static cudaStream_t new_stream(void)
@@ -125,9 +125,10 @@ static void test_kinds_of_memory(const sg_context *ctx)
 int main(void)
 {
     sg_context *ctx = cuda_context_or_skip(NULL);
-    const operation ops[] = {operation_named(CALL_BACKWARD, "softplus"),
-                             operation_make(CALL_GAMMA_GRAD, NULL),
-                             operation_make(CALL_DIRICHLET_BACKWARD, NULL)};
+    const operation ops[] = {
+        operation_named(CALL_BACKWARD, "softplus"), operation_make(CALL_GAMMA_GRAD, NULL),
+        operation_make(CALL_BETA_CDF, NULL), operation_make(CALL_DIRICHLET_BACKWARD, NULL),
+        operation_make(CALL_DIRICHLET_LOG_PROB, NULL)};
     random_state rng = random_seeded(1);
     for (int i = 0; i < LENGTH(ops); i++) {
         tap_ok(runs_only_when_replayed(&ops[i], &rng),

@@ -4,7 +4,17 @@
 #include "tests/support/tap.h"
 #include "tests/support/tensors.h"
 
-enum { COUNT = 1500 };
+static bool result_matches(const operation *op, const sg_tensor *out, const double *arguments,
+                           double result, double residue, double right)
+{
+    if (same_value(operation_is_flat_at(op, result) ? 0 : result, right) &&
+        (residue == 0 || !isfinite(right)))
+        return true;
+    tap_diag("%s in %s of (%a, %a, %a, %a) is %a, and should be %a; less that, it is %a", op->name,
+             dtype_name(out->dtype), arguments[0], arguments[1], arguments[2], arguments[3], result,
+             right, residue);
+    return false;
+}
 
 static bool element_matches(const operation *op, const sg_tensor *operands, int64_t index)
 {
@@ -15,25 +25,26 @@ static bool element_matches(const operation *op, const sg_tensor *operands, int6
         arguments[i] = is_tensor ? tensor_get(&operands[i], out, index) : op->act.param[i - 1];
     }
     /* A last product fused with the subtraction would leave its rounding error instead of 0. */
-    double right = tensor_get(out, out, index);
-    const header_function *function = header_function_of(op, 0);
-    double result = header_call(function, out->dtype == SG_F64, arguments, -0.0);
-    double residue = header_call(function, out->dtype == SG_F64, arguments, -right);
-    if (operation_is_flat_at(op, result))
-        result = 0;
-    if (same_value(result, right) && (residue == 0 || !isfinite(right)))
-        return true;
-    tap_diag("%s in %s of (%a, %a, %a) is %a, and should be %a; less that, it is %a", op->name,
-             dtype_name(out->dtype), arguments[0], arguments[1], arguments[2], result, right,
-             residue);
-    return false;
+    double neutral[MAX_OPERANDS] = {0}, negated[MAX_OPERANDS] = {0};
+    for (int i = op->inputs; i < op->operands; i++) {
+        neutral[i] = -0.0;
+        negated[i] = -tensor_get(&operands[i], out, index);
+    }
+    double results[MAX_OPERANDS], residues[MAX_OPERANDS];
+    header_results(op, out->dtype == SG_F64, arguments, neutral, results);
+    header_results(op, out->dtype == SG_F64, arguments, negated, residues);
+    for (int i = op->inputs; i < op->operands; i++)
+        if (!result_matches(op, out, arguments, results[i], residues[i], -negated[i]))
+            return false;
+    return true;
 }
 
 static void test_operation(const operation *op, sg_dtype dtype)
 {
     random_state rng = random_for(op);
+    int64_t count = op->takes_variate ? 400 : 1500;
     sg_tensor operands[MAX_OPERANDS];
-    operands_new(op, dtype, 1, COUNT, operands);
+    operands_new(op, dtype, 1, count, operands);
     inputs_fill(op, operands, &rng);
     if (operation_is_activation(op) && op->form != CALL_FORWARD) {
         const sg_tensor *dy = &operands[1];
@@ -43,18 +54,22 @@ static void test_operation(const operation *op, sg_dtype dtype)
     operation_run(op, NULL, operands);
 
     bool matches = true;
-    for (int64_t index = 0; matches && index < COUNT; index++)
+    for (int64_t index = 0; matches && index < count; index++)
         matches = element_matches(op, operands, index);
-    tap_ok(matches, "%s in %s gives the library's bits", op->name, dtype_name(dtype));
+    tap_ok(matches, "%s in %s gives the library's bits for %d outputs", op->name, dtype_name(dtype),
+           op->operands - op->inputs);
     operands_free(op, operands);
 }
 
 int main(void)
 {
     for (const operation *op = all_operations(); op->form; op++) {
-        if (op->form != CALL_DIRICHLET_BACKWARD && op->form != CALL_BETA_GRAD) {
-            test_operation(op, SG_F32);
-            test_operation(op, SG_F64);
+        for (sg_dtype dtype = SG_F32; dtype <= SG_F64 && !operation_is_on_rows(op); dtype++) {
+            test_operation(op, dtype);
+            if (operation_is_graded(op)) {
+                operation value_alone = operation_with_outputs(op, 1);
+                test_operation(&value_alone, dtype);
+            }
         }
     }
     return tap_finish();

@@ -14,6 +14,18 @@
     }
 EACH_HEADER_FUNCTION
 
+#define GRADED_IN(type, suffix, count, function, ...)                                              \
+    __global__ void call_##function##suffix(type *in, sg_tail tail, sg_variate variate)            \
+    {                                                                                              \
+        (void)tail;                                                                                \
+        (void)variate;                                                                             \
+        in[0] = function##suffix(SG_IMPL_SPREAD_##count(in) __VA_ARGS__);                          \
+        in[1] = function##_with_grad##suffix(SG_IMPL_SPREAD_##count(in) __VA_ARGS__, in + 2);      \
+    }
+#define GRADED_FUNCTION(form, ...)                                                                 \
+    GRADED_IN(float, _f32, __VA_ARGS__) GRADED_IN(double, _f64, __VA_ARGS__)
+EACH_GRADED_FUNCTION
+
 __global__ void convert(sg_f16 *f16, sg_bf16 *bf16, double f64)
 {
     f16[0] = sg_f16_from_f32(sg_bf16_to_f32(bf16[1]));

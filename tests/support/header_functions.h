@@ -17,8 +17,13 @@ typedef struct {
 extern "C" {
 #endif
 
-/* The function behind one output of an operation, or NULL if the header has none. */
-const header_function *header_function_of(const operation *op, int output);
+/* The function behind an operation's output operand, or NULL if the header has none. */
+const header_function *header_function_of(const operation *op, int operand);
+
+/* What the header gives for each output operand of an elementwise call, plus that operand's
+ * addend. An activation gives its value or derivative alone. */
+void header_results(const operation *op, bool wide, const double arguments[MAX_ARGUMENTS],
+                    const double *addends, double *results);
 
 #ifdef __cplusplus
 }

@@ -3,6 +3,8 @@
 
 #include "tests/support/tensors.h"
 
+#include <specgrad/scalar.h>
+
 #include <float.h>
 #include <string.h>
 
@@ -91,20 +93,47 @@ static double draw_fraction(random_state *rng, placement place, double mean)
     return place != ANYWHERE && x < 1 ? x : random_unit(rng);
 }
 
+/* The log or logit of a draw, if the operation takes that. Half of the far ones underflow. */
+static double as_variate(const operation *op, placement place, double x, random_state *rng)
+{
+    if (op->variate == SG_X)
+        return x;
+    bool is_logit = op->domains[0] == BETA_DRAW;
+    if ((place == FAR_BELOW || (place == FAR_ABOVE && is_logit)) && random_one_in(rng, 2))
+        return (place == FAR_BELOW ? -1 : 1) * draw_magnitude(rng, (binades){6, 40});
+    return sg_log_f64(x) - (is_logit ? sg_log1p_f64(-x) : 0);
+}
+
+/* A divergence cancels most where q is near p. */
+static double draw_second_shape(const regime *r, double p, random_state *rng)
+{
+    if (r->place == ANYWHERE)
+        return draw_magnitude(rng, r->b);
+    return random_one_in(rng, 8) ? p : draw_about(rng, r->place, p);
+}
+
 static void draw_element(const operation *op, const regime *r, random_state *rng, double *in)
 {
     if (operation_is_activation(op)) {
         in[0] = draw_signed(rng, r->magnitude);
         in[1] = draw_signed(rng, (binades){-3, 2});
-    } else if (op->form == CALL_GAMMA_GRAD) {
+    } else if (op->domains[0] == ANY_REAL) {
+        in[0] = r->place == ANYWHERE ? draw_magnitude(rng, r->a) : draw_signed(rng, r->magnitude);
+    } else if (op->domains[0] == GAMMA_DRAW) {
         in[1] = draw_magnitude(rng, r->a);
-        in[0] = draw_about(rng, r->place, in[1]);
-    } else {
+        in[2] = op->inputs > 2 ? draw_magnitude(rng, r->b) : 1;
+        in[0] = as_variate(op, r->place, draw_about(rng, r->place, in[1] / in[2]), rng);
+    } else if (op->domains[0] == BETA_DRAW) {
         double a = draw_magnitude(rng, r->a);
         double b = draw_magnitude(rng, r->b);
-        in[0] = draw_fraction(rng, r->place, a / (a + b));
+        in[0] = as_variate(op, r->place, draw_fraction(rng, r->place, a / (a + b)), rng);
         in[1] = a;
         in[2] = op->form == CALL_DIRICHLET_GRAD ? a + b : b;
+    } else {
+        in[0] = draw_magnitude(rng, r->a);
+        in[1] = draw_magnitude(rng, r->b);
+        for (int i = 2; i < op->inputs; i++)
+            in[i] = draw_second_shape(r, in[i - 2], rng);
     }
     for (int i = 0; r->has_specials && i < op->inputs; i++)
         if (random_one_in(rng, 3))
@@ -130,36 +159,85 @@ static void fill_elements(const operation *op, const sg_tensor *operands, random
     }
 }
 
-/* One bad value hides its whole row, so few rows get one. Half have an x above 1/2. */
-static void fill_dirichlet_rows(const sg_tensor *operands, random_state *rng)
+static void draw_component(const operation *op, const regime *r, double share, random_state *rng,
+                           double *in)
 {
-    const sg_tensor *out = &operands[3];
-    int64_t count = tensor_count(out);
-    int64_t length = out->shape[out->ndim - 1];
+    if (op->domains[0] == SHAPE) {
+        in[0] = draw_magnitude(rng, r->a);
+        in[1] = draw_second_shape(r, in[0], rng);
+        return;
+    }
+    in[0] = as_variate(op, r->place, random_unit(rng) * share, rng);
+    in[1] = draw_magnitude(rng, r->a);
+    in[2] = draw_signed(rng, (binades){-3, 2});
+}
+
+/* One bad value hides its whole row, so few rows get one. In half, one x is above 1/2, or one
+ * shape outweighs the others. */
+static void fill_rows(const operation *op, const sg_tensor *operands, random_state *rng)
+{
+    const sg_tensor *whole = operands_whole(op, operands);
+    int64_t count = tensor_count(whole);
+    int64_t length = whole->shape[whole->ndim - 1];
     for (int64_t start = 0; start < count; start += length) {
+        regime r = draw_regime(rng);
+        if (!random_one_in(rng, 3))
+            r.a = r.b = (binades){-7, 7};
         bool dominated = random_one_in(rng, 2);
-        double mass = dominated ? 0.25 : 1;
         for (int64_t index = start; index < start + length; index++) {
-            tensor_set(&operands[0], out, index, random_unit(rng) * mass / (double)length);
-            tensor_set(&operands[1], out, index, draw_magnitude(rng, (binades){-7, 7}));
-            tensor_set(&operands[2], out, index, draw_signed(rng, (binades){-3, 2}));
+            double in[MAX_INPUTS] = {0};
+            draw_component(op, &r, (dominated ? 0.25 : 1) / (double)length, rng, in);
+            for (int i = 0; i < op->inputs; i++)
+                tensor_set(&operands[i], whole, index, in[i]);
         }
         int64_t chosen = start + random_integer(rng, 0, length - 1);
         if (dominated)
-            tensor_set(&operands[0], out, chosen, 0.875);
+            tensor_set(&operands[0], whole, chosen,
+                       op->domains[0] == SHAPE ? 60000 : as_variate(op, ANYWHERE, 0.875, rng));
         if (random_one_in(rng, 16)) {
-            const sg_tensor *operand = &operands[random_integer(rng, 0, 2)];
-            tensor_set(operand, out, chosen, draw_special(rng));
+            const sg_tensor *operand = &operands[random_integer(rng, 0, op->inputs - 1)];
+            tensor_set(operand, whole, chosen, draw_special(rng));
         }
     }
 }
 
 void inputs_fill(const operation *op, const sg_tensor *operands, random_state *rng)
 {
-    if (op->form == CALL_DIRICHLET_BACKWARD)
-        fill_dirichlet_rows(operands, rng);
+    if (operation_is_on_rows(op))
+        fill_rows(op, operands, rng);
     else
         fill_elements(op, operands, rng);
+}
+
+void inputs_fill_tame(const operation *op, const sg_tensor *operands, random_state *rng)
+{
+    const sg_tensor *whole = operands_whole(op, operands);
+    double length = (double)whole->shape[whole->ndim - 1];
+    for (int64_t index = 0; index < tensor_count(whole); index++) {
+        for (int i = 0; i < op->inputs; i++) {
+            double value = draw_magnitude(rng, (binades){-2, 3});
+            if (op->domains[i] == BETA_DRAW || op->domains[i] == DIRICHLET_DRAW)
+                value /= op->domains[i] == BETA_DRAW ? 17 : 16 * length;
+            if (op->form == CALL_DIRICHLET_GRAD && i == 2)
+                value += 16;
+            tensor_set(&operands[i], whole, index,
+                       i == 0 ? as_variate(op, ANYWHERE, value, rng) : value);
+        }
+    }
+}
+
+operation operation_draw_options(const operation *op, random_state *rng)
+{
+    sg_tail tail = (sg_tail)random_integer(rng, SG_CDF, SG_LOG_SF);
+    operation varied =
+        operation_with_options(op, tail, (sg_variate)random_integer(rng, SG_X, SG_LOG_X));
+    while (operation_has_optional_outputs(op) && random_one_in(rng, 2)) {
+        operation fewer =
+            operation_with_outputs(&varied, (unsigned)random_integer(rng, 1, op->wanted));
+        if (!operand_is_row_value(&fewer, fewer.inputs))
+            return fewer;
+    }
+    return varied;
 }
 
 random_state random_named(const char *name)

@@ -17,4 +17,10 @@ double inputs_draw_moderate(random_state *rng, bool with_specials);
 /* Sets every element of the input operands. */
 void inputs_fill(const operation *op, const sg_tensor *operands, random_state *rng);
 
+/* The same with moderate values inside the domain, for a call that is not an activation. */
+void inputs_fill_tame(const operation *op, const sg_tensor *operands, random_state *rng);
+
+/* Any tail and variate, and at times fewer outputs, though never a row's value alone. */
+operation operation_draw_options(const operation *op, random_state *rng);
+
 #endif

@@ -1,5 +1,8 @@
 /* Every way to call the library behind one signature, so that a test is written once for all.
- * A call's operands are an array of tensors: the inputs, then the outputs. */
+ * A call's operands are an array of tensors: the inputs, then the outputs.
+ *
+ * An output with one value for each row goes last. It keeps a last axis of length 1 here, so that
+ * it broadcasts like an input, and the call drops that axis. */
 #ifndef SPECGRAD_TESTS_OPERATIONS_H
 #define SPECGRAD_TESTS_OPERATIONS_H
 
@@ -7,7 +10,11 @@
 
 #include <stdbool.h>
 
-enum { MAX_INPUTS = 3, MAX_OUTPUTS = 2, MAX_OPERANDS = MAX_INPUTS + MAX_OUTPUTS };
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum { MAX_INPUTS = 4, MAX_OUTPUTS = 5, MAX_OPERANDS = MAX_INPUTS + MAX_OUTPUTS };
 
 typedef enum {
     CALL_GAMMA_GRAD = 1,
@@ -15,7 +22,27 @@ typedef enum {
     CALL_BETA_GRAD_A,
     CALL_BETA_GRAD_B,
     CALL_DIRICHLET_GRAD,
+    CALL_GAMMA_LOG_GRAD,
+    CALL_BETA_LOGIT_GRAD,
+    CALL_LGAMMA,
+    CALL_DIGAMMA,
+    CALL_TRIGAMMA,
+    CALL_TETRAGAMMA,
+    CALL_LBETA,
+    CALL_DIGAMMA_DIFFERENCE,
+    CALL_GAMMA_CDF,
+    CALL_BETA_CDF,
+    CALL_GAMMA_LOG_PROB,
+    CALL_BETA_LOG_PROB,
+    CALL_GAMMA_ENTROPY,
+    CALL_BETA_ENTROPY,
+    CALL_GAMMA_KL,
+    CALL_BETA_KL,
     CALL_DIRICHLET_BACKWARD,
+    CALL_DIRICHLET_LOG_BACKWARD,
+    CALL_DIRICHLET_LOG_PROB,
+    CALL_DIRICHLET_ENTROPY,
+    CALL_DIRICHLET_KL,
     CALL_FORWARD,
     CALL_BACKWARD,
     CALL_BACKWARD_FROM_OUTPUT,
@@ -23,16 +50,31 @@ typedef enum {
     CALL_END
 } call_form;
 
+/* What an input holds. The variate says whether a draw comes as its log or logit. */
+typedef enum { ANY_REAL, GAMMA_DRAW, BETA_DRAW, DIRICHLET_DRAW, SHAPE, SHAPE_OR_ZERO } domain;
+
 typedef struct {
     call_form form;
     char name[80]; /* one word, such as "beta_grad" or "softplus(1,20).backward" */
     int inputs, operands;
-    const char *const *operand_names; /* as in specgrad.h */
+    const char *operand_names[MAX_OPERANDS]; /* as in specgrad.h */
+    const domain *domains;                   /* of the inputs */
+    unsigned wanted; /* a bit for each of the form's outputs; the operands have only these */
+    sg_tail tail;    /* 0 if the form takes none */
+    sg_variate variate;
+    bool takes_variate;
     sg_activation act;
 } operation;
 
 /* `act` is ignored by the forms that take none. */
 operation operation_make(call_form form, const sg_activation *act);
+
+/* The same form with other options, as far as it takes them. */
+operation operation_with_options(const operation *op, sg_tail tail, sg_variate variate);
+
+/* The same call with NULL for the outputs whose bits are clear. If that leaves only a row's value,
+ * the last input must have the full shape. */
+operation operation_with_outputs(const operation *op, unsigned wanted);
 
 /* With the default descriptor of a named activation. */
 operation operation_named(call_form form, const char *activation);
@@ -40,11 +82,29 @@ operation operation_named(call_form form, const char *activation);
 /* Kinds run from 1 to this. */
 int activation_count(void);
 
-/* The gradients, then each pass that each activation has, at its default parameters and at a few
- * others. The list ends with a form of 0. Its first use is not thread-safe. */
+/* The distributions' calls with every option, then each pass that each activation has, at its
+ * default parameters and at a few others. The list ends with a form of 0. Its first use is not
+ * thread-safe. */
 const operation *all_operations(void);
 
 bool operation_is_activation(const operation *op);
+bool operation_is_on_rows(const operation *op);
+
+/* Whether the call gives a value and its partial derivatives. These cost the most. */
+bool operation_is_graded(const operation *op);
+
+bool operation_has_optional_outputs(const operation *op);
+bool operand_is_row_value(const operation *op, int operand);
+
+/* Which of the form's outputs an output operand is. */
+int operand_output_number(const operation *op, int operand);
+
+/* An operand with the shape that the inputs broadcast to. */
+const sg_tensor *operands_whole(const operation *op, const sg_tensor *operands);
+
+/* Makes the shape of an operand, which broadcasts to `whole`, one that the call takes: a row's
+ * value loses the rows' length, and the last input of such a call states it. */
+void operand_fit_shape(const operation *op, int operand, const sg_tensor *whole, sg_tensor *view);
 
 /* Whether a backward pass with this derivative is in a flat piece, and so gives +0 for any dy. */
 bool operation_is_flat_at(const operation *op, double derivative);
@@ -61,7 +121,7 @@ sg_status operation_call_indirect(const operation *op, const sg_context *ctx,
 /* Ends the program if the call is refused. */
 void operation_run(const operation *op, const sg_context *ctx, const sg_tensor *operands);
 
-/* Dense operands of zeros, all of one dtype and shape. */
+/* Dense operands of zeros, all of one dtype and, but for a row's value, one shape. */
 void operands_new(const operation *op, sg_dtype dtype, int64_t rows, int64_t columns,
                   sg_tensor *operands);
 void operands_free(const operation *op, sg_tensor *operands);
@@ -69,5 +129,9 @@ void operands_describe(const operation *op, const sg_tensor *operands);
 
 /* Ends the program on failure. */
 sg_context *context_with_threads(int threads);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

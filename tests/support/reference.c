@@ -24,7 +24,7 @@ double header_pass(const operation *op, bool wide, double x, double dy)
 {
     const double *param = op->act.param;
     double arguments[] = {x, param[0], param[1], param[2], param[3]};
-    double result = header_call(header_function_of(op, 0), wide, arguments, -0.0);
+    double result = header_call(header_function_of(op, op->inputs), wide, arguments, -0.0);
     if (op->form == CALL_FORWARD)
         return result;
     return operation_is_flat_at(op, result) ? 0 : multiply(wide, dy, result);
@@ -41,32 +41,36 @@ static double activation_result(const operation *op, bool wide, const double *in
                 : fmaf((float)act->prior_scale, (float)prior, (float)result);
 }
 
-static void compute_elements(const operation *op, const sg_tensor *copies, int output)
+static void compute_elements(const operation *op, const sg_tensor *copies)
 {
-    const sg_tensor *out = &copies[op->inputs + output];
-    const header_function *function = header_function_of(op, output);
+    const sg_tensor *out = &copies[op->inputs];
     bool wide = computes_in_f64(op, copies);
+    double neutral[MAX_OPERANDS];
+    for (int i = 0; i < MAX_OPERANDS; i++)
+        neutral[i] = -0.0;
     for (int64_t index = 0; index < tensor_count(out); index++) {
-        double in[MAX_ARGUMENTS] = {0};
+        double in[MAX_ARGUMENTS] = {0}, results[MAX_OPERANDS] = {0};
         for (int i = 0; i < op->inputs; i++)
             in[i] = tensor_get(&copies[i], out, index);
-        double result = operation_is_activation(op)
-                            ? activation_result(op, wide, in, tensor_get(out, out, index))
-                            : header_call(function, wide, in, -0.0);
-        tensor_set(out, out, index, result);
+        if (operation_is_activation(op))
+            results[op->inputs] = activation_result(op, wide, in, tensor_get(out, out, index));
+        else
+            header_results(op, wide, in, neutral, results);
+        for (int i = op->inputs; i < op->operands; i++)
+            tensor_set(&copies[i], out, index, results[i]);
     }
 }
 
 static void compute_rows(const operation *op, const sg_tensor *copies)
 {
-    const sg_tensor *like = &copies[op->inputs];
+    const sg_tensor *like = operands_whole(op, copies);
     int64_t length = like->shape[like->ndim - 1];
     sg_context *ctx = context_with_threads(1);
     for (int64_t start = 0; start < tensor_count(like); start += length) {
         sg_tensor row[MAX_OPERANDS];
         for (int i = 0; i < op->operands; i++)
-            row[i] =
-                sg_tensor_vector(tensor_element(&copies[i], like, start), copies[i].dtype, length);
+            row[i] = sg_tensor_vector(tensor_element(&copies[i], like, start), copies[i].dtype,
+                                      operand_is_row_value(op, i) ? 1 : length);
         operation_run(op, ctx, row);
     }
     sg_context_destroy(ctx);
@@ -87,7 +91,7 @@ static void describe_difference(const operation *op, const sg_tensor *operands,
     tap_diag("%s: element %" PRId64 " of %s is %a, and should be %a", op->name, index,
              op->operand_names[output], tensor_get(like, like, index),
              tensor_get(&right_operands[output], like, index));
-    for (int i = 0; i < op->inputs; i++)
+    for (int i = 0; i < op->inputs && !operand_is_row_value(op, output); i++)
         tap_diag("  %s = %a", op->operand_names[i], tensor_get(&right_operands[i], like, index));
     if (operation_is_activation(op))
         tap_diag("  accumulate = %s, result_scale = %a, prior_scale = %a",
@@ -115,12 +119,12 @@ bool call_matches_reference(const operation *op, const sg_context *ctx, const sg
 {
     sg_tensor copies[MAX_OPERANDS] = {0};
     for (int i = 0; i < op->operands; i++)
-        copies[i] = dense_copy(&operands[i], &operands[op->inputs]);
-    if (op->form == CALL_DIRICHLET_BACKWARD)
+        copies[i] =
+            dense_copy(&operands[i], i < op->inputs ? operands_whole(op, operands) : &operands[i]);
+    if (operation_is_on_rows(op))
         compute_rows(op, copies);
     else
-        for (int output = 0; output < op->operands - op->inputs; output++)
-            compute_elements(op, copies, output);
+        compute_elements(op, copies);
 
     operation_run(op, ctx, operands);
     bool matches = outputs_match(op, operands, copies);

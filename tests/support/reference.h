@@ -11,7 +11,7 @@ double multiply(bool wide, double a, double b);
 double header_pass(const operation *op, bool wide, double x, double dy);
 
 /* Makes the call, and compares every output element with the reference, bit for bit. Prints the
- * first difference. sg_dirichlet_backward has no scalar form: its reference is itself, on one
+ * first difference. A call on rows has no scalar form: its reference is itself, on one
  * thread and one dense row at a time. */
 bool call_matches_reference(const operation *op, const sg_context *ctx, const sg_tensor *operands);
 
