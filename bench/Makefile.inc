@@ -1,5 +1,12 @@
 # `make check` builds these too, so that they keep compiling.
-check_PROGRAMS += bench/memory bench/speed
+check_PROGRAMS += bench/call_cost bench/memory bench/speed
+bench_call_cost_SOURCES = bench/call_cost.c bench/workloads.c bench/workloads.h
+bench_call_cost_CFLAGS = $(AM_CFLAGS) $(OPENMP_CFLAGS)
+if HAVE_AVX2
+# Without FMA the header's formulas are slow, which would hide the cost of the call.
+bench_call_cost_CFLAGS += $(AVX2_CFLAGS)
+endif
+bench_call_cost_LDADD = $(SUPPORT_LIBS)
 bench_memory_SOURCES = bench/memory.c bench/workloads.c bench/workloads.h
 bench_memory_CFLAGS = $(AM_CFLAGS) $(OPENMP_CFLAGS)
 bench_memory_LDADD = $(SUPPORT_LIBS)
@@ -13,7 +20,10 @@ EXTRA_DIST += \
 	bench/composite_contests.py \
 	bench/contests.py \
 	bench/distribution_contests.py \
+	bench/peers \
+	bench/regimes.py \
 	bench/regimes.tsv \
+	bench/side_by_side.py \
 	bench/versus_pytorch.py
 
 bench_stage = $(abs_builddir)/bench/stage
@@ -34,15 +44,29 @@ bench-speed: bench/speed$(EXEEXT)
 bench-memory: bench/memory$(EXEEXT)
 	@bench/memory$(EXEEXT)
 
-bench-pytorch: libspecgrad.la
+bench-call: bench/call_cost$(EXEEXT)
+	@bench/call_cost$(EXEEXT)
+
+bench-stage: libspecgrad.la
 if ENABLE_SHARED
 	@$(MAKE) $(AM_MAKEFLAGS) -s install-libLTLIBRARIES DESTDIR='$(bench_stage)' \
 	  lib_LTLIBRARIES=libspecgrad.la LIBTOOLFLAGS=-Wnone >/dev/null
-	@$(PYTHON) -B $(srcdir)/bench/versus_pytorch.py '$(bench_stage)$(libdir)' \
-	  $(srcdir)/bench/regimes.tsv $(ONLY)
 else
-	@echo "Measuring beside PyTorch needs the shared library"
+	@echo "Measuring beside other libraries needs the shared library" >&2; exit 1
 endif
+
+bench-pytorch: bench-stage
+	@$(PYTHON) -B $(srcdir)/bench/versus_pytorch.py '$(bench_stage)$(libdir)' $(ONLY)
+
+# JAX may need a Python of its own. QUICK=1 runs a part.
+PYTHON_WITH_JAX = $(PYTHON)
+ONEDNN = libdnnl.so.3
+peer_options = --libdir '$(bench_stage)$(libdir)' --jax '$(PYTHON_WITH_JAX)' --onednn '$(ONEDNN)' \
+	$$(test -z '$(QUICK)' || echo --quick)
+
+bench-peers: bench-stage bench/call_cost$(EXEEXT)
+	@$(PYTHON) -B $(srcdir)/bench/side_by_side.py $(peer_options) $(ONLY)
+	@echo; bench/call_cost$(EXEEXT)
 
 if HAVE_CUDA
 check_PROGRAMS += bench/cuda_speed
@@ -68,8 +92,7 @@ bench-cuda: bench/cuda_speed$(EXEEXT)
 	@SPECGRAD_REQUIRE_GPU=1 bench/cuda_speed$(EXEEXT) $(srcdir)/bench/regimes.tsv $(ONLY)
 	@echo; if test -f .libs/libspecgrad-cuda.so && test -n '$(PYTHON)' && \
 	    $(PYTHON) -c 'import torch; assert torch.cuda.is_available()' 2>/dev/null; then \
-	  $(PYTHON) -B $(srcdir)/bench/cuda_versus_pytorch.py '$(abs_builddir)/.libs' \
-	    $(srcdir)/bench/regimes.tsv $(ONLY); \
+	  $(PYTHON) -B $(srcdir)/bench/cuda_versus_pytorch.py '$(abs_builddir)/.libs' $(ONLY); \
 	else \
 	  echo "Measuring PyTorch too needs the shared library, and PYTHON=... with PyTorch for CUDA"; \
 	fi
@@ -83,4 +106,5 @@ cuda-instructions:
 clean-local:
 	rm -rf '$(bench_stage)'
 
-.PHONY: bench bench-cuda bench-memory bench-pytorch bench-speed cuda-instructions
+.PHONY: bench bench-call bench-cuda bench-memory bench-peers bench-pytorch bench-speed bench-stage \
+	cuda-instructions

@@ -15,9 +15,9 @@ EXPONENT = 2.7  # at the default, 1, PyTorch's pow only copies
 
 
 def kernel(name: str, *arguments: object, **options: object) -> Callable[..., Tensor]:
-    """aten's `name`, given tensors first. It writes into a tensor, as the library does, so that
-    neither side pays for allocation."""
-    function = getattr(aten, name)
+    """PyTorch's `name`, given tensors first. It writes into a tensor, as the library does, so that
+    neither side pays for allocation. A call through `aten` costs most, so that comes last."""
+    function = next(getattr(h, name) for h in (torch._C._nn, torch, aten) if hasattr(h, name))
     return lambda *tensors, **out: function(*tensors, *arguments, **options, **out)
 
 

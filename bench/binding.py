@@ -1,15 +1,16 @@
-"""Calls an installed libspecgrad on PyTorch tensors, through ctypes."""
+"""Calls an installed libspecgrad through ctypes, on views or PyTorch tensors."""
 
 import ctypes
 import itertools
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
-import torch
+if TYPE_CHECKING:
+    import torch
 
-DTYPES = {torch.float16: 1, torch.bfloat16: 2, torch.float32: 3, torch.float64: 4}
+DTYPES = {"f16": 1, "bf16": 2, "f32": 3, "f64": 4}
 Dimensions = ctypes.c_int64 * 8
 
 
@@ -23,6 +24,10 @@ class View(ctypes.Structure):
         ("shape", Dimensions),
         ("strides", Dimensions),
     )
+
+    @staticmethod
+    def of(address: int, dtype: str, shape: Sequence[int], strides: Sequence[int]) -> "View":
+        return View(address, DTYPES[dtype], len(shape), Dimensions(*shape), Dimensions(*strides))
 
 
 class Activation(ctypes.Structure):
@@ -50,15 +55,20 @@ class Generator(ctypes.Structure):
     )
 
 
-Argument: TypeAlias = torch.Tensor | Activation | Generator | int | None
+Argument: TypeAlias = "torch.Tensor | View | Activation | Generator | int | None"
+
+
+def dtype_name(tensor: "torch.Tensor") -> str:
+    return str(tensor.dtype).removeprefix("torch.").replace("float", "f")
 
 
 def as_c_argument(argument: Argument) -> object:
-    if isinstance(argument, torch.Tensor):
-        shape, strides = Dimensions(*argument.shape), Dimensions(*argument.stride())
-        view = View(argument.data_ptr(), DTYPES[argument.dtype], argument.ndim, shape, strides)
-        return ctypes.pointer(view)
-    return ctypes.pointer(argument) if isinstance(argument, ctypes.Structure) else argument
+    if argument is None or isinstance(argument, int):
+        return argument
+    if not isinstance(argument, ctypes.Structure):
+        where = argument.data_ptr()
+        argument = View.of(where, dtype_name(argument), argument.shape, argument.stride())
+    return ctypes.pointer(argument)
 
 
 class Library:
@@ -68,7 +78,7 @@ class Library:
         suffix = "dylib" if sys.platform == "darwin" else "so"
         self._libdir = libdir
         self._dll = ctypes.CDLL(str(libdir / f"libspecgrad.{suffix}"))
-        for name in ("sg_activation_name", "sg_cpu_isa", "sg_last_error"):
+        for name in ("sg_activation_name", "sg_cpu_isa", "sg_last_error", "sg_version"):
             getattr(self._dll, name).restype = ctypes.c_char_p
         self._context = ctypes.c_void_p()
         self.use_threads(1)
@@ -86,6 +96,9 @@ class Library:
         self._dll.sg_context_destroy(self._context)
         self._context = ctypes.c_void_p()
         self._check(create(device, ctypes.c_void_p(stream), ctypes.byref(self._context)))
+
+    def version(self) -> str:
+        return str(self._dll.sg_version().decode())
 
     def cpu_path(self) -> str:
         return str(self._dll.sg_cpu_isa().decode())

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TypeVar
 
 import torch
@@ -12,6 +11,7 @@ from torch.distributions import Beta, Dirichlet, Gamma
 from torch.distributions.dirichlet import _Dirichlet_backward
 
 from binding import Library
+from regimes import Regime
 
 GRADIENT_SHAPE = (1280, 100)
 Result = TypeVar("Result")
@@ -35,24 +35,9 @@ def in_turn(first: Callable[[], object], second: Callable[[], Result]) -> Callab
     return both
 
 
-@dataclass(frozen=True)
-class Regime:
-    family: str
-    name: str
-    bounds: tuple[float, ...]
-
-    def draw_shapes(self, dtype: torch.dtype) -> Iterator[Tensor]:
-        for low, high in zip(self.bounds[::2], self.bounds[1::2], strict=True):
-            yield (
-                torch.empty(GRADIENT_SHAPE, dtype=dtype)
-                .uniform_(math.log(low), math.log(high))
-                .exp()
-            )
-
-
-def read_regimes(path: Path) -> list[Regime]:
-    rows = (line.split() for line in path.read_text().splitlines() if not line.startswith("#"))
-    return [Regime(family, name, tuple(map(float, bounds))) for family, name, *bounds in rows]
+def draw_shapes(regime: Regime, dtype: torch.dtype) -> Iterator[Tensor]:
+    for low, high in regime.ranges:
+        yield torch.empty(GRADIENT_SHAPE, dtype=dtype).uniform_(math.log(low), math.log(high)).exp()
 
 
 def gamma_grad(library: Library, a: Tensor) -> Contest:

@@ -8,9 +8,10 @@ from pathlib import Path
 import torch
 
 from activation_contests import FORWARDS
-from binding import Library
-from contests import GRADIENTS, Contest, read_regimes
-from versus_pytorch import DTYPE_NAMES, activation_rows, median_difference, race, regime_rows
+from binding import Library, dtype_name
+from contests import GRADIENTS, Contest
+from regimes import read_regimes
+from versus_pytorch import activation_rows, median_difference, race, regime_rows
 
 CALLS_PER_BATCH = 50
 
@@ -35,7 +36,7 @@ def report(label: str, contest: Contest) -> None:
     )
     scale = 1e-3 / CALLS_PER_BATCH
     print(
-        f"{label:<44}{DTYPE_NAMES[result.dtype]:<5}{difference:>8.0e}"
+        f"{label:<44}{dtype_name(result):<5}{difference:>8.0e}"
         f" {ours * scale:8.2f} {theirs * scale:8.2f} {ratio:6.2f}x",
         flush=True,
     )
@@ -44,7 +45,6 @@ def report(label: str, contest: Contest) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("libdir", type=Path, help="where the shared libraries are")
-    parser.add_argument("regimes", type=Path, help="the table of regimes")
     parser.add_argument("names", nargs="*", help="gradient calls and activations (default: all)")
     options = parser.parse_args()
 
@@ -52,7 +52,7 @@ def main() -> None:
     torch.set_default_device("cuda:0")
     library = Library(options.libdir)
     library.use_cuda(0, torch.cuda.current_stream().cuda_stream)
-    regimes = read_regimes(options.regimes)
+    regimes = read_regimes()
 
     print(f"libspecgrad beside PyTorch {torch.__version__}, on {torch.cuda.get_device_name()}")
     print("Times are microseconds per call from Python; 'differ' is a median relative difference.")

@@ -3,8 +3,6 @@
  * Nanoseconds per element, and the share of copy bandwidth: the time that memcpy takes to read and
  * write as many bytes on as many threads, over the time that the call takes. Each time is
  * the fastest of several, since other work on the machine only ever adds to it. */
-#define _POSIX_C_SOURCE 200809L
-
 #include "bench/workloads.h"
 #include "tests/support/tensors.h"
 
@@ -12,7 +10,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #ifdef _OPENMP
 #include <omp.h>
 #endif
@@ -44,21 +41,14 @@ static void choose_thread_counts(void)
 #endif
 }
 
-static double now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec * 1e9 + (double)time.tv_nsec;
-}
-
 static double time_call(const operation *op, const sg_tensor *operands, int threads)
 {
     sg_context *ctx = context_with_threads(threads);
     double fastest = INFINITY;
     for (int round = 0; round < ROUNDS; round++) {
-        double start = now();
+        double start = nanoseconds_now();
         operation_run(op, ctx, operands);
-        fastest = fmin(fastest, now() - start);
+        fastest = fmin(fastest, nanoseconds_now() - start);
     }
     sg_context_destroy(ctx);
     return fastest;
@@ -73,11 +63,11 @@ static double time_copy(int64_t bytes, int threads)
     int64_t part = bytes / 2 / threads;
     double fastest = INFINITY;
     for (int round = 0; round < ROUNDS; round++) {
-        double start = now();
+        double start = nanoseconds_now();
 #pragma omp parallel for num_threads(threads)
         for (int i = 0; i < threads; i++)
             copy(buffer + bytes / 2 + i * part, buffer + i * part, (size_t)part);
-        fastest = fmin(fastest, now() - start);
+        fastest = fmin(fastest, nanoseconds_now() - start);
     }
     free(buffer);
     return fastest;

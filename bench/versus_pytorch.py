@@ -10,17 +10,13 @@ from statistics import geometric_mean, median
 import torch
 
 from activation_contests import BACKWARDS, FORWARDS, activation_contests, bf16_against_f32
-from binding import Library
+from binding import Library, dtype_name
 from composite_contests import COMPOSITES
-from contests import GRADIENTS, Contest, Regime, read_regimes
+from contests import GRADIENTS, Contest, draw_shapes
 from distribution_contests import DISTRIBUTIONS
+from regimes import Regime, read_regimes
 
-DTYPE_NAMES = {
-    torch.float16: "f16",
-    torch.bfloat16: "bf16",
-    torch.float32: "f32",
-    torch.float64: "f64",
-}
+DTYPES = (torch.float16, torch.bfloat16, torch.float32, torch.float64)
 SMALL_SHAPE, LARGE_SHAPE = (128, 100), (128, 10000)
 LEAST_ROUNDS = 5
 LEAST_NANOSECONDS = 5e7
@@ -54,7 +50,7 @@ def median_difference(contest: Contest) -> float:
 
 def report(library: Library, label: str, contest: Contest, thread_counts: list[int]) -> float:
     """Prints a row, and returns its ratio on one thread."""
-    row = f"{label:<44}{DTYPE_NAMES[contest.result.dtype]:<5}{median_difference(contest):>8.0e}"
+    row = f"{label:<44}{dtype_name(contest.result):<5}{median_difference(contest):>8.0e}"
     count = contest.result.shape[-2:].numel()
     ratios = []
     for threads in thread_counts:
@@ -73,7 +69,7 @@ def regime_rows(
     family, make_contest = (GRADIENTS | DISTRIBUTIONS)[name]
     for regime in regimes:
         if regime.family == family:
-            yield f"{name} {regime.name}", make_contest(library, *regime.draw_shapes(dtype))
+            yield f"{name} {regime.name}", make_contest(library, *draw_shapes(regime, dtype))
 
 
 def activation_rows(
@@ -97,7 +93,6 @@ def report_bf16_costs(library: Library, names: list[str]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("libdir", type=Path, help="where the shared library is installed")
-    parser.add_argument("regimes", type=Path, help="the table of regimes")
     others = ", ".join([*DISTRIBUTIONS, *COMPOSITES])
     parser.add_argument(
         "names",
@@ -108,7 +103,7 @@ def main() -> None:
 
     torch.manual_seed(1)
     library = Library(options.libdir)
-    regimes = read_regimes(options.regimes)
+    regimes = read_regimes()
     thread_counts = sorted({1, torch.get_num_threads()})
     known = [*GRADIENTS, *DISTRIBUTIONS, *library.activation_names(), *COMPOSITES]
     names = options.names or known
@@ -138,7 +133,7 @@ def main() -> None:
         print("Our draws come with their logs, and are sorted to be compared.")
         print("beta_cdf, with both shapes' gradients, needs SciPy, and runs beside its betainc.\n")
 
-    for name, dtype in itertools.product(names, DTYPE_NAMES):
+    for name, dtype in itertools.product(names, DTYPES):
         if name in FORWARDS:
             for label, contest in activation_rows(library, name, dtype):
                 report(library, label, contest, thread_counts)

@@ -1,3 +1,5 @@
+#define _POSIX_C_SOURCE 200809L
+
 #include "bench/workloads.h"
 
 #include "tests/support/random.h"
@@ -5,6 +7,14 @@
 #include "tests/support/tensors.h"
 
 #include <string.h>
+#include <time.h>
+
+double nanoseconds_now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec * 1e9 + (double)time.tv_nsec;
+}
 
 int regimes_read(const char *path, regime *regimes, int capacity)
 {

@@ -1,8 +1,10 @@
-/* The data that the benchmarks run on. */
+/* The data that the benchmarks run on, and their clock. */
 #ifndef SPECGRAD_BENCH_WORKLOADS_H
 #define SPECGRAD_BENCH_WORKLOADS_H
 
 #include "tests/support/operations.h"
+
+double nanoseconds_now(void);
 
 typedef struct {
     char name[32];

@@ -1,0 +1,1 @@
+"""The library and its peers as worker processes, which take turns on the same memory."""
