@@ -25,8 +25,8 @@
 
 #define ROW_FUNCTIONS(X) \
     X(dirichlet_log_prob, 2, 2, 4, 2, 1, f64) \
-    X(dirichlet_entropy, 1, 1, 6, 1, 2, f64) \
-    X(dirichlet_kl, 2, 2, 6, 2, 2, f64)
+    X(dirichlet_entropy, 1, 1, 8, 1, 2, f64) \
+    X(dirichlet_kl, 2, 2, 8, 2, 2, f64)
 
 #define ROW_DRAWS(X) \
     X(dirichlet_sample, 1, 3, 3, 2, 0, wide)
@@ -40,7 +40,7 @@ typedef enum {
 } row_operation;
 /* clang-format on */
 
-enum { MAX_ROW_HELD = 5, MAX_ROW_PARTS = 7, MAX_ROW_OUTPUTS = 2, MAX_ROW_TERMS = 2 };
+enum { MAX_ROW_HELD = 5, MAX_ROW_PARTS = 8, MAX_ROW_OUTPUTS = 2, MAX_ROW_TERMS = 2 };
 
 typedef struct {
     int inputs;

@@ -16,7 +16,7 @@
 #include "lib/row_draw_steps.h"
 #include "lib/row_gradient_steps.h"
 
-/* The functions of dirichlet_rows.h, whose summaries are sums kept as pairs. */
+/* The functions of dirichlet_rows.h, whose summaries are pairs. */
 
 SG_IMPL_FN void FN(pairs_from_parts)(const real *parts, int count, FN(pair) *pairs)
 {
@@ -31,16 +31,6 @@ SG_IMPL_FN void FN(parts_from_pairs)(const FN(pair) *pairs, int count, real *par
     for (int i = 0; i < count; i += 2) {
         parts[i] = pairs[i / 2].high;
         parts[i + 1] = pairs[i / 2].low;
-    }
-}
-
-SG_IMPL_FN void FN(add_pairs)(real *earlier, const real *later, int count)
-{
-    SG_IMPL_UNROLL
-    for (int i = 0; i < count; i += 2) {
-        FN(pair) sum = FN(pair_sum)(FN(pair_of)(earlier[i], earlier[i + 1]),
-                                    FN(pair_of)(later[i], later[i + 1]));
-        FN(parts_from_pairs)(&sum, 2, earlier + i);
     }
 }
 
@@ -63,7 +53,12 @@ SG_IMPL_FN void FN(clear)(real *values, int count)
     }                                                                                              \
     MERGE(name)                                                                                    \
     {                                                                                              \
-        FN(add_pairs)(earlier, later, parts);                                                      \
+        FN(pair) totals[(parts) / 2];                                                              \
+        FN(pair) added[(parts) / 2];                                                               \
+        FN(pairs_from_parts)(earlier, parts, totals);                                              \
+        FN(pairs_from_parts)(later, parts, added);                                                 \
+        FN(name##_merge)(totals, added);                                                           \
+        FN(parts_from_pairs)(totals, parts, earlier);                                              \
     }                                                                                              \
     APPLY(name##_component)                                                                        \
     {                                                                                              \

@@ -11,7 +11,7 @@
 
 static_assert((int)SUM_PARTIALS == (int)WARP, "each lane keeps one partial sum");
 
-enum { MAX_SUMMAND_PARTS = 7 };
+enum { MAX_SUMMAND_PARTS = 8 };
 
 typedef struct {
     double parts[MAX_SUMMAND_PARTS];

@@ -40,10 +40,14 @@ SG_IMPL_SHARED_FN FN(answer)
     return got;
 }
 
-SG_IMPL_FN real FN(slope_times)(const FN(answer) *got, real factor)
+/* The slope times the pathwise gradient h of a draw z with shape p. Where h has overflowed it is
+ * -log z / p, and the product may still be in range. */
+SG_IMPL_SHARED_FN real FN(slope_times)(const FN(answer) *got, real h, real log_z, real p)
 {
-    FN(scaled) split = FN(split)(select(got->flat, FN(with_sign_of)(K(0), factor), factor));
-    return FN(join)(FN(times)(got->slope, split));
+    mask overflowed = (h == K(INFINITY)) & (log_z < K(SG_IMPL_LOG_OF_LEAST_DRAW));
+    FN(scaled) factor = FN(split)(select(got->flat, K(0), select(overflowed, -log_z, h)));
+    factor = FN(over)(factor, FN(split)(select(overflowed, p, K(1))));
+    return FN(join)(FN(times)(got->slope, factor));
 }
 
 /* The slope in the draw as it is held. `jacobian` is x or x y. Where that is 0, the density is
@@ -52,7 +56,7 @@ SG_IMPL_FN real FN(slope_in_draw)(const FN(answer) *got, real jacobian, real p, 
                                   sg_impl_request request)
 {
     if (request.variate != SG_X)
-        return FN(slope_times)(got, K(1));
+        return FN(slope_times)(got, K(1), K(0), p);
     real at_end = select(p < K(1), K(INFINITY), select(p == K(1), density_at_one, K(0)));
     return select(got->flat & (jacobian == K(0)), FN(with_sign_of)(at_end, got->slope.fraction),
                   FN(join)(FN(over)(got->slope, FN(split)(jacobian))));
@@ -93,10 +97,11 @@ SG_IMPL_SHARED_FN FN(graded) FN(gamma_cdf)(real x, real a, sg_impl_request reque
     f.value = got.value;
     if (SG_IMPL_WANTS_SLOPE(request, 0))
         f.slope[0] = FN(slope_in_draw)(&got, at.z, a, K(1), request);
-    if (SG_IMPL_WANTS_SLOPE(request, 1))
-        f.slope[1] = FN(slope_times)(
-            &got, request.coarse ? -sg_impl_gamma_log_grad_from_log_wide(at.z, log_x, a, valid)
-                                 : -FN(gamma_log_grad_from_log)(at.z, log_x, a, valid));
+    if (SG_IMPL_WANTS_SLOPE(request, 1)) {
+        real h = request.coarse ? sg_impl_gamma_log_grad_from_log_wide(at.z, log_x, a, valid)
+                                : FN(gamma_log_grad_from_log)(at.z, log_x, a, valid);
+        f.slope[1] = -FN(slope_times)(&got, h, log_x, a);
+    }
 
     /* Far out, the log of the upper tail is the log of the density. */
     mask overflowed = at.z == K(INFINITY);
@@ -183,11 +188,13 @@ SG_IMPL_SHARED_FN FN(graded) FN(beta_cdf)(real held, real a, real b, sg_impl_req
     f.value = got.value;
     if (SG_IMPL_WANTS_SLOPE(request, 0))
         f.slope[0] = FN(slope_in_draw)(&got, mul(x, y), t.p, q, request);
-    if (SG_IMPL_WANTS_SLOPE(request, 1))
-        f.slope[1] = FN(slope_times)(
-            &got, -FN(beta_pathwise)(x, y, draw.log_x, a, b, valid, request.coarse));
-    if (SG_IMPL_WANTS_SLOPE(request, 2))
-        f.slope[2] =
-            FN(slope_times)(&got, FN(beta_pathwise)(y, x, draw.log_y, b, a, valid, request.coarse));
+    if (SG_IMPL_WANTS_SLOPE(request, 1)) {
+        real h = FN(beta_pathwise)(x, y, draw.log_x, a, b, valid, request.coarse);
+        f.slope[1] = -FN(slope_times)(&got, h, draw.log_x, a);
+    }
+    if (SG_IMPL_WANTS_SLOPE(request, 2)) {
+        real h = FN(beta_pathwise)(y, x, draw.log_y, b, a, valid, request.coarse);
+        f.slope[2] = FN(slope_times)(&got, h, draw.log_y, b);
+    }
     return FN(graded_if)(valid, f);
 }

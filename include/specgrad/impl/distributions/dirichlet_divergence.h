@@ -97,8 +97,7 @@ SG_IMPL_SHARED_FN FN(kl_part)
     FN(move) others = FN(move_of)(rest->p.high, rest->q.high, rest->step.high);
     FN(move) sum = FN(move_of_sums)(&alone, rest);
 
-    FN(point) at = FN(rescaled_point)(q, p, sum.to, sum.from);
-    at.gap = FN(gap_of_share)(&alone, rest, sum);
+    FN(point) at = FN(rescaled_point)(q, FN(gap_of_share)(&alone, rest, sum), p, sum.to, sum.from);
     FN(departure) of_share = FN(departure_of)(&at);
 
     mask counts_sum = FN(dominates)(p, others.from);

@@ -56,17 +56,31 @@ SG_IMPL_FN real FN(bregman_slope)(FN(move) shape)
 }
 
 /* The point of shape a at z = factor * numerator / denominator, which may be out of range. */
-SG_IMPL_FN FN(point) FN(rescaled_point)(real a, real factor, real numerator, real denominator)
+SG_IMPL_FN FN(point)
+    FN(rescaled_point)(real a, real gap, real factor, real numerator, real denominator)
 {
-    FN(scaled) f = FN(split)(factor);
-    FN(scaled) n = FN(split)(numerator);
-    FN(scaled) d = FN(split)(denominator);
-    FN(pair) ratio =
-        FN(pair_quotient)(FN(pair_of)(n.fraction, K(0)), FN(pair_of)(d.fraction, K(0)));
-    FN(pair) z = FN(pair_product)(FN(pair_of)(f.fraction, K(0)), ratio);
-    real exponent = f.exponent + n.exponent - d.exponent;
-    return FN(point_of)(a, FN(pair_scale)(z, exponent),
-                        fma(exponent, K(SG_IMPL_LN2), FN(shared_log)(z.high)));
+    FN(scaled) ratio = FN(over)(FN(split)(numerator), FN(split)(denominator));
+    FN(scaled) z = FN(times)(FN(split)(factor), ratio);
+    real rough_log = fma(z.exponent, K(SG_IMPL_LN2), FN(shared_log)(z.fraction));
+    FN(point) at = {a, FN(join)(z), gap, rough_log};
+    return at;
+}
+
+/* p_a q_rate / p_rate - q_a, from exact products, so that it is 0 where the means are equal. It
+ * stays scaled, since a slope may be in range though it is not. */
+SG_IMPL_FN FN(scaled) FN(gap_of_means)(real p_a, real p_rate, real q_a, real q_rate)
+{
+    FN(scaled) of_p[] = {FN(split)(p_a), FN(split)(q_rate)};
+    FN(scaled) of_q[] = {FN(split)(q_a), FN(split)(p_rate)};
+    real p_exponent = of_p[0].exponent + of_p[1].exponent;
+    real q_exponent = of_q[0].exponent + of_q[1].exponent;
+    real top = max(p_exponent, q_exponent);
+    FN(pair) p = FN(exact_product)(of_p[0].fraction, of_p[1].fraction);
+    FN(pair) q = FN(exact_product)(of_q[0].fraction, of_q[1].fraction);
+    FN(scaled) cross = FN(split)(FN(pair_difference)(FN(pair_scale)(p, p_exponent - top),
+                                                     FN(pair_scale)(q, q_exponent - top)));
+    cross.exponent = cross.exponent + top;
+    return FN(over)(cross, of_q[1]);
 }
 
 SG_IMPL_SHARED_FN FN(graded)
@@ -76,20 +90,22 @@ SG_IMPL_SHARED_FN FN(graded)
     p_a = FN(invertible_shape)(p_a);
     q_a = FN(invertible_shape)(q_a);
     FN(move) shape = FN(move_of)(p_a, q_a, q_a - p_a);
-    FN(point) at = FN(rescaled_point)(q_a, p_a, q_rate, p_rate);
+    FN(scaled) gap = FN(gap_of_means)(p_a, p_rate, q_a, q_rate);
+    FN(point) at = FN(rescaled_point)(q_a, FN(join)(gap), p_a, q_rate, p_rate);
     FN(departure) of_mean = FN(departure_of)(&at);
 
     FN(graded) f = FN(graded_zero)();
     if (SG_IMPL_WANTS_VALUE(request))
         f.value = FN(bregman)(shape) + of_mean.deviance;
     if (SG_IMPL_WANTS_SLOPE(request, 0)) {
-        real growth = min(K(DBL_MAX), shape.step / p_a);
-        f.slope[0] = fma(-growth, FN(trigamma_remainder)(p_a, K(0)).value, at.gap) / p_a;
+        real of_gap = FN(join)(FN(over)(gap, FN(split)(p_a)));
+        real of_step = mul(shape.step / p_a, FN(trigamma_remainder)(p_a, K(0)).value) / p_a;
+        f.slope[0] = select(of_gap == K(INFINITY), of_gap, of_gap - of_step);
     }
-    f.slope[1] = -at.gap / p_rate;
+    f.slope[1] = -FN(join)(FN(over)(gap, FN(split)(p_rate)));
     if (SG_IMPL_WANTS_SLOPE(request, 2))
         f.slope[2] = FN(bregman_slope)(shape) - of_mean.log_ratio;
-    f.slope[3] = select(at.z == K(INFINITY), p_a / p_rate, at.gap / q_rate);
+    f.slope[3] = FN(join)(FN(over)(gap, FN(split)(q_rate)));
     return FN(graded_if)(valid, f);
 }
 

@@ -13,10 +13,10 @@ SG_IMPL_FN real FN(times_log)(real power, real logarithm)
     return select(power == K(0), K(0), mul(power, logarithm));
 }
 
-SG_IMPL_FN FN(pair) FN(slope_of_times_log)(real power, FN(pair) x)
+SG_IMPL_FN FN(pair) FN(slope_of_times_log)(real shape, real order, FN(pair) x)
 {
-    FN(pair) zero = FN(pair_of)(K(0), K(0));
-    return FN(pair_select)(power == K(0), zero, FN(pair_quotient)(FN(pair_of)(power, K(0)), x));
+    FN(pair) power = FN(exact_sum)(shape, -order);
+    return FN(pair_select)(shape == order, power, FN(pair_quotient)(power, x));
 }
 
 /* (a - order) log z - z - lgamma a. The terms grow as a log a, so beyond small shapes they are
@@ -47,7 +47,7 @@ SG_IMPL_SHARED_FN FN(graded) FN(gamma_log_prob)(real x, real a, real rate, sg_im
     if (SG_IMPL_WANTS_VALUE(request))
         f.value = fma(order, log_rate, FN(log_density_at)(&at, order));
     if (SG_IMPL_WANTS_SLOPE(request, 0) && plain) {
-        FN(pair) pull = FN(slope_of_times_log)(a - order, FN(pair_of)(abs(x), K(0)));
+        FN(pair) pull = FN(slope_of_times_log)(a, order, FN(pair_of)(abs(x), K(0)));
         f.slope[0] =
             select(x == K(INFINITY), -rate, FN(pair_difference)(pull, FN(pair_of)(rate, K(0))));
     } else if (SG_IMPL_WANTS_SLOPE(request, 0)) {
@@ -108,8 +108,8 @@ SG_IMPL_SHARED_FN FN(graded) FN(beta_log_prob)(real x, real a, real b, sg_impl_r
     if (SG_IMPL_WANTS_VALUE(request))
         f.value = FN(beta_log_density)(&draw, &at, order);
     if (SG_IMPL_WANTS_SLOPE(request, 0) && request.variate == SG_X)
-        f.slope[0] = FN(pair_difference)(FN(slope_of_times_log)(a - order, draw.x),
-                                         FN(slope_of_times_log)(b - order, draw.y));
+        f.slope[0] = FN(pair_difference)(FN(slope_of_times_log)(a, order, draw.x),
+                                         FN(slope_of_times_log)(b, order, draw.y));
     else if (SG_IMPL_WANTS_SLOPE(request, 0))
         f.slope[0] = FN(beta_lead)(&draw, a - order, b - order);
     if (SG_IMPL_WANTS_SLOPE(request, 1))
