@@ -2,6 +2,9 @@
 noinst_LTLIBRARIES += oracle/libharness.la
 oracle_libharness_la_SOURCES = \
 	oracle/bounds.c oracle/bounds.h \
+	oracle/call_inputs.c oracle/call_inputs.h \
+	oracle/call_regimes.c \
+	oracle/calls.c oracle/calls.h \
 	oracle/fail.c oracle/fail.h \
 	oracle/format.c oracle/format.h \
 	oracle/inputs.c oracle/inputs.h \
@@ -20,6 +23,7 @@ ORACLE_LIBS = oracle/liboracle.la $(HARNESS_LIBS) $(MPFR_LIBS)
 
 noinst_LTLIBRARIES += oracle/liboracle.la
 oracle_liboracle_la_SOURCES = \
+	oracle/call_measure.c oracle/call_measure.h \
 	oracle/exhaustive.c oracle/exhaustive.h \
 	oracle/measure.c oracle/measure.h \
 	oracle/regimes.c oracle/regimes.h \
@@ -37,6 +41,14 @@ oracle_liboracle_la_SOURCES = \
 	oracle/reference/activations/trigonometric.c \
 	oracle/reference/big.c oracle/reference/big.h \
 	oracle/reference/composites.c oracle/reference/composites.h \
+	oracle/reference/distributions.c oracle/reference/distributions.h \
+	oracle/reference/distributions/common.c oracle/reference/distributions/common.h \
+	oracle/reference/distributions/densities.c \
+	oracle/reference/distributions/divergences.c \
+	oracle/reference/distributions/log_gradients.c \
+	oracle/reference/distributions/outer_tail.c oracle/reference/distributions/outer_tail.h \
+	oracle/reference/distributions/special.c \
+	oracle/reference/distributions/tails.c \
 	oracle/reference/gradients.c oracle/reference/gradients.h \
 	oracle/reference/logit_gradient.c oracle/reference/logit_gradient.h \
 	oracle/reference/quadrature.c oracle/reference/quadrature.h

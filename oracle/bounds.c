@@ -1,11 +1,16 @@
 #include "oracle/bounds.h"
 
+#include <float.h>
+#include <math.h>
+
 typedef struct {
     double sixteen_bits, f32, f32_in_f64, f64;
 } bound_row;
 
 /* clang-format off */
 static const bound_row gradient =       {0.51,  1,    1, 64};
+static const bound_row special =        {0.51,  2,    2,  8};
+static const bound_row distribution =   {0.51,  2,    2, 1e-13}; /* relative in f64 */
 static const bound_row tight[] = {
     [OP_VALUE] =                        {0.51,  2, 0.51,  2},
     [OP_SLOPE] =                        {0.51,  4, 0.51,  4},
@@ -29,14 +34,17 @@ static bool has_tight_bounds(const subject *s)
 
 static const bound_row *row_of(const subject *s)
 {
-    if (!is_activation(s)) {
+    if (is_gradient(s) || (s->op == OP_CALL && call_of(s)->topic == TOPIC_LOG_GRADIENT)) {
         return &gradient;
+    }
+    if (s->op == OP_CALL) {
+        return call_of(s)->topic == TOPIC_SPECIAL ? &special : &distribution;
     }
     operation pass = s->op == OP_SLOPE_FROM_OUTPUT ? OP_SLOPE : s->op;
     return has_tight_bounds(s) ? &tight[pass] : &ordinary[pass];
 }
 
-static double plain_bound(const subject *s)
+double plain_bound(const subject *s)
 {
     const bound_row *row = row_of(s);
     switch (s->format->dtype) {
@@ -56,5 +64,35 @@ double sum_of_products_bound(const subject *term)
 
 double bound_of(const subject *s)
 {
-    return s->op == OP_DIRICHLET_BACKWARD ? sum_of_products_bound(s) : plain_bound(s);
+    if (s->beyond) {
+        return DBL_MAX;
+    }
+    return is_by_rows(s) && row_of(s) == &gradient ? sum_of_products_bound(s) : plain_bound(s);
+}
+
+bool has_relative_bound(const subject *s)
+{
+    return row_of(s) == &distribution && s->format->dtype == SG_F64;
+}
+
+bool has_beyond(const subject *s)
+{
+    return row_of(s) != &gradient && !has_one_real_argument(s);
+}
+
+/* The narrow formats are mostly computed in f64, which leaves digits to spare near a zero. */
+double window_share(const subject *s)
+{
+    if (s->format->dtype == SG_F64 || row_of(s) == &gradient) {
+        return 1;
+    }
+    bool is_fast = s->call == CALL_LGAMMA || s->call == CALL_DIGAMMA;
+    return is_fast && s->format->dtype == SG_F32 ? 0x1p-4 : 0x1p-20;
+}
+
+/* An exponential turns its argument's relative error into |log t| times as much. Past e^-1500 every
+ * result that it enters has underflowed, so the others get no more. */
+double tail_allowance(double log_tail)
+{
+    return fmax(1, fmin(-log_tail, 1500) / 10);
 }

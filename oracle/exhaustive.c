@@ -3,6 +3,7 @@
  * the f64 path there too, so a fault that both paths share over a range of inputs still shows. */
 #include "oracle/exhaustive.h"
 
+#include "oracle/bounds.h"
 #include "oracle/fail.h"
 #include "oracle/reference/activations.h"
 
@@ -34,6 +35,7 @@ static const double filter_tolerance = 1e-3;
 typedef struct {
     float x[F32_BLOCK], result[F32_BLOCK], ulps[F32_BLOCK];
     double precise[F32_BLOCK];
+    float floor[F32_BLOCK]; /* of a special function; an activation has a window instead */
 } workspace;
 
 typedef struct {
@@ -82,7 +84,8 @@ WIDEST_VECTORS static float filter(workspace *w, const plan *p, double *total)
         double x = (double)w->x[i];
         double result = (double)w->result[i];
         double precise = w->precise[i];
-        double floor = ((x >= window.low) & (x <= window.high)) ? window.floor : 0;
+        double special_floor = (double)w->floor[i];
+        double floor = ((x >= window.low) & (x <= window.high)) ? window.floor : special_floor;
         double size = smaller(larger(larger(fabs(precise), floor), smallest), largest);
         double beyond = copysign(larger(result > 0 ? precise : -precise, overflow), result);
         double stands_for = fabs(result) > largest ? beyond : result;
@@ -120,6 +123,20 @@ static void call_on_block(const subject *s, size_t block, const void *x, sg_dtyp
     call_library(s, &x_view, &out_view);
 }
 
+/* The windows of reference/distributions/special.c, from the f64 path. */
+static void set_reflection_floors(workspace *w, const plan *p)
+{
+    double *mirrored = w->precise;
+    for (size_t i = 0; i < p->block; i++) {
+        mirrored[i] = 1 - (double)w->x[i];
+    }
+    call_on_block(&p->wide, p->block, mirrored, SG_F64, mirrored);
+    double share = window_share(p->narrow);
+    for (size_t i = 0; i < p->block; i++) {
+        w->floor[i] = w->x[i] < 0 ? (float)(share * fmax(1, fabs(mirrored[i]))) : 0;
+    }
+}
+
 static void evaluate_block(workspace *w, const plan *p, uint32_t first)
 {
     const float_format *f = p->narrow->format;
@@ -138,6 +155,9 @@ static void evaluate_block(workspace *w, const plan *p, uint32_t first)
             w->result[i] = (float)format_decode(f, result[i]);
         }
     }
+    if (p->narrow->op == OP_CALL && p->narrow->call != CALL_TRIGAMMA) {
+        set_reflection_floors(w, p);
+    }
     call_on_block(&p->wide, p->block, w->x, SG_F32, w->precise);
 }
 
@@ -147,7 +167,7 @@ static sample confirm(const workspace *w, const plan *p, size_t i)
 {
     sample narrow = {.arg = {(double)w->x[i]}, .result = (double)w->result[i]};
     judge(p->narrow, &narrow);
-    if ((double)w->ulps[i] > narrow.ulps * (1 + filter_tolerance) + filter_tolerance) {
+    if ((double)w->ulps[i] > narrow.error * (1 + filter_tolerance) + filter_tolerance) {
         oracle_fail("cannot filter %s: at %s the f64 path gives %.17g, not %.17g",
                     subject_label(p->narrow).text, input_label(p->narrow, &narrow).text,
                     w->precise[i], narrow.reference);
@@ -170,9 +190,14 @@ tally sweep_exhaustive(const subject *s, const observer *watcher)
 {
     const float_format *f = s->format;
     plan p = {.narrow = s,
-              .wide = {s->op, format_of(SG_F64), rounded_activation(s)},
-              .window = map_of(s).windows[s->op],
+              .wide = *s,
+              .window = {INFINITY, -INFINITY, 0},
               .block = f->dtype == SG_F32 ? F32_BLOCK : SIXTEEN_BIT_BLOCK};
+    p.wide.format = format_of(SG_F64);
+    if (is_activation(s)) {
+        p.wide.act = rounded_activation(s);
+        p.window = map_of(s).windows[s->op];
+    }
     uint64_t inputs = UINT64_C(1) << (8 * f->size);
     uint64_t blocks = inputs / p.block;
     size_t batch_size = blocks < BLOCKS_PER_BATCH ? (size_t)blocks : BLOCKS_PER_BATCH;

@@ -1,4 +1,4 @@
-/* Every input of an activation's pass, in a format of at most 32 bits. */
+/* Every input of a function of one argument, in a format of at most 32 bits. */
 #ifndef ORACLE_EXHAUSTIVE_H
 #define ORACLE_EXHAUSTIVE_H
 

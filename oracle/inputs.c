@@ -32,6 +32,26 @@ static double neighbour(double centre, const float_format *f, random_state *rng)
     return format_step(f, centre, random_integer(rng, -reach, reach));
 }
 
+static double mixed_shape(const range *r, const float_format *f, random_state *rng)
+{
+    /* Where a density changes its form, or a formula its method. */
+    static const double landmarks[] = {0.5, 1, 1, 1, 1, 2, 2, 8, 16, 64, 100, 150};
+    double landmark = landmarks[random_bits(rng) % (sizeof landmarks / sizeof *landmarks)];
+    switch (random_integer(rng, 0, 9)) {
+    case 0:
+        return random_one_in(rng, 2) ? landmark : (double)random_integer(rng, 1, 40) / 2;
+    case 1:
+        return neighbour(landmark, f, rng);
+    case 2:
+        return random_uniform(rng, 0.1, 16);
+    case 3:
+    case 4:
+        return random_log_uniform(rng, 0.01, 1000);
+    default:
+        return log_uniform(r, format_smallest(f), format_largest(f), rng);
+    }
+}
+
 static double draw_unrounded(const range *r, const float_format *f, random_state *rng)
 {
     double largest = format_largest(f);
@@ -52,6 +72,8 @@ static double draw_unrounded(const range *r, const float_format *f, random_state
         return neighbour(low, f, rng);
     case RANGE_ANY:
         return any_finite(f, rng);
+    case RANGE_SHAPES:
+        return mixed_shape(r, f, rng);
     default:
         return NAN;
     }
@@ -62,12 +84,17 @@ double draw_from_range(const range *r, const float_format *f, random_state *rng)
     return format_round(f, draw_unrounded(r, f, rng));
 }
 
-static bool is_shape(double a)
+bool needs_shapes(const range *r)
+{
+    return r->kind >= RANGE_DRAW;
+}
+
+bool is_shape(double a)
 {
     return a > 0 && isfinite(a);
 }
 
-static double place_gamma(const range *r, double a, const float_format *f, random_state *rng)
+double place_gamma(const range *r, double a, const float_format *f, random_state *rng)
 {
     switch (r->kind) {
     case RANGE_DRAW:
@@ -81,8 +108,7 @@ static double place_gamma(const range *r, double a, const float_format *f, rando
     }
 }
 
-static double place_beta(const range *r, double a, double b, const float_format *f,
-                         random_state *rng)
+double place_beta(const range *r, double a, double b, const float_format *f, random_state *rng)
 {
     double mean = 1 / (1 + b / a);
     switch (r->kind) {

@@ -1,5 +1,6 @@
 #include "oracle/measure.h"
 
+#include "oracle/call_measure.h"
 #include "oracle/fail.h"
 #include "oracle/reference/activations.h"
 
@@ -8,7 +9,7 @@
 /* A batch of gradients takes about a second, which sets how often progress can be shown. */
 enum { BATCH = 1024, COMPONENTS_PER_ROW = 8 };
 
-double ulp_error(const float_format *f, double result, mpfr_srcptr reference, double floor)
+static double error_in(double unit, const float_format *f, double result, mpfr_srcptr reference)
 {
     if (isnan(result) || mpfr_nan_p(reference)) {
         return isnan(result) && mpfr_nan_p(reference) ? 0 : INFINITY;
@@ -22,17 +23,32 @@ double ulp_error(const float_format *f, double result, mpfr_srcptr reference, do
     } else {
         mpfr_set_d(error, result, MPFR_RNDN);
     }
-    /* Toward zero, so that a value just under a power of two keeps its binade. */
-    double size = fmax(fabs(mpfr_get_d(reference, MPFR_RNDZ)), floor);
     mpfr_sub(error, error, reference, MPFR_RNDN);
-    mpfr_div_d(error, error, format_ulp(f, size), MPFR_RNDN);
+    mpfr_div_d(error, error, unit, MPFR_RNDN);
     return fabs(mpfr_get_d(error, MPFR_RNDN));
+}
+
+/* Toward zero, so that a value just under a power of two keeps its binade. */
+static double size_of(mpfr_srcptr reference, double floor)
+{
+    return fmax(fabs(mpfr_get_d(reference, MPFR_RNDZ)), floor);
+}
+
+double ulp_error(const float_format *f, double result, mpfr_srcptr reference, double floor)
+{
+    return error_in(format_ulp(f, size_of(reference, floor)), f, result, reference);
+}
+
+double relative_error(const float_format *f, double result, mpfr_srcptr reference, double floor)
+{
+    double size = size_of(reference, fmax(floor, format_smallest_normal(f)));
+    return error_in(fmin(size, format_largest(f)), f, result, reference);
 }
 
 static void record(const float_format *f, sample *p, mpfr_srcptr reference, double floor)
 {
     p->reference = mpfr_get_d(reference, MPFR_RNDN);
-    p->ulps = ulp_error(f, p->result, reference, floor);
+    p->error = ulp_error(f, p->result, reference, floor);
 }
 
 void judge(const subject *s, sample *p)
@@ -55,6 +71,9 @@ void judge(const subject *s, sample *p)
         break;
     case OP_DIRICHLET_BACKWARD:
         oracle_fail("dirichlet_backward is judged by rows");
+    case OP_CALL:
+        judge_call(s, p);
+        return;
     default:
         reference_activation(reference, s, arg[0]);
         floor = error_floor(s, arg[0]);
@@ -65,10 +84,10 @@ void judge(const subject *s, sample *p)
 void tally_add(tally *t, const sample *samples, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        if (t->count++ == 0 || samples[i].ulps > t->worst.ulps) {
+        if (t->count++ == 0 || samples[i].error > t->worst.error) {
             t->worst = samples[i];
         }
-        t->total_ulps += samples[i].ulps;
+        t->total_error += samples[i].error;
     }
 }
 
@@ -138,6 +157,9 @@ static void measure_drawn_row(const float_format *f, const regime *r, random_sta
 tally sweep_sampled(const subject *s, const regime_list *regimes, uint64_t count, uint64_t seed,
                     const observer *watcher)
 {
+    if (s->op == OP_CALL) {
+        return sweep_call(s, regimes, count, seed, watcher);
+    }
     random_state rng = random_seeded(seed);
     sample *batch = oracle_allocate(BATCH, sizeof *batch);
     tally t = {0};

@@ -7,7 +7,7 @@
 
 typedef struct {
     uint64_t count;
-    double total_ulps;
+    double total_error;
     sample worst; /* the first of equals */
 } tally;
 
@@ -20,6 +20,9 @@ typedef struct {
 /* |result - reference| in ULPs of max(|reference|, floor). An infinite result stands for every
  * value beyond the format's range. A NaN on one side only is infinitely wrong. */
 double ulp_error(const float_format *f, double result, mpfr_srcptr reference, double floor);
+
+/* The same, as a share of max(|reference|, floor, the smallest normal number). */
+double relative_error(const float_format *f, double result, mpfr_srcptr reference, double floor);
 
 /* Fills in the reference and the error of one sample that has its result. */
 void judge(const subject *s, sample *p);

@@ -125,6 +125,8 @@ regime_list standard_regimes(const subject *s)
         return list_of(beta_regimes, sizeof beta_regimes);
     case OP_DIRICHLET_BACKWARD:
         return list_of(row_regimes, sizeof row_regimes);
+    case OP_CALL:
+        return call_regimes(s);
     default:
         return activation_regimes(s);
     }

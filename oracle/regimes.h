@@ -4,7 +4,7 @@
 
 #include "oracle/inputs.h"
 
-enum { MAX_REGIMES = 24 };
+enum { MAX_REGIMES = 56 };
 
 typedef struct {
     size_t count;
@@ -12,6 +12,9 @@ typedef struct {
 } regime_list;
 
 regime_list standard_regimes(const subject *s);
+
+/* The same, for an OP_CALL. */
+regime_list call_regimes(const subject *s);
 
 /* Those with the given name; possibly none. */
 regime_list regimes_named(const regime_list *list, const char *name);

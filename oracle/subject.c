@@ -10,7 +10,7 @@
 static const struct {
     const char *name; /* for a pass, what follows the activation's name */
     const char *arguments[MAX_ARGUMENTS];
-} operations[OPERATION_COUNT] = {
+} operations[OP_CALL] = {
     [OP_VALUE] = {"", {"x"}},
     [OP_SLOPE] = {"_grad", {"x"}},
     [OP_CURVATURE] = {"_grad2", {"x"}},
@@ -21,6 +21,8 @@ static const struct {
     [OP_DIRICHLET_GRAD] = {"dirichlet_grad", {"x", "alpha", "total"}},
     [OP_DIRICHLET_BACKWARD] = {"dirichlet_backward", {"x", "alpha", "other_alphas"}},
 };
+
+enum { VARIATE_COUNT = SG_LOG_X };
 
 static sg_status dispatch(const subject *s, const sg_tensor *in, const sg_tensor *out)
 {
@@ -46,25 +48,35 @@ static sg_status dispatch(const subject *s, const sg_tensor *in, const sg_tensor
         return sg_dirichlet_grad(NULL, &in[0], &in[1], &in[2], out);
     case OP_DIRICHLET_BACKWARD:
         return sg_dirichlet_backward(NULL, &in[0], &in[1], &in[2], out);
+    case OP_CALL: {
+        const sg_tensor *outputs[MAX_OUTPUTS] = {NULL};
+        outputs[s->output] = out;
+        return make_call(s->call, s->tail, s->variate, in, outputs);
+    }
     }
     return SG_BAD_ARGUMENT;
 }
 
-void call_library(const subject *s, const sg_tensor *arguments, const sg_tensor *out)
+static void require_success(const subject *s, sg_status status)
 {
-    if (dispatch(s, arguments, out) != SG_OK) {
+    if (status != SG_OK) {
         oracle_fail("the library refused %s: %s", subject_label(s).text, sg_last_error());
     }
+}
+
+void call_library(const subject *s, const sg_tensor *arguments, const sg_tensor *out)
+{
+    require_success(s, dispatch(s, arguments, out));
 }
 
 void evaluate(const subject *s, sample *samples, size_t count)
 {
     const float_format *f = s->format;
     int arity = argument_count(s);
-    char *columns = oracle_allocate(count * (MAX_ARGUMENTS + 1), f->size);
+    char *storage = oracle_allocate(count * (MAX_ARGUMENTS + 1), f->size);
     sg_tensor views[MAX_ARGUMENTS + 1];
     for (size_t k = 0; k <= MAX_ARGUMENTS; k++) {
-        views[k] = sg_tensor_vector(columns + k * count * f->size, f->dtype, (int64_t)count);
+        views[k] = sg_tensor_vector(storage + k * count * f->size, f->dtype, (int64_t)count);
     }
     for (int k = 0; k < arity; k++) {
         for (size_t i = 0; i < count; i++) {
@@ -75,7 +87,7 @@ void evaluate(const subject *s, sample *samples, size_t count)
     for (size_t i = 0; i < count; i++) {
         samples[i].result = format_load(f, views[MAX_ARGUMENTS].data, i);
     }
-    free(columns);
+    free(storage);
 }
 
 void evaluate_rows(const float_format *f, size_t rows, size_t length, const double *x,
@@ -101,6 +113,71 @@ void evaluate_rows(const float_format *f, size_t rows, size_t length, const doub
     free(storage);
 }
 
+column_set allocate_columns(size_t length)
+{
+    column_set c = {length, {oracle_allocate(length, MAX_OUTPUTS * sizeof(double))}};
+    for (int k = 1; k < MAX_OUTPUTS; k++) {
+        c.at[k] = c.at[k - 1] + length;
+    }
+    return c;
+}
+
+void free_columns(column_set *c)
+{
+    free(c->at[0]);
+}
+
+column_set evaluate_call(const subject *s, const column_set *in)
+{
+    enum { VIEWS = MAX_ARGUMENTS + MAX_OUTPUTS };
+    const float_format *f = s->format;
+    char *storage = oracle_allocate(in->length, VIEWS * f->size);
+    sg_tensor views[VIEWS];
+    for (size_t k = 0; k < VIEWS; k++) {
+        views[k] =
+            sg_tensor_vector(storage + k * in->length * f->size, f->dtype, (int64_t)in->length);
+    }
+    for (int k = 0; k < argument_count(s); k++) {
+        for (size_t i = 0; i < in->length; i++) {
+            format_store(f, views[k].data, i, in->at[k][i]);
+        }
+    }
+    const sg_tensor *outputs[MAX_OUTPUTS] = {NULL};
+    for (int k = 0; k < call_output_count(call_of(s)); k++) {
+        sg_tensor *view = &views[MAX_ARGUMENTS + k];
+        view->ndim = is_row_total(call_of(s), k) ? 0 : 1;
+        outputs[k] = s->output == EVERY_OUTPUT || s->output == k ? view : NULL;
+    }
+    require_success(s, make_call(s->call, s->tail, s->variate, views, outputs));
+
+    column_set out = allocate_columns(in->length);
+    for (int k = 0; k < MAX_OUTPUTS; k++) {
+        for (size_t i = 0; i < in->length; i++) {
+            out.at[k][i] = format_load(f, views[MAX_ARGUMENTS + k].data, i);
+        }
+    }
+    free(storage);
+    return out;
+}
+
+subject call_subject(call_id call, sg_variate variate, sg_dtype dtype)
+{
+    int output = call_output_count(describe_call(call)) > 1 ? EVERY_OUTPUT : 0;
+    return (subject){.op = OP_CALL,
+                     .format = format_of(dtype),
+                     .call = call,
+                     .variate = variate,
+                     .output = output};
+}
+
+subject subject_of_sample(const subject *s, const sample *p)
+{
+    subject narrowed = *s;
+    narrowed.tail = p->tail;
+    narrowed.output = p->output;
+    return narrowed;
+}
+
 subject gradient_subject(operation op, sg_dtype dtype)
 {
     return (subject){.op = op, .format = format_of(dtype)};
@@ -120,6 +197,27 @@ bool is_activation(const subject *s)
     return (int)s->op < PASS_COUNT;
 }
 
+bool is_gradient(const subject *s)
+{
+    return !is_activation(s) && s->op != OP_CALL;
+}
+
+bool is_by_rows(const subject *s)
+{
+    return s->op == OP_DIRICHLET_BACKWARD ||
+           (s->op == OP_CALL && call_of(s)->family == FAMILY_DIRICHLET);
+}
+
+bool has_one_real_argument(const subject *s)
+{
+    return is_activation(s) || (s->op == OP_CALL && call_of(s)->family == FAMILY_NONE);
+}
+
+const call_description *call_of(const subject *s)
+{
+    return describe_call(s->call);
+}
+
 bool is_f32_in_f64(const subject *s)
 {
     return s->format->dtype == SG_F32 && s->act.accumulate == SG_F64;
@@ -136,15 +234,37 @@ bool is_supported(const subject *s)
     return dispatch(s, &y, &dx) != SG_UNSUPPORTED;
 }
 
+static bool has_own_variate(const subject *s)
+{
+    switch (call_of(s)->topic) {
+    case TOPIC_LOG_GRADIENT:
+        return s->variate == SG_X_FROM_LOG;
+    case TOPIC_TAIL:
+        return s->variate != SG_LOG_X;
+    case TOPIC_DENSITY:
+        return true;
+    default:
+        return s->variate == SG_X;
+    }
+}
+
 bool next_function(int *cursor, subject *s)
 {
-    const int gradient_count = OPERATION_COUNT - PASS_COUNT;
-    if (*cursor < gradient_count) {
+    const int first_activation = GRADIENT_COUNT + CALL_COUNT * VARIATE_COUNT;
+    if (*cursor < GRADIENT_COUNT) {
         *s = gradient_subject((operation)(PASS_COUNT + (*cursor)++), SG_F32);
         return true;
     }
+    while (*cursor < first_activation) {
+        int index = (*cursor)++ - GRADIENT_COUNT;
+        sg_variate variate = (sg_variate)(SG_X + index % VARIATE_COUNT);
+        *s = call_subject((call_id)(index / VARIATE_COUNT), variate, SG_F32);
+        if (has_own_variate(s)) {
+            return true;
+        }
+    }
     do {
-        int index = (*cursor)++ - gradient_count;
+        int index = (*cursor)++ - first_activation;
         sg_activation_kind kind = (sg_activation_kind)(1 + index / PASS_COUNT);
         if (sg_activation_name(kind) == NULL) {
             return false;
@@ -154,10 +274,38 @@ bool next_function(int *cursor, subject *s)
     return true;
 }
 
+static bool has_tails(const subject *s)
+{
+    return s->op == OP_CALL && call_of(s)->topic == TOPIC_TAIL;
+}
+
+bool next_tail(const subject *s, int *cursor, sg_tail *tail)
+{
+    bool takes_all = has_tails(s) && s->tail == EVERY_TAIL;
+    *tail = takes_all ? (sg_tail)(SG_CDF + *cursor) : s->tail;
+    return (*cursor)++ < (takes_all ? SG_LOG_SF : 1);
+}
+
+/* Tries the subject, and then each selection of its tails and outputs. */
+static bool select_named(const char *name, subject *s)
+{
+    int outputs = s->output == EVERY_OUTPUT ? call_output_count(call_of(s)) : 1;
+    int first_output = s->output;
+    for (int tail = EVERY_TAIL; tail <= (has_tails(s) ? SG_LOG_SF : 0); tail++) {
+        s->tail = (sg_tail)tail;
+        for (s->output = first_output; s->output < outputs; s->output++) {
+            if (strcmp(function_label(s).text, name) == 0) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 bool function_named(const char *name, subject *s)
 {
     for (int cursor = 0; next_function(&cursor, s);) {
-        if (strcmp(function_label(s).text, name) == 0) {
+        if (select_named(name, s)) {
             return true;
         }
     }
@@ -196,7 +344,14 @@ int argument_count(const subject *s)
 
 const char *argument_name(const subject *s, int index)
 {
-    return operations[s->op].arguments[index];
+    if (s->op != OP_CALL) {
+        return operations[s->op].arguments[index];
+    }
+    const call_description *c = call_of(s);
+    if (c->arguments[index].kind == ARGUMENT_DRAW && s->variate != SG_X) {
+        return c->family == FAMILY_BETA ? "logit_x" : "log_x";
+    }
+    return c->arguments[index].name;
 }
 
 sg_activation rounded_activation(const subject *s)
@@ -232,8 +387,26 @@ static void append_setting(label *l, const char *name, double value, const float
     append(l, "%s%s = %s", l->text[0] ? ", " : "", name, number);
 }
 
+static label call_label(const subject *s)
+{
+    static const char *const tails[] = {"_tails", "_cdf", "_sf", "_log_cdf", "_log_sf"};
+    static const char *const variates[] = {
+        [SG_X] = "", [SG_X_FROM_LOG] = "_from_log", [SG_LOG_X] = "_of_log"};
+    const call_description *c = call_of(s);
+    label l = {""};
+    append(&l, "%s%s%s", c->name, has_tails(s) ? tails[s->tail] : "",
+           c->topic == TOPIC_LOG_GRADIENT ? "" : variates[s->variate]);
+    if (s->output != EVERY_OUTPUT && call_output_count(c) > 1) {
+        append(&l, ".%s", c->outputs[s->output]);
+    }
+    return l;
+}
+
 label function_label(const subject *s)
 {
+    if (s->op == OP_CALL) {
+        return call_label(s);
+    }
     label l = {""};
     append(&l, "%s%s", is_activation(s) ? sg_activation_name(s->act.kind) : "",
            operations[s->op].name);
@@ -264,6 +437,7 @@ label parameter_label(const subject *s)
     if (settings.text[0]) {
         append(&l, "(%s)", settings.text);
     }
+    append(&l, "%s", s->beyond ? " (beyond)" : "");
     return l;
 }
 
@@ -279,6 +453,9 @@ label input_label(const subject *s, const sample *p)
     label l = {""};
     for (int k = 0; k < argument_count(s); k++) {
         append_setting(&l, argument_name(s, k), p->arg[k], s->format);
+    }
+    if (p->row_length > 0) {
+        append(&l, " (component %zu of %zu)", p->component + 1, p->row_length);
     }
     return l;
 }

@@ -29,6 +29,28 @@ static mpfr_ptr fresh(void)
     return pool.values[slot];
 }
 
+mpfr_prec_t big_precision(void)
+{
+    return pool.precision;
+}
+
+int big_mark(void)
+{
+    return pool.used;
+}
+
+void big_release(int mark)
+{
+    pool.used = mark;
+}
+
+big big_keep(int mark, big value)
+{
+    mpfr_set(pool.values[mark], value, MPFR_RNDN);
+    pool.used = mark + 1;
+    return pool.values[mark];
+}
+
 static big combine(int (*function)(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t), big left,
                    big right)
 {

@@ -13,6 +13,12 @@ enum { BIG_MAX_BITS = 2560 };
 
 /* Empties the pool and sets the precision of later results. */
 void big_begin(mpfr_prec_t precision);
+mpfr_prec_t big_precision(void);
+
+/* For loops: these free every result since the mark, and big_keep returns a copy of one. */
+int big_mark(void);
+void big_release(int mark);
+big big_keep(int mark, big value);
 
 big big_of(double value);
 big big_of_decimal(const char *digits);

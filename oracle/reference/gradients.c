@@ -55,7 +55,7 @@ static void marginal_slope(mpfr_ptr out, beta_point *p)
     trim(p->y);
     trim(p->a);
     trim(p->b);
-    beta_logit_gradient(out, p->x, p->y, p->a, p->b);
+    beta_logit_gradient(out, NULL, p->x, p->y, p->a, p->b);
     mpfr_mul(out, out, p->x, MPFR_RNDN);
 }
 
@@ -70,7 +70,7 @@ void reference_gamma_grad(mpfr_ptr out, double x, double a)
         MPFR_DECL_INIT(exact_a, 53);
         mpfr_set_d(exact_x, x, MPFR_RNDN);
         mpfr_set_d(exact_a, a, MPFR_RNDN);
-        gamma_log_gradient(out, exact_x, exact_a);
+        gamma_log_gradient(out, NULL, exact_x, exact_a);
         mpfr_mul(out, out, exact_x, MPFR_RNDN);
     }
 }

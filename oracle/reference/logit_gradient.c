@@ -40,9 +40,9 @@ static void init_tail(tail *t, mpfr_prec_t precision, mpfr_srcptr x, mpfr_srcptr
     mpfr_set(t->a, a, MPFR_RNDN);
 }
 
-static void integrate_and_clear(mpfr_ptr h, const integrand *f, tail *t)
+static void integrate_and_clear(mpfr_ptr h, mpfr_ptr ratio, const integrand *f, tail *t)
 {
-    if (!integrate_decaying(h, f)) {
+    if (!integrate_decaying(h, ratio, f)) {
         oracle_fail("the quadrature did not converge at x = %a, 1 - x = %a, a = %a, b = %a",
                     mpfr_get_d(t->x, MPFR_RNDN), mpfr_get_d(t->y, MPFR_RNDN),
                     mpfr_get_d(t->a, MPFR_RNDN), mpfr_get_d(t->b, MPFR_RNDN));
@@ -63,7 +63,7 @@ static void gamma_integrand(mpfr_ptr weight, mpfr_ptr exponent, mpfr_srcptr s, c
     mpfr_abs(weight, weight, MPFR_RNDN);
 }
 
-void gamma_log_gradient(mpfr_ptr h, mpfr_srcptr x, mpfr_srcptr a)
+bool gamma_log_gradient(mpfr_ptr h, mpfr_ptr ratio, mpfr_srcptr x, mpfr_srcptr a)
 {
     tail t;
     integrand f = {gamma_integrand, &t, precision_for_shape(a)};
@@ -78,7 +78,8 @@ void gamma_log_gradient(mpfr_ptr h, mpfr_srcptr x, mpfr_srcptr a)
     mpfr_clears(log_x, mean_log, (mpfr_ptr)NULL);
 
     t.upward = mpfr_sgn(t.offset) > 0;
-    integrate_and_clear(h, &f, &t);
+    integrate_and_clear(h, ratio, &f, &t);
+    return t.upward;
 }
 
 /* log(u + v e^s) for u + v = 1, accurate even where it is near 0 or u is tiny. */
@@ -152,7 +153,8 @@ static double rough_log(mpfr_srcptr value)
     return log(fraction) + (double)exponent * log(2);
 }
 
-void beta_logit_gradient(mpfr_ptr h, mpfr_srcptr x, mpfr_srcptr y, mpfr_srcptr a, mpfr_srcptr b)
+bool beta_logit_gradient(mpfr_ptr h, mpfr_ptr ratio, mpfr_srcptr x, mpfr_srcptr y, mpfr_srcptr a,
+                         mpfr_srcptr b)
 {
     /* At y = b = 0 the integral is 0 times infinity. Its limit is met to within b / a. */
     MPFR_DECL_INIT(negligible, QUADRATURE_BITS);
@@ -169,5 +171,6 @@ void beta_logit_gradient(mpfr_ptr h, mpfr_srcptr x, mpfr_srcptr y, mpfr_srcptr a
     beta_offset(t.offset, x, y, a, b);
     t.upward = mpfr_sgn(t.offset) > 0;
     t.even_distance = (t.upward ? 2 : -2) * (rough_log(y) - rough_log(x));
-    integrate_and_clear(h, &f, &t);
+    integrate_and_clear(h, ratio, &f, &t);
+    return t.upward;
 }

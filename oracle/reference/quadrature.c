@@ -31,10 +31,23 @@ typedef struct {
     mpfr_t weight[DEGREE + 1]; /* for an interval of length 1 */
 } rule;
 
+/* The two integrands, which share their samples. */
+enum { WEIGHTED, UNWEIGHTED, PARTS };
+
 typedef struct {
     double low, high; /* as fractions of the cutoff, which may itself be beyond a double */
-    mpfr_t integral, error;
+    mpfr_t integral[PARTS], error[PARTS];
 } panel;
+
+typedef struct {
+    const integrand *f;
+    int parts; /* how many are wanted */
+    mpfr_t cutoff;
+    mpfr_t remainder[PARTS]; /* far above the integral beyond the cutoff, by concavity */
+    mpfr_t samples[DEGREE + 1][PARTS];
+    int count;
+    panel panels[MAX_PANELS];
+} integration;
 
 static bool is_end(int node)
 {
@@ -73,85 +86,107 @@ static const rule *the_rule(void)
     return &r;
 }
 
-/* Returns the exponent too, which still orders points where the value has underflowed. */
-static double sample(mpfr_ptr value, const integrand *f, mpfr_srcptr s)
+/* Returns the exponent too, which still orders points where the values have underflowed. */
+static double sample(mpfr_t values[PARTS], const integrand *f, mpfr_srcptr s)
 {
     mpfr_t weight;
     mpfr_t exponent;
     mpfr_inits2(f->precision, weight, exponent, (mpfr_ptr)NULL);
     f->evaluate(weight, exponent, s, f->data);
     double rough_exponent = mpfr_get_d(exponent, MPFR_RNDN);
-    mpfr_exp(value, exponent, MPFR_RNDN);
-    mpfr_mul(value, value, weight, MPFR_RNDN);
+    mpfr_exp(values[UNWEIGHTED], exponent, MPFR_RNDN);
+    mpfr_mul(values[WEIGHTED], values[UNWEIGHTED], weight, MPFR_RNDN);
     mpfr_clears(weight, exponent, (mpfr_ptr)NULL);
     return rough_exponent;
 }
 
-/* Bisects on log s. By concavity the integral beyond the cutoff is far below `remainder`. */
-static bool find_cutoff(mpfr_ptr cutoff, mpfr_ptr remainder, const integrand *f)
+/* Bisects on log s. */
+static bool find_cutoff(integration *in)
 {
     double low = -SCALE_LIMIT;
     double high = SCALE_LIMIT;
     for (int step = 0; step < MAX_CUTOFF_STEPS; step++) {
         double middle = (low + high) / 2;
-        mpfr_set_d(cutoff, exp2(middle - floor(middle)), MPFR_RNDN);
-        mpfr_mul_2si(cutoff, cutoff, lrint(floor(middle)), MPFR_RNDN);
-        double exponent = sample(remainder, f, cutoff);
+        mpfr_set_d(in->cutoff, exp2(middle - floor(middle)), MPFR_RNDN);
+        mpfr_mul_2si(in->cutoff, in->cutoff, lrint(floor(middle)), MPFR_RNDN);
+        double exponent = sample(in->remainder, in->f, in->cutoff);
         if (exponent > CUTOFF_HIGH) {
             low = middle;
         } else if (exponent < CUTOFF_LOW) {
             high = middle;
         } else {
-            mpfr_mul(remainder, remainder, cutoff, MPFR_RNDN);
-            return mpfr_number_p(remainder);
+            for (int part = 0; part < PARTS; part++) {
+                mpfr_mul(in->remainder[part], in->remainder[part], in->cutoff, MPFR_RNDN);
+            }
+            return mpfr_number_p(in->remainder[WEIGHTED]);
         }
     }
     return false;
 }
 
-static void integrate_panel(panel *p, const integrand *f, mpfr_srcptr cutoff)
+static void apply_rule(panel *p, integration *in, int part, mpfr_srcptr width)
+{
+    const rule *r = the_rule();
+    mpfr_ptr integral = p->integral[part];
+    mpfr_ptr error = p->error[part];
+    mpfr_set_zero(integral, 1);
+    for (int k = 0; k <= DEGREE; k++) {
+        mpfr_ptr value = in->samples[k][part];
+        mpfr_fma(integral, r->weight[k], value, integral, MPFR_RNDN);
+        mpfr_div_si(value, value, is_end(k) ? DEGREE : DEGREE / 2, MPFR_RNDN);
+    }
+    MPFR_DECL_INIT(coefficient, QUADRATURE_BITS);
+    mpfr_set_zero(error, 1);
+    for (int j = 0; j < CHECKED_COEFFICIENTS; j++) {
+        mpfr_set_zero(coefficient, 1);
+        for (int k = 0; k <= DEGREE; k++) {
+            mpfr_srcptr chebyshev = r->cosine[(DEGREE - j) * k % (2 * DEGREE)];
+            mpfr_fma(coefficient, chebyshev, in->samples[k][part], coefficient, MPFR_RNDN);
+        }
+        mpfr_hypot(error, error, coefficient, MPFR_RNDN);
+    }
+    mpfr_mul(integral, integral, width, MPFR_RNDN);
+    mpfr_mul(error, error, width, MPFR_RNDN);
+}
+
+static void integrate_panel(panel *p, integration *in)
 {
     const rule *r = the_rule();
     MPFR_DECL_INIT(start, RULE_BITS);
     MPFR_DECL_INIT(width, RULE_BITS);
     MPFR_DECL_INIT(s, RULE_BITS);
-    MPFR_DECL_INIT(value, QUADRATURE_BITS);
-    mpfr_mul_d(start, cutoff, p->low, MPFR_RNDN);
-    mpfr_mul_d(width, cutoff, p->high, MPFR_RNDN);
+    mpfr_mul_d(start, in->cutoff, p->low, MPFR_RNDN);
+    mpfr_mul_d(width, in->cutoff, p->high, MPFR_RNDN);
     mpfr_sub(width, width, start, MPFR_RNDN);
-
-    mpfr_t last[CHECKED_COEFFICIENTS];
-    for (int j = 0; j < CHECKED_COEFFICIENTS; j++) {
-        mpfr_init2(last[j], QUADRATURE_BITS);
-        mpfr_set_zero(last[j], 1);
-    }
-    mpfr_set_zero(p->integral, 1);
     for (int k = 0; k <= DEGREE; k++) {
         mpfr_si_sub(s, 1, r->cosine[k], MPFR_RNDN);
         mpfr_div_2si(s, s, 1, MPFR_RNDN);
         mpfr_fma(s, s, width, start, MPFR_RNDN);
-        sample(value, f, s);
-        mpfr_fma(p->integral, r->weight[k], value, p->integral, MPFR_RNDN);
-        mpfr_div_si(value, value, is_end(k) ? DEGREE : DEGREE / 2, MPFR_RNDN);
-        for (int j = 0; j < CHECKED_COEFFICIENTS; j++) {
-            mpfr_srcptr chebyshev = r->cosine[(DEGREE - j) * k % (2 * DEGREE)];
-            mpfr_fma(last[j], chebyshev, value, last[j], MPFR_RNDN);
-        }
+        sample(in->samples[k], in->f, s);
     }
-    mpfr_set_zero(p->error, 1);
-    for (int j = 0; j < CHECKED_COEFFICIENTS; j++) {
-        mpfr_hypot(p->error, p->error, last[j], MPFR_RNDN);
-        mpfr_clear(last[j]);
+    for (int part = 0; part < in->parts; part++) {
+        apply_rule(p, in, part, width);
     }
-    mpfr_mul(p->integral, p->integral, width, MPFR_RNDN);
-    mpfr_mul(p->error, p->error, width, MPFR_RNDN);
 }
 
-static void start_panel(panel *p, double low, double high)
+static void init_parts(mpfr_t values[PARTS])
 {
+    mpfr_inits2(QUADRATURE_BITS, values[WEIGHTED], values[UNWEIGHTED], (mpfr_ptr)NULL);
+}
+
+static void clear_parts(mpfr_t values[PARTS])
+{
+    mpfr_clears(values[WEIGHTED], values[UNWEIGHTED], (mpfr_ptr)NULL);
+}
+
+static void add_panel(integration *in, double low, double high)
+{
+    panel *p = &in->panels[in->count++];
     p->low = low;
     p->high = high;
-    mpfr_inits2(QUADRATURE_BITS, p->integral, p->error, (mpfr_ptr)NULL);
+    init_parts(p->integral);
+    init_parts(p->error);
+    integrate_panel(p, in);
 }
 
 /* The geometric mean of the ends, each moved out by the width of the integrand's features. That
@@ -163,42 +198,55 @@ static double split_point(const panel *p, mpfr_srcptr cutoff)
     return p->low + (p->high - p->low) / (1 + sqrt((p->high + shift) / (p->low + shift)));
 }
 
-bool integrate_decaying(mpfr_ptr integral, const integrand *f)
+/* Splits panels until one part has converged. */
+static bool refine(mpfr_ptr integral, integration *in, int part)
 {
-    MPFR_DECL_INIT(cutoff, RULE_BITS);
-    MPFR_DECL_INIT(remainder, QUADRATURE_BITS);
     MPFR_DECL_INIT(error, QUADRATURE_BITS);
-    if (!find_cutoff(cutoff, remainder, f)) {
-        return false;
-    }
-
-    panel panels[MAX_PANELS];
-    int count = 1;
-    start_panel(&panels[0], 0, 1);
-    integrate_panel(&panels[0], f, cutoff);
-    bool converged = false;
     for (;;) {
-        panel *worst = &panels[0];
+        panel *worst = &in->panels[0];
         mpfr_set_zero(integral, 1);
-        mpfr_set(error, remainder, MPFR_RNDN);
-        for (panel *p = panels; p < panels + count; p++) {
-            mpfr_add(integral, integral, p->integral, MPFR_RNDN);
-            mpfr_add(error, error, p->error, MPFR_RNDN);
-            worst = mpfr_greater_p(p->error, worst->error) ? p : worst;
+        mpfr_set(error, in->remainder[part], MPFR_RNDN);
+        for (panel *p = in->panels; p < in->panels + in->count; p++) {
+            mpfr_add(integral, integral, p->integral[part], MPFR_RNDN);
+            mpfr_add(error, error, p->error[part], MPFR_RNDN);
+            worst = mpfr_greater_p(p->error[part], worst->error[part]) ? p : worst;
         }
         mpfr_mul_2si(error, error, TOLERANCE_BITS, MPFR_RNDN);
-        converged = mpfr_less_p(error, integral);
-        if (converged || count == MAX_PANELS) {
-            break;
+        bool converged = mpfr_less_p(error, integral);
+        if (converged || in->count == MAX_PANELS) {
+            return converged;
         }
-        panel *upper = &panels[count++];
-        start_panel(upper, split_point(worst, cutoff), worst->high);
-        worst->high = upper->low;
-        integrate_panel(worst, f, cutoff);
-        integrate_panel(upper, f, cutoff);
+        double middle = split_point(worst, in->cutoff);
+        add_panel(in, middle, worst->high);
+        worst->high = middle;
+        integrate_panel(worst, in);
     }
-    for (panel *p = panels; p < panels + count; p++) {
-        mpfr_clears(p->integral, p->error, (mpfr_ptr)NULL);
+}
+
+bool integrate_decaying(mpfr_ptr integral, mpfr_ptr unweighted, const integrand *f)
+{
+    integration in = {.f = f, .parts = unweighted != NULL ? PARTS : 1};
+    mpfr_init2(in.cutoff, RULE_BITS);
+    init_parts(in.remainder);
+    for (int k = 0; k <= DEGREE; k++) {
+        init_parts(in.samples[k]);
     }
+
+    bool converged = find_cutoff(&in);
+    if (converged) {
+        add_panel(&in, 0, 1);
+        converged = refine(integral, &in, WEIGHTED) &&
+                    (unweighted == NULL || refine(unweighted, &in, UNWEIGHTED));
+    }
+
+    for (panel *p = in.panels; p < in.panels + in.count; p++) {
+        clear_parts(p->integral);
+        clear_parts(p->error);
+    }
+    for (int k = 0; k <= DEGREE; k++) {
+        clear_parts(in.samples[k]);
+    }
+    clear_parts(in.remainder);
+    mpfr_clear(in.cutoff);
     return converged;
 }

@@ -18,7 +18,8 @@ typedef struct {
 /* The error that is accepted is near 2^-70; the other bits absorb steep exponents. */
 enum { QUADRATURE_BITS = 96 };
 
-/* The integral over (0, infinity), to a relative 1e-20. False if that could not be confirmed. */
-bool integrate_decaying(mpfr_ptr integral, const integrand *f);
+/* The integral over (0, infinity), and unless `unweighted` is NULL the same with a weight of 1,
+ * each to a relative 1e-20. False if that could not be confirmed. */
+bool integrate_decaying(mpfr_ptr integral, mpfr_ptr unweighted, const integrand *f);
 
 #endif

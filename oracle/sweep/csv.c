@@ -64,23 +64,25 @@ void csv_open(const char *path)
     discard_on(SIGINT);
     discard_on(SIGPIPE);
     discard_on(SIGTERM);
-    fputs("function,dtype,x,shape1,shape2,result,reference,ulps\n", csv.stream);
+    fputs("function,dtype,argument1,argument2,argument3,argument4,result,reference,error\n",
+          csv.stream);
 }
 
 void csv_write(const subject *s, const sample *samples, size_t count)
 {
-    label function = function_label(s);
     label parameters = parameter_label(s);
     label precision = precision_label(s);
     for (const sample *p = samples; p < samples + count; p++) {
-        fprintf(csv.stream, "\"%s%s\",%s,", function.text, parameters.text, precision.text);
+        subject selected = subject_of_sample(s, p);
+        fprintf(csv.stream, "\"%s%s\",%s,", function_label(&selected).text, parameters.text,
+                precision.text);
         for (int k = 0; k < MAX_ARGUMENTS; k++) {
             if (k < argument_count(s)) {
                 fprintf(csv.stream, "%.17g", p->arg[k]);
             }
             fputc(',', csv.stream);
         }
-        fprintf(csv.stream, "%.17g,%.17g,%.6g\n", p->result, p->reference, p->ulps);
+        fprintf(csv.stream, "%.17g,%.17g,%.6g\n", p->result, p->reference, p->error);
     }
     check(!ferror(csv.stream));
 }

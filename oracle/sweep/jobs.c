@@ -8,16 +8,20 @@
 #include <string.h>
 
 /* Each takes a second or two. */
-enum { DEFAULT_GRADIENT_COUNT = 2000, DEFAULT_ACTIVATION_COUNT = 100000 };
+static uint64_t default_count(const subject *s)
+{
+    if (has_one_real_argument(s)) {
+        return is_activation(s) ? 100000 : 10000;
+    }
+    if (is_gradient(s)) {
+        return 2000;
+    }
+    return s->beyond ? 300 : 1000;
+}
 
 static bool is_set(const range *r)
 {
     return r->kind != RANGE_UNSET;
-}
-
-static bool needs_shapes(const range *r)
-{
-    return r->kind >= RANGE_DRAW;
 }
 
 static bool has_ranges(const options *o)
@@ -37,8 +41,9 @@ static void check_combination(const options *o)
 {
     bool has_regime = o->regime_name != NULL;
     refuse_if(has_regime && has_ranges(o), "--regime", "inputs given by ranges");
-    refuse_if(needs_shapes(&o->ranges.a) || needs_shapes(&o->ranges.b), "draw, sd or ratio",
-              "a shape");
+    refuse_if(needs_shapes(&o->ranges.a) || needs_shapes(&o->ranges.b),
+              "draw, sd, ratio, z or near", "a shape");
+    refuse_if(o->beyond && (has_regime || o->exhaustive), "--beyond", "--regime or --exhaustive");
     if (o->exhaustive) {
         refuse_if(has_regime || has_ranges(o), "a range or regime", "--exhaustive");
         refuse_if(o->count > 0, "--count", "--exhaustive");
@@ -46,15 +51,38 @@ static void check_combination(const options *o)
     }
 }
 
+static bool takes_x_range(const subject *s, const range *r)
+{
+    if (has_one_real_argument(s)) {
+        return !needs_shapes(r);
+    }
+    if (is_gradient(s)) {
+        return r->kind != RANGE_NEAR && r->kind != RANGE_NORMAL_SCORE;
+    }
+    if (call_of(s)->topic == TOPIC_KL) {
+        return r->kind == RANGE_DRAW || r->kind == RANGE_RATIO || r->kind == RANGE_NEAR;
+    }
+    return call_of(s)->arguments[0].kind == ARGUMENT_DRAW && r->kind != RANGE_NEAR;
+}
+
+static bool takes_b(const subject *s)
+{
+    if (s->op != OP_CALL) {
+        return argument_count(s) == 3 && !is_by_rows(s);
+    }
+    bool takes_draw = call_of(s)->arguments[0].kind == ARGUMENT_DRAW;
+    return is_by_rows(s) || argument_count(s) - takes_draw > 1;
+}
+
 static void check_function(const options *o, const subject *s)
 {
     const regime *r = &o->ranges;
-    bool by_rows = s->op == OP_DIRICHLET_BACKWARD;
-    refuse_if(is_set(&r->a) && is_activation(s), "--a", o->function);
-    refuse_if(is_set(&r->b) && (argument_count(s) < 3 || by_rows), "--b", o->function);
-    refuse_if(r->row_length > 0 && !by_rows, "--length", o->function);
-    refuse_if(needs_shapes(&r->x) && is_activation(s), "draw, sd or ratio", o->function);
-    refuse_if(o->exhaustive && !is_activation(s), "--exhaustive", o->function);
+    refuse_if(is_set(&r->a) && has_one_real_argument(s), "--a", o->function);
+    refuse_if(is_set(&r->b) && !takes_b(s), "--b", o->function);
+    refuse_if(r->row_length > 0 && !is_by_rows(s), "--length", o->function);
+    refuse_if(is_set(&r->x) && !takes_x_range(s, &r->x), "such an --x", o->function);
+    refuse_if(o->exhaustive && !has_one_real_argument(s), "--exhaustive", o->function);
+    refuse_if(o->beyond && !has_beyond(s), "--beyond", o->function);
     refuse_if(o->accumulate != 0 && !is_activation(s), "--accumulate", o->function);
 }
 
@@ -85,7 +113,8 @@ static regime_list choose_regimes(const options *o, const subject *s)
         list.count = 1;
         r->x = is_set(&given->x) ? given->x : r->x;
         r->a = is_set(&given->a) ? given->a : r->a;
-        r->b = is_set(&given->b) ? given->b : r->b;
+        /* Left alone, a row's odd component comes from the same range as the others. */
+        r->b = is_set(&given->b) || is_by_rows(s) ? given->b : r->b;
         r->row_length = given->row_length > 0 ? given->row_length : r->row_length;
     }
     return list;
@@ -96,6 +125,10 @@ static void try_out(const options *o, const job *j)
 {
     enum { TRIAL_COUNT = 1024 };
     const subject *s = &j->subject;
+    if (s->op == OP_CALL) {
+        sweep_sampled(s, &j->regimes, 1, o->seed, NULL);
+        return;
+    }
     subject elementwise = *s;
     if (s->op == OP_DIRICHLET_BACKWARD) {
         elementwise.op = OP_GAMMA_GRAD; /* a row's weights and alphas have Gamma's domain */
@@ -122,11 +155,10 @@ static void add_job(job_list *jobs, const options *o, const subject *s)
         oracle_fail("no memory for the list of sweeps");
     }
     jobs->at = grown;
-    uint64_t usual = is_activation(s) ? DEFAULT_ACTIVATION_COUNT : DEFAULT_GRADIENT_COUNT;
     job *j = &jobs->at[jobs->count++];
     *j = (job){.subject = *s,
                .regimes = choose_regimes(o, s),
-               .count = o->count > 0 ? o->count : usual,
+               .count = o->count > 0 ? o->count : default_count(s),
                .bound = o->bound >= 0 ? o->bound : bound_of(s)};
     try_out(o, j);
 }
@@ -135,7 +167,7 @@ static void add_precisions(job_list *jobs, const options *o, subject s)
 {
     const float_format *only = o->format == NULL && o->exhaustive ? format_of(SG_F32) : o->format;
     for (int cursor = 0; next_precision(&cursor, &s);) {
-        bool wanted = only == NULL || s.format == only;
+        bool wanted = only != NULL ? s.format == only : !s.beyond || s.format->size > 2;
         if (is_f32_in_f64(&s)) {
             wanted = only == NULL && o->accumulate == 0;
         } else if (o->accumulate != 0 && is_activation(&s)) {
@@ -147,24 +179,50 @@ static void add_precisions(job_list *jobs, const options *o, subject s)
     }
 }
 
-job_list plan_jobs(const options *o)
+static bool is_part_of_all(const options *o, const subject *s)
 {
-    check_combination(o);
+    if (o->exhaustive) {
+        return has_one_real_argument(s) && s->op != OP_CURVATURE && s->op != OP_SLOPE_FROM_OUTPUT;
+    }
+    if (s->beyond) {
+        return has_beyond(s) && o->regime_name == NULL;
+    }
+    regime_list list = standard_regimes(s);
+    return !o->beyond && (o->regime_name == NULL || regimes_named(&list, o->regime_name).count > 0);
+}
+
+static job_list plan_all(const options *o)
+{
+    refuse_if(has_ranges(o) || o->setting_count > 0, "a range or --param", "'all'");
     job_list jobs = {0};
     subject s;
-    if (strcmp(o->function, "all") == 0) {
-        refuse_if(has_ranges(o) || o->setting_count > 0, "a range or --param", "'all'");
+    for (int beyond = 0; beyond < (o->exhaustive ? 1 : 2); beyond++) {
         for (int cursor = 0; next_function(&cursor, &s);) {
-            if (!o->exhaustive || s.op == OP_VALUE || s.op == OP_SLOPE) {
+            s.beyond = beyond;
+            if (is_part_of_all(o, &s)) {
                 add_precisions(&jobs, o, s);
             }
         }
-        return jobs;
     }
+    if (jobs.count == 0) {
+        oracle_fail("there is no regime '%s'; --help names them", o->regime_name);
+    }
+    return jobs;
+}
+
+job_list plan_jobs(const options *o)
+{
+    check_combination(o);
+    if (strcmp(o->function, "all") == 0) {
+        return plan_all(o);
+    }
+    job_list jobs = {0};
+    subject s;
     if (!function_named(o->function, &s)) {
         oracle_fail("no function '%s'; --list names them", o->function);
     }
     check_function(o, &s);
+    s.beyond = o->beyond;
     for (int k = 0; k < o->setting_count; k++) {
         set_parameter(&s, o->settings[k].name, o->settings[k].value);
     }

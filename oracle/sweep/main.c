@@ -5,6 +5,7 @@
 #include "oracle/sweep/jobs.h"
 #include "oracle/sweep/progress.h"
 
+#include <float.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -36,9 +37,19 @@ static tally run(const options *o, const job *j)
 static void print_row(const job *j, const tally *t)
 {
     const subject *s = &j->subject;
-    printf("| %s%s | %s | %g | %.4g | %.3g | %s |\n", function_label(s).text,
-           parameter_label(s).text, precision_label(s).text, j->bound, t->worst.ulps,
-           t->total_ulps / (double)t->count, input_label(s, &t->worst).text);
+    printf("| %s%s | %s | ", function_label(s).text, parameter_label(s).text,
+           precision_label(s).text);
+    if (j->bound == DBL_MAX) {
+        printf("sign");
+    } else {
+        printf("%g", j->bound);
+    }
+    printf(" | %.4g | %.3g | ", t->worst.error, t->total_error / (double)t->count);
+    subject worst = subject_of_sample(s, &t->worst);
+    if (worst.tail != s->tail || worst.output != s->output) {
+        printf("%s at ", function_label(&worst).text);
+    }
+    printf("%s |\n", input_label(s, &t->worst).text);
     if (fflush(stdout) != 0) {
         oracle_fail("cannot write the table");
     }
@@ -58,10 +69,11 @@ int main(int argc, char **argv)
     for (const job *j = jobs.at; j < jobs.at + jobs.count; j++) {
         tally t = run(&o, j);
         print_row(j, &t);
-        if (t.worst.ulps > j->bound) {
+        if (t.worst.error > j->bound) {
+            subject worst = subject_of_sample(&j->subject, &t.worst);
             fprintf(stderr, "%s is past its bound: at %s it gives %.17g, not %.17g\n",
-                    subject_label(&j->subject).text, input_label(&j->subject, &t.worst).text,
-                    t.worst.result, t.worst.reference);
+                    subject_label(&worst).text, input_label(&worst, &t.worst).text, t.worst.result,
+                    t.worst.reference);
             status = EXIT_FAILURE;
         }
     }

@@ -11,26 +11,31 @@
 
 static const char usage[] =
     "Usage: specgrad-sweep FUNCTION|all [OPTION]...\n"
-    "Measures the error of libspecgrad against MPFR, in ULPs, and prints a Markdown table.\n"
+    "Measures the error of libspecgrad against MPFR, and prints a Markdown table. Errors are in\n"
+    "ULPs, but relative for the f64 CDFs, densities, entropies and KL divergences.\n"
+    "FUNCTION.OUTPUT measures one output. In place of 'tails', a name may have cdf, sf, log_cdf\n"
+    "or log_sf: beta_log_sf_from_log.d_da.\n"
     "\n"
-    "  --list               name the functions, with their arguments and parameters\n"
+    "  --list               name the functions, with their arguments, parameters and outputs\n"
     "  --dtype TYPE         f16, bf16, f32 or f64 (default: each in turn)\n"
     "  --accumulate TYPE    f32 or f64, for activations\n"
     "  --param NAME=VALUE   set a parameter of an activation; may be repeated\n"
-    "  --count N            samples in each dtype (default: 2000 of a gradient, else 100000)\n"
+    "  --count N            inputs in each dtype (default: 300 to 100000, by their cost)\n"
     "  --seed N             default 1\n"
-    "  --exhaustive         every input of an activation, in f32 unless --dtype is narrower;\n"
-    "                       with 'all', the value and first derivative of each\n"
-    "  --bound ULPS         use this bound instead of the promised one\n"
+    "  --exhaustive         every input of a function of one argument, in f32 unless --dtype is\n"
+    "                       narrower; with 'all', activations stop at the first derivative\n"
+    "  --beyond             shapes from 1e-100 to 1e100, where only the sign is promised\n"
+    "  --bound ERROR        use this bound instead of the promised one\n"
     "  --csv FILE           write every sample (exhaustive: the worst of each block)\n"
     "\n"
     "The inputs cover the whole domain, unless these narrow them:\n"
-    "  --regime NAME        gradients: draws, tails, extremes;\n"
-    "                       activations: everyday, tails, extremes, landmarks\n"
-    "  --x RANGE            the first argument (default for gradients: draw)\n"
+    "  --regime NAME        some of draws, everyday, tails, extremes, landmarks, switches, "
+    "negative;\n"
+    "                       for a KL: apart, near, proportional, switches\n"
+    "  --x RANGE            x, or its log if the function takes that, or a KL's q (default: draw)\n"
     "  --a RANGE            the first shape, or alpha (default: log:0.1:100)\n"
-    "  --b RANGE            the second shape, or total - alpha (default: log:0.1:100)\n"
-    "  --length K           the row length of dirichlet_backward (default: 10)\n"
+    "  --b RANGE            the second shape, the rate, total - alpha, or one alpha of each row\n"
+    "  --length K           the row length of a Dirichlet function (default: 10)\n"
     "\n"
     "RANGE is one of\n"
     "  V                    that value\n"
@@ -40,10 +45,16 @@ static const char usage[] =
     "  below1:LO:HI         1 minus a log-uniform\n"
     "  around:V             V and its neighbours in the dtype\n"
     "  any                  every finite bit pattern alike\n"
-    "or, for the x of a gradient,\n"
+    "  shapes:LO:HI         log-uniform, mixed with shapes where formulas switch\n"
+    "or, for a draw,\n"
     "  draw                 a draw from the distribution\n"
     "  sd:LO:HI             the mean plus LO to HI standard deviations\n"
     "  ratio:LO:HI          LO to HI times the mean (Beta: its odds), log-uniform\n"
+    "  z:LO:HI              about as far out as a standard normal (not the plain gradients)\n"
+    "or, for a KL's q,\n"
+    "  draw                 from the same ranges as p\n"
+    "  ratio:LO:HI          LO to HI times p, exactly or nearly\n"
+    "  near:LO:HI           p, moved by LO to HI of itself\n"
     "\n"
     "Exit status: 0 within the bound, 1 past it, 2 if nothing could be concluded.\n"
     "Example: specgrad-sweep beta_grad_a --dtype f32 --a 5 --b log:1e3:1e6 --x sd:-2:6\n";
@@ -62,7 +73,11 @@ static _Noreturn void list_functions(void)
                 printf(", %s=%g", name, s.act.param[k]);
             }
         }
-        puts(")");
+        putchar(')');
+        for (int k = 0; s.output == EVERY_OUTPUT && k < call_output_count(call_of(&s)); k++) {
+            printf(" .%s", call_of(&s)->outputs[k]);
+        }
+        putchar('\n');
     }
     exit(EXIT_SUCCESS);
 }
@@ -85,7 +100,8 @@ static void check_ends(const char *option, const char *text, const range *r)
 {
     bool may_be_negative = r->kind == RANGE_LOG;
     bool is_logarithmic = r->kind == RANGE_LOG || r->kind == RANGE_SIGNED_LOG ||
-                          r->kind == RANGE_BELOW_ONE || r->kind == RANGE_RATIO;
+                          r->kind == RANGE_BELOW_ONE || r->kind == RANGE_RATIO ||
+                          r->kind == RANGE_SHAPES || r->kind == RANGE_NEAR;
     if (!isfinite(r->low) || !isfinite(r->high)) {
         oracle_fail("--%s %s: the ends must be finite", option, text);
     }
@@ -110,6 +126,8 @@ static range parse_range(const char *option, const char *text)
         {"below1:", RANGE_BELOW_ONE, 2}, {"around:", RANGE_AROUND, 1},
         {"any", RANGE_ANY, 0},           {"draw", RANGE_DRAW, 0},
         {"sd:", RANGE_DEVIATIONS, 2},    {"ratio:", RANGE_RATIO, 2},
+        {"shapes:", RANGE_SHAPES, 2},    {"z:", RANGE_NORMAL_SCORE, 2},
+        {"near:", RANGE_NEAR, 2},
     };
     for (size_t k = 0; k < sizeof forms / sizeof *forms; k++) {
         size_t length = strlen(forms[k].prefix);
@@ -157,7 +175,7 @@ static double parse_bound(const char *text)
 {
     double bound = 0;
     if (!read_numbers(text, 1, &bound) || bound < 0) {
-        oracle_fail("--bound %s: expected a number of ULPs, 0 or more", text);
+        oracle_fail("--bound %s: expected a number, 0 or more", text);
     }
     return bound;
 }
@@ -176,14 +194,23 @@ static void add_setting(options *o, char *text)
 }
 
 static const struct option known_options[] = {
-    {"help", no_argument, NULL, 'h'},         {"list", no_argument, NULL, 'l'},
-    {"dtype", required_argument, NULL, 'd'},  {"accumulate", required_argument, NULL, 'A'},
-    {"param", required_argument, NULL, 'p'},  {"count", required_argument, NULL, 'n'},
-    {"seed", required_argument, NULL, 's'},   {"exhaustive", no_argument, NULL, 'e'},
-    {"bound", required_argument, NULL, 'B'},  {"csv", required_argument, NULL, 'c'},
-    {"regime", required_argument, NULL, 'r'}, {"x", required_argument, NULL, 'x'},
-    {"a", required_argument, NULL, 'a'},      {"b", required_argument, NULL, 'b'},
-    {"length", required_argument, NULL, 'K'}, {NULL, 0, NULL, 0},
+    {"help", no_argument, NULL, 'h'},
+    {"list", no_argument, NULL, 'l'},
+    {"dtype", required_argument, NULL, 'd'},
+    {"accumulate", required_argument, NULL, 'A'},
+    {"param", required_argument, NULL, 'p'},
+    {"count", required_argument, NULL, 'n'},
+    {"seed", required_argument, NULL, 's'},
+    {"exhaustive", no_argument, NULL, 'e'},
+    {"bound", required_argument, NULL, 'B'},
+    {"csv", required_argument, NULL, 'c'},
+    {"regime", required_argument, NULL, 'r'},
+    {"x", required_argument, NULL, 'x'},
+    {"a", required_argument, NULL, 'a'},
+    {"b", required_argument, NULL, 'b'},
+    {"length", required_argument, NULL, 'K'},
+    {"beyond", no_argument, NULL, 'y'},
+    {NULL, 0, NULL, 0},
 };
 
 static void apply_option(options *o, int code, char *value, const char *as_typed)
@@ -211,6 +238,9 @@ static void apply_option(options *o, int code, char *value, const char *as_typed
         break;
     case 'e':
         o->exhaustive = true;
+        break;
+    case 'y':
+        o->beyond = true;
         break;
     case 'B':
         o->bound = parse_bound(value);

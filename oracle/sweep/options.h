@@ -19,7 +19,7 @@ typedef struct {
     const char *regime_name;
     regime ranges;
     uint64_t count, seed;
-    bool exhaustive;
+    bool exhaustive, beyond;
     double bound; /* negative if not given */
     const char *csv_path;
 } options;

@@ -4,11 +4,15 @@ noinst_HEADERS += tests/accuracy/checks.h
 EXTRA_DIST += tests/accuracy/reported.tsv tests/accuracy/sweep_program.sh
 
 accuracy_programs = \
+	tests/accuracy/distribution_identities \
+	tests/accuracy/distribution_limits \
 	tests/accuracy/formats \
 	tests/accuracy/identities \
 	tests/accuracy/special_values \
 	tests/accuracy/step_cap
 
+tests_accuracy_distribution_identities_LDADD = $(HARNESS_LIBS)
+tests_accuracy_distribution_limits_LDADD = $(HARNESS_LIBS)
 tests_accuracy_formats_LDADD = $(HARNESS_LIBS)
 tests_accuracy_identities_LDADD = $(HARNESS_LIBS)
 tests_accuracy_special_values_LDADD = $(HARNESS_LIBS)
@@ -21,6 +25,8 @@ accuracy_programs += \
 	tests/accuracy/activations \
 	tests/accuracy/composites \
 	tests/accuracy/dirichlet_rows \
+	tests/accuracy/distribution_references \
+	tests/accuracy/distributions \
 	tests/accuracy/gradients \
 	tests/accuracy/method_switches \
 	tests/accuracy/oracle_self_test \
@@ -34,6 +40,10 @@ tests_accuracy_composites_CFLAGS = $(ORACLE_CFLAGS)
 tests_accuracy_composites_LDADD = tests/support/libsupport.la $(ORACLE_LIBS)
 tests_accuracy_dirichlet_rows_CFLAGS = $(ORACLE_CFLAGS)
 tests_accuracy_dirichlet_rows_LDADD = $(ORACLE_LIBS)
+tests_accuracy_distribution_references_CFLAGS = $(ORACLE_CFLAGS)
+tests_accuracy_distribution_references_LDADD = $(ORACLE_LIBS)
+tests_accuracy_distributions_CFLAGS = $(ORACLE_CFLAGS)
+tests_accuracy_distributions_LDADD = $(ORACLE_LIBS)
 tests_accuracy_gradients_CFLAGS = $(ORACLE_CFLAGS)
 tests_accuracy_gradients_LDADD = $(ORACLE_LIBS)
 tests_accuracy_method_switches_CFLAGS = $(ORACLE_CFLAGS)

@@ -92,12 +92,12 @@ static void check_filter(sg_activation_kind kind, operation pass)
     }
     tally direct = measure(&s, samples, COUNT);
     tally filtered = sweep_exhaustive(&s, NULL);
-    if (!tap_ok(fabs(filtered.worst.ulps - direct.worst.ulps) < 1e-6 &&
-                    fabs(filtered.total_ulps - direct.total_ulps) < 1e-6,
+    if (!tap_ok(fabs(filtered.worst.error - direct.worst.error) < 1e-6 &&
+                    fabs(filtered.total_error - direct.total_error) < 1e-6,
                 "the filtered sweep of %s finds the worst and mean error that MPFR alone finds",
                 function_label(&s).text)) {
-        tap_diag("worst %.9g against %.9g; total %.9g against %.9g", filtered.worst.ulps,
-                 direct.worst.ulps, filtered.total_ulps, direct.total_ulps);
+        tap_diag("worst %.9g against %.9g; total %.9g against %.9g", filtered.worst.error,
+                 direct.worst.error, filtered.total_error, direct.total_error);
     }
 }
 

@@ -12,7 +12,7 @@ static const float_format *computing_format(const composite_call *call)
 
 static subject activation_of(const composite_call *call)
 {
-    return (subject){OP_VALUE, computing_format(call), call->act};
+    return (subject){.op = OP_VALUE, .format = computing_format(call), .act = call->act};
 }
 
 /* An omitted bias reads as 0. */

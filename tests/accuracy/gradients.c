@@ -75,7 +75,7 @@ int main(void)
     };
     uint64_t seed = 0;
     subject s;
-    for (int function = 0; next_function(&function, &s) && !is_activation(&s);) {
+    for (int function = 0; next_function(&function, &s) && is_gradient(&s);) {
         for (int precision = 0; next_precision(&precision, &s);) {
             regime_list all = standard_regimes(&s);
             for (size_t k = 0; k < COUNT_OF(parts); k++) {

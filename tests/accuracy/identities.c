@@ -33,10 +33,10 @@ static void check_agreement(const subject *s, double tolerance, const char *iden
     const sample *worst = samples;
     for (sample *p = samples; p < samples + COUNT; p++) {
         double ulps = fabs(p->result - p->reference) / format_ulp(s->format, p->reference);
-        p->ulps = p->result == format_round(s->format, p->reference) ? 0 : fmin(ulps, INFINITY);
-        worst = p->ulps > worst->ulps ? p : worst;
+        p->error = p->result == format_round(s->format, p->reference) ? 0 : fmin(ulps, INFINITY);
+        worst = p->error > worst->error ? p : worst;
     }
-    if (!tap_ok(worst->ulps <= tolerance, "%s, in %s", identity, s->format->name)) {
+    if (!tap_ok(worst->error <= tolerance, "%s, in %s", identity, s->format->name)) {
         show_sample(s, worst);
     }
 }

@@ -108,7 +108,7 @@ static big row_of_two(mpfr_ptr reference, double fraction, double a)
     return big_div(big_mul(big_of(-2 * x), log_of(big_of(x))), big_of(a));
 }
 
-static double relative_error(big value, big right)
+static double discrepancy(big value, big right)
 {
     double error = fabs(mpfr_get_d(big_div(big_sub(value, right), right), MPFR_RNDN));
     return fmin(error, INFINITY);
@@ -122,7 +122,7 @@ static void check_closed_form(comparison *compare, const char *name)
         for (size_t j = 0; j < COUNT_OF(shapes); j++) {
             big_begin(CLOSED_FORM_BITS);
             big right = compare(reference, fractions[i], shapes[j]);
-            double error = relative_error(reference, right);
+            double error = discrepancy(reference, right);
             if (error > promised_error) {
                 tap_diag("case (%g, %g) gives %.17g, not %.17g: off by %g", fractions[i], shapes[j],
                          mpfr_get_d(reference, MPFR_RNDN), mpfr_get_d(right, MPFR_RNDN), error);
@@ -147,12 +147,13 @@ static void check_convergence_test(void)
     MPFR_DECL_INIT(integral, REFERENCE_BITS);
     double frequency = 3;
     integrand f = {oscillating, &frequency, QUADRATURE_BITS};
-    bool converged = integrate_decaying(integral, &f);
+    bool converged = integrate_decaying(integral, NULL, &f);
     big_begin(REFERENCE_BITS);
-    double error = relative_error(integral, big_div(big_of(21), big_of(10)));
+    double error = discrepancy(integral, big_div(big_of(21), big_of(10)));
     tap_ok(converged && error <= promised_error, "the quadrature refines until it has converged");
     frequency = 1e4;
-    tap_ok(!integrate_decaying(integral, &f), "the quadrature gives up on what it cannot resolve");
+    tap_ok(!integrate_decaying(integral, NULL, &f),
+           "the quadrature gives up on what it cannot resolve");
 }
 
 static void check_ulp_error(void)

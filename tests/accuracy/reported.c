@@ -21,19 +21,6 @@ static bool find_function(const char *primed, subject *s)
     return function_named(name, s);
 }
 
-/* Every other row must run. */
-static bool is_outside_the_library(const char *function)
-{
-    static const char *const absent[] = {"beta_cdf", "beta_log_prob", "beta_log_sf",
-                                         "digamma",  "lbeta",         "trigamma"};
-    for (size_t k = 0; k < COUNT_OF(absent); k++) {
-        if (strcmp(function, absent[k]) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* x, then the shapes or the parameters. */
 static sample read_arguments(const char *text, subject *s)
 {
@@ -58,13 +45,10 @@ static void check_row(char *const *field)
              field[RIGHT_VALUE], field[DTYPE]);
     subject s;
     if (!find_function(field[FUNCTION], &s)) {
-        if (is_outside_the_library(field[FUNCTION])) {
-            tap_skip("the library has no such function", "%s", name);
-        } else {
-            tap_ok(false, "the library has %s", field[FUNCTION]);
-        }
+        tap_ok(false, "the library has %s", field[FUNCTION]);
         return;
     }
+    s.output = 0; /* the value */
     MPFR_DECL_INIT(right, REFERENCE_BITS);
     s.format = format_named(field[DTYPE]);
     if (s.format == NULL || mpfr_set_str(right, field[RIGHT_VALUE], 10, MPFR_RNDN) != 0) {
@@ -77,7 +61,7 @@ static void check_row(char *const *field)
     if (!tap_ok(oracle_ulps <= 0.501, "the oracle agrees that %s", name)) {
         tap_diag("it gives %.17g", p.reference);
     }
-    if (!tap_ok(p.ulps <= bound_of(&s), "%s", name)) {
+    if (!tap_ok(p.error <= bound_of(&s), "%s", name)) {
         show_sample(&s, &p);
     }
 }

@@ -1,5 +1,6 @@
-/* No valid input comes near the cap on the gradients' loops. The header is compiled here with a cap
- * that can be scaled, and an input has converged if a far higher cap changes nothing. */
+/* No valid input comes near the cap on the loops of the gradients and the CDFs. The header is
+ * compiled here with a cap that can be scaled, and an input has converged if a far higher cap
+ * changes nothing. */
 #include "tests/support/random.h"
 #include "tests/support/tap.h"
 
@@ -7,7 +8,7 @@ static double share_of_cap;
 #define SG_IMPL_STEP_LIMIT (int)(share_of_cap * SG_IMPL_STEP_CAP)
 #include <specgrad/scalar.h>
 
-enum { SAMPLES = 40000 };
+enum { SAMPLES = 60000 };
 
 typedef struct {
     const char *name;
@@ -15,7 +16,19 @@ typedef struct {
     double (*beta)(double x, double a, double b);
 } formula;
 
-static double gradient(const formula *f, double share, double x, double a, double b)
+/* An f32 CDF has the same cap and a looser tolerance. Either log shows the smaller tail. */
+
+static double gamma_log_tails(double x, double a)
+{
+    return sg_gamma_cdf_f64(x, a, SG_LOG_CDF, SG_X) + sg_gamma_cdf_f64(x, a, SG_LOG_SF, SG_X);
+}
+
+static double beta_log_tails(double x, double a, double b)
+{
+    return sg_beta_cdf_f64(x, a, b, SG_LOG_CDF, SG_X) + sg_beta_cdf_f64(x, a, b, SG_LOG_SF, SG_X);
+}
+
+static double capped(const formula *f, double share, double x, double a, double b)
 {
     share_of_cap = share;
     return f->gamma != NULL ? f->gamma(x, a) : f->beta(x, a, b);
@@ -27,12 +40,18 @@ static double draw_shape(random_state *rng)
     return random_log_uniform(rng, 1 / span, span);
 }
 
-/* Every method is slowest where the next takes over: a few units or a small factor from the mean.
- */
+/* Every method is slowest where the next takes over: a few units, a few standard deviations or a
+ * small factor from the mean. */
 static double draw_gamma_x(random_state *rng, double a)
 {
-    return random_one_in(rng, 2) ? a + random_uniform(rng, 0, 6)
-                                 : a * random_log_uniform(rng, 0.2, 5);
+    switch (random_integer(rng, 0, 2)) {
+    case 0:
+        return a + random_uniform(rng, 0, 6);
+    case 1:
+        return fabs(a + random_uniform(rng, -5, 5) * sqrt(a));
+    default:
+        return a * random_log_uniform(rng, 0.2, 5);
+    }
 }
 
 static bool all_converge(const formula *f, double share, bool explain)
@@ -44,8 +63,8 @@ static bool all_converge(const formula *f, double share, bool explain)
         double x = draw_gamma_x(&rng, a);
         if (f->beta != NULL)
             x /= x + draw_gamma_x(&rng, b);
-        double got = gradient(f, share, x, a, b);
-        double right = gradient(f, 10, x, a, b);
+        double got = capped(f, share, x, a, b);
+        double right = capped(f, 10, x, a, b);
         if (got != right) {
             if (explain)
                 tap_diag("x = %a, a = %a, b = %a gives %a, but converges to %a", x, a, b, got,
@@ -63,6 +82,8 @@ int main(void)
         {"Gamma's f64 gradient", sg_impl_gamma_grad_f64, NULL},
         {"Beta's f32 gradient", NULL, sg_impl_beta_grad_a_wide},
         {"Beta's f64 gradient", NULL, sg_impl_beta_grad_a_f64},
+        {"Gamma's CDF", gamma_log_tails, NULL},
+        {"Beta's CDF", NULL, beta_log_tails},
     };
     for (int i = 0; i < SG_IMPL_COUNT(formulas); i++) {
         const formula *f = &formulas[i];

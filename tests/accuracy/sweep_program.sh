@@ -44,9 +44,17 @@ tap_check "--list gives parameters and defaults" exits 0 '^softplus(x, beta=1, t
 tap_check "a sweep prints its row" exits 0 '^| softplus_grad(beta = 2) | f32 in f64 | 0.51 |' \
     softplus_grad --dtype f32 --accumulate f64 --param beta=2 --count 100
 tap_check "'all' reaches the activations" exits 0 '^| atanh_grad2 | bf16' \
-    all --dtype bf16 --count 3
+    all --dtype bf16 --count 1
 tap_check "--exhaustive takes a 16-bit dtype" exits 0 '^| log_sigmoid | f16' \
     log_sigmoid --exhaustive --dtype f16
+tap_check "a name selects one tail and output" exits 0 '^| beta_log_sf_from_log.d_da | f64 | 1e-13 |' \
+    beta_log_sf_from_log.d_da --dtype f64 --count 5 --a 1e9 --b 1e9 --x z:-3:3
+tap_check "a row of several outputs names the worst" exits 0 '| dirichlet_kl\.[a-z_]* at .* of 4) |$' \
+    dirichlet_kl --dtype f32 --count 8 --length 4 --x near:1e-6:1e-3
+tap_check "--beyond asks for the sign alone" exits 0 '^| lbeta (beyond) | f64 | sign |' \
+    lbeta --beyond --count 5
+tap_check "--exhaustive takes a special function" exits 0 '^| digamma | bf16' \
+    digamma --exhaustive --dtype bf16
 tap_check "a result past the bound gives status 1" exits 1 'past its bound' \
     softplus --dtype f32 --count 100 --bound 0.01
 tap_check "the table depends on the seed and not on the threads" depends_on_seed_alone
@@ -72,6 +80,15 @@ no parameter 'gamma'|softplus --param gamma=1
 refused.*beta|softplus --param beta=0
 no regime 'draws'|softplus --regime draws
 outside the domain|beta_grad_a --x 2:3
+outside the domain|beta_cdf --x 2:3
+outside the domain|dirichlet_entropy --a -1
+no function 'lbeta.d_dx'|lbeta.d_dx
+such an --x does not apply|lbeta --x 1
+such an --x does not apply|gamma_kl --x 1
+--b does not apply|gamma_cdf --b 2
+--beyond does not apply|gamma_log_grad --beyond
+--exhaustive does not apply|lbeta --exhaustive
+no regime 'nowhere'|all --regime nowhere
 not a regular file|softplus --csv .
 cannot write|softplus --csv no-such-folder/run.csv
 CASES

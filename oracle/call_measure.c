@@ -1,0 +1,210 @@
+#include "oracle/call_measure.h"
+
+#include "oracle/bounds.h"
+#include "oracle/call_inputs.h"
+#include "oracle/fail.h"
+#include "oracle/reference/distributions.h"
+
+#include <float.h>
+#include <stdlib.h>
+
+enum {
+    TAIL_SLOTS = SG_LOG_SF + 1,
+    /* Two vectors of the widest kind, so that lanes of different regimes meet. */
+    ELEMENTS_PER_GROUP = 16,
+    GROUPS_PER_BATCH = 32
+};
+
+static bool is_possible(const subject *s, const answer *a, double result)
+{
+    if (a->output != 0) {
+        return true;
+    }
+    switch (call_of(s)->topic) {
+    case TOPIC_TAIL:
+        return a->tail == SG_CDF || a->tail == SG_SF ? result >= 0 && result <= 1 : result <= 0;
+    case TOPIC_KL:
+        return result >= 0;
+    default:
+        return true;
+    }
+}
+
+static double error_of(const subject *s, const answer *a, double result)
+{
+    double floor = 0;
+    if (a->window != NULL) {
+        floor = mpfr_get_d(big_times(window_share(s), a->window), MPFR_RNDZ);
+    }
+    if (!has_relative_bound(s)) {
+        return ulp_error(s->format, result, a->value, floor);
+    }
+    double log_tail = a->log_tail != NULL ? mpfr_get_d(a->log_tail, MPFR_RNDN) : 0;
+    return relative_error(s->format, result, a->value, floor) / tail_allowance(log_tail);
+}
+
+/* An error is infinite for what no shape excuses: a NaN, an impossible value, or a wrong sign away
+ * from a zero. */
+static void compare(const subject *s, const answer *a, sample *p)
+{
+    p->reference = mpfr_get_d(a->value, MPFR_RNDN);
+    p->error = fmin(error_of(s, a, p->result), DBL_MAX);
+    bool is_reversed = p->result != 0 && (p->result > 0 ? p->reference < 0 : p->reference > 0);
+    is_reversed &= a->jitter == NULL || mpfr_cmpabs(a->value, a->jitter) > 0;
+    if (isnan(p->result) != isnan(p->reference) || !is_possible(s, a, p->result) ||
+        (is_reversed && p->error > plain_bound(s))) {
+        p->error = INFINITY;
+    }
+}
+
+static bool is_selected(const subject *s, const answer *a)
+{
+    return (s->tail == EVERY_TAIL || s->tail == a->tail) &&
+           (s->output == EVERY_OUTPUT || s->output == a->output);
+}
+
+typedef struct {
+    const subject *subject;
+    const column_set *in;
+    column_set results[TAIL_SLOTS];
+    size_t element; /* 0 for a row */
+    sample_list samples;
+} measurement;
+
+static void record_answer(void *listener, const answer *a)
+{
+    measurement *m = listener;
+    const subject *s = m->subject;
+    if (!is_selected(s, a)) {
+        return;
+    }
+    size_t index = m->element + a->component;
+    sample *p = &m->samples.at[m->samples.count++];
+    *p = (sample){.result = m->results[a->tail].at[a->output][index],
+                  .tail = a->tail,
+                  .output = a->output,
+                  .component = a->component,
+                  .row_length = is_by_rows(s) ? m->in->length : 0};
+    for (int k = 0; k < argument_count(s); k++) {
+        p->arg[k] = m->in->at[k][index];
+    }
+    int mark = big_mark();
+    compare(s, a, p);
+    big_release(mark);
+}
+
+sample_list measure_call(const subject *s, const column_set *in)
+{
+    measurement m = {.subject = s, .in = in};
+    subject one_tail = *s;
+    size_t tails = 0;
+    for (int cursor = 0; next_tail(s, &cursor, &one_tail.tail); tails++) {
+        m.results[one_tail.tail] = evaluate_call(&one_tail, in);
+    }
+    m.samples.at = oracle_allocate(tails * MAX_OUTPUTS * in->length, sizeof *m.samples.at);
+
+    question q = {s->variate, is_by_rows(s) ? in->length : 1, {NULL}, record_answer, &m};
+    for (m.element = 0; m.element < in->length; m.element += q.length) {
+        for (int k = 0; k < argument_count(s); k++) {
+            q.arg[k] = in->at[k] + m.element;
+        }
+        answer_call(s->call, &q);
+    }
+    for (int tail = 0; tail < TAIL_SLOTS; tail++) {
+        free_columns(&m.results[tail]);
+    }
+    return m.samples;
+}
+
+typedef struct {
+    const subject *subject;
+    sample *sample;
+} verdict;
+
+static void judge_answer(void *listener, const answer *a)
+{
+    const verdict *v = listener;
+    if (is_selected(v->subject, a)) {
+        compare(v->subject, a, v->sample);
+    }
+}
+
+void judge_call(const subject *s, sample *p)
+{
+    verdict v = {s, p};
+    question q = {s->variate, 1, {NULL}, judge_answer, &v};
+    for (int k = 0; k < argument_count(s); k++) {
+        q.arg[k] = &p->arg[k];
+    }
+    p->tail = s->tail;
+    p->output = s->output;
+    p->error = INFINITY;
+    answer_call(s->call, &q);
+}
+
+/* Deals out the regimes in turn. */
+typedef struct {
+    const subject *subject;
+    const regime_list *regimes;
+    random_state rng;
+    size_t turn;
+} dealer;
+
+static const regime *next_regime(dealer *d)
+{
+    return &d->regimes->at[d->turn++ % d->regimes->count];
+}
+
+/* One row, or some elements. A narrow dtype may leave a regime with no valid input. */
+static column_set deal_group(dealer *d, uint64_t wanted)
+{
+    const subject *s = d->subject;
+    size_t failures = 0;
+    size_t filled = 0;
+    column_set in =
+        allocate_columns(wanted < ELEMENTS_PER_GROUP ? (size_t)wanted : ELEMENTS_PER_GROUP);
+    while (filled < in.length) {
+        const regime *r = next_regime(d);
+        if (is_by_rows(s)) {
+            free_columns(&in);
+            in = allocate_columns(r->row_length);
+        }
+        if (draw_call_input(s, r, &d->rng, &in, filled)) {
+            filled += is_by_rows(s) ? in.length : 1;
+            failures = 0;
+        } else if (++failures > MAX_REGIMES) {
+            oracle_fail("the ranges are outside the domain of %s", subject_label(s).text);
+        }
+    }
+    return in;
+}
+
+tally sweep_call(const subject *s, const regime_list *regimes, uint64_t count, uint64_t seed,
+                 const observer *watcher)
+{
+    dealer d = {s, regimes, random_seeded(seed), 0};
+    tally t = {0};
+    for (uint64_t dealt = 0; dealt < count;) {
+        column_set groups[GROUPS_PER_BATCH];
+        sample_list samples[GROUPS_PER_BATCH];
+        size_t size = 0;
+        for (; size < GROUPS_PER_BATCH && dealt < count; size++) {
+            groups[size] = deal_group(&d, count - dealt);
+            dealt += groups[size].length;
+        }
+#pragma omp parallel for schedule(dynamic)
+        for (size_t k = 0; k < size; k++) {
+            samples[k] = measure_call(s, &groups[k]);
+        }
+        for (size_t k = 0; k < size; k++) {
+            tally_add(&t, samples[k].at, samples[k].count);
+            if (watcher != NULL) {
+                double done = fmin((double)dealt / (double)count, 1);
+                watcher->notify(watcher->context, s, samples[k].at, samples[k].count, done);
+            }
+            free(samples[k].at);
+            free_columns(&groups[k]);
+        }
+    }
+    return t;
+}

@@ -1,0 +1,289 @@
+/* The standard inputs of the calls of calls.h. */
+#include "oracle/bounds.h"
+#include "oracle/regimes.h"
+
+#include <float.h>
+
+/* clang-format off */
+#define LOG(low, high) {RANGE_LOG, low, high}
+#define UNIFORM(low, high) {RANGE_UNIFORM, low, high}
+#define AROUND(centre) {RANGE_AROUND, centre, 0}
+#define SCORE(reach) {RANGE_NORMAL_SCORE, -(reach), reach}
+#define RATIO(reach) {RANGE_RATIO, 1.0 / (reach), reach}
+#define NEAR(low, high) {RANGE_NEAR, low, high}
+#define DRAW {RANGE_DRAW, 0, 0}
+#define ANY {RANGE_ANY, 0, 0}
+#define NONE {RANGE_UNSET, 0, 0}
+
+#define SHAPES {RANGE_SHAPES, SMALLEST_USUAL_SHAPE, LARGEST_USUAL_SHAPE}
+#define EVERYDAY LOG(0.1, 100)
+#define TINY LOG(SMALLEST_USUAL_SHAPE, 1e-4)
+#define SPARSE LOG(SMALLEST_USUAL_SHAPE, 1)
+#define LARGE LOG(100, LARGEST_USUAL_SHAPE)
+#define VAST LOG(1e7, LARGEST_USUAL_SHAPE)
+#define UNIT LOG(0.25, 4)
+#define MIDDLING UNIFORM(1, 16)
+#define BRIDGED UNIFORM(48, 160)
+#define ONE UNIFORM(1, 1)
+#define RATES LOG(1e-3, 1e3)
+#define NEAR_OVERFLOW {RANGE_SIGNED_LOG, 1e295, DBL_MAX}
+#define POSITIVE LOG(DBL_TRUE_MIN, DBL_MAX)
+
+/* Those named "switches" straddle the places where a formula changes its method. */
+
+static const regime one_argument[] = {
+    {"everyday",  UNIFORM(0, 20),              NONE, NONE, 0},
+    {"everyday",  UNIFORM(0, 3),               NONE, NONE, 0},
+    {"everyday",  SHAPES,                      NONE, NONE, 0},
+    {"negative",  UNIFORM(-5, 0),              NONE, NONE, 0},
+    {"negative",  UNIFORM(-200, 0),            NONE, NONE, 0},
+    {"negative",  LOG(-1e16, -1e-8),           NONE, NONE, 0},
+    {"extremes",  ANY,                         NONE, NONE, 0},
+    {"switches",  AROUND(8),                   NONE, NONE, 0},
+    {"switches",  AROUND(-7),                  NONE, NONE, 0},
+    /* The zeros of lgamma and digamma, and poles. */
+    {"landmarks", AROUND(1),                   NONE, NONE, 0},
+    {"landmarks", AROUND(2),                   NONE, NONE, 0},
+    {"landmarks", AROUND(1.4616321449683623),  NONE, NONE, 0},
+    {"landmarks", AROUND(-0.5040830082644554), NONE, NONE, 0},
+    {"landmarks", AROUND(-2.4570247382208006), NONE, NONE, 0},
+    {"landmarks", AROUND(0),                   NONE, NONE, 0},
+    {"landmarks", AROUND(-1),                  NONE, NONE, 0},
+    {"landmarks", AROUND(-17),                 NONE, NONE, 0},
+    {"landmarks", AROUND(-17.5),               NONE, NONE, 0},
+};
+
+static const regime two_shapes[] = {
+    {"everyday",  NONE, EVERYDAY,  EVERYDAY,  0},
+    {"everyday",  NONE, SHAPES,    SHAPES,    0},
+    {"everyday",  NONE, SHAPES,    SHAPES,    0},
+    {"extremes",  NONE, SPARSE,    LARGE,     0},
+    {"extremes",  NONE, LARGE,     SPARSE,    0},
+    {"switches",  NONE, UNIT,      UNIT,      0},
+    {"landmarks", NONE, AROUND(1), AROUND(1), 0},
+    {"landmarks", NONE, AROUND(1), SHAPES,    0},
+    {"landmarks", NONE, SHAPES,    AROUND(1), 0},
+};
+
+static const regime zero_increment[] = {
+    {"landmarks", NONE, SHAPES, UNIFORM(0, 0), 0},
+};
+
+static const regime shape_and_rate[] = {
+    {"everyday", NONE, SHAPES, RATES,    0},
+    {"everyday", NONE, SHAPES, ONE,      0},
+    {"extremes", NONE, SHAPES, POSITIVE, 0},
+};
+
+/* b is the rate, if there is one. */
+static const regime gamma_placed[] = {
+    {"draws",    DRAW,       EVERYDAY, RATES,    0},
+    {"draws",    DRAW,       SHAPES,   RATES,    0},
+    {"draws",    DRAW,       SHAPES,   POSITIVE, 0},
+    {"draws",    SCORE(4),   SHAPES,   ONE,      0},
+    {"draws",    SCORE(4),   SPARSE,   RATES,    0},
+    {"draws",    SCORE(4),   LARGE,    RATES,    0},
+    {"tails",    SCORE(12),  SHAPES,   RATES,    0},
+    {"tails",    SCORE(40),  SHAPES,   RATES,    0},
+    {"tails",    RATIO(4),   SHAPES,   RATES,    0},
+    {"extremes", RATIO(1e9), SHAPES,   RATES,    0},
+    {"switches", SCORE(4),   BRIDGED,  RATES,    0},
+    {"switches", RATIO(1.7), LARGE,    RATES,    0},
+    {"switches", SCORE(2),   MIDDLING, RATES,    0},
+    {"switches", SCORE(2.5), UNIT,     RATES,    0},
+};
+static const regime gamma_plain[] = {
+    {"tails",    LOG(1e-3, 1e3), SHAPES, RATES,    0},
+    {"extremes", POSITIVE,       SHAPES, POSITIVE, 0},
+    {"switches", UNIFORM(1, 2),  SPARSE, ONE,      0},
+};
+static const regime gamma_logs[] = {
+    {"tails",    UNIFORM(-8, 8),                 SHAPES, RATES,    0},
+    {"extremes", UNIFORM(-1500, 1500),           SHAPES, POSITIVE, 0},
+    {"extremes", {RANGE_SIGNED_LOG, 1e-9, 1e12}, SHAPES, RATES,    0},
+    {"extremes", ANY,                            SHAPES, POSITIVE, 0},
+    {"extremes", NEAR_OVERFLOW,                  SHAPES, RATES,    0},
+    {"switches", UNIFORM(0, 0.7),                SPARSE, ONE,      0},
+    {"switches", {RANGE_SIGNED_LOG, 400, 760},   SHAPES, RATES,    0},
+};
+
+static const regime beta_placed[] = {
+    {"draws",    DRAW,       EVERYDAY, EVERYDAY, 0},
+    {"draws",    DRAW,       SHAPES,   SHAPES,   0},
+    {"draws",    SCORE(4),   SHAPES,   SHAPES,   0},
+    {"draws",    SCORE(4),   SPARSE,   SHAPES,   0},
+    {"draws",    SCORE(4),   SHAPES,   SPARSE,   0},
+    {"draws",    SCORE(4),   LARGE,    LARGE,    0},
+    {"draws",    SCORE(4),   EVERYDAY, LARGE,    0},
+    {"draws",    SCORE(4),   LARGE,    EVERYDAY, 0},
+    {"tails",    SCORE(12),  SHAPES,   SHAPES,   0},
+    {"tails",    SCORE(40),  SHAPES,   SHAPES,   0},
+    {"tails",    SCORE(40),  LARGE,    LARGE,    0},
+    {"tails",    RATIO(4),   SHAPES,   SHAPES,   0},
+    {"extremes", RATIO(1e9), SHAPES,   SHAPES,   0},
+    {"switches", SCORE(4),   BRIDGED,  SHAPES,   0},
+    {"switches", SCORE(4),   LARGE,    BRIDGED,  0},
+    {"switches", RATIO(1.7), LARGE,    LARGE,    0},
+    {"switches", SCORE(2),   MIDDLING, MIDDLING, 0},
+    {"switches", SCORE(2.5), UNIT,     UNIT,     0},
+    {"switches", SCORE(2.5), SPARSE,   MIDDLING, 0},
+};
+static const regime beta_plain[] = {
+    {"tails",    UNIFORM(0, 1),               SHAPES, SHAPES, 0},
+    {"extremes", LOG(DBL_TRUE_MIN, 1),        SHAPES, SHAPES, 0},
+    {"extremes", {RANGE_BELOW_ONE, 1e-17, 1}, SHAPES, SHAPES, 0},
+};
+static const regime beta_logs[] = {
+    {"tails",    UNIFORM(-8, 8),                 SHAPES, SHAPES, 0},
+    {"tails",    UNIFORM(-50, 50),               SHAPES, SHAPES, 0},
+    {"extremes", UNIFORM(-1500, 1500),           SHAPES, SHAPES, 0},
+    {"extremes", {RANGE_SIGNED_LOG, 1e-9, 1e12}, SHAPES, SHAPES, 0},
+    {"extremes", ANY,                            SHAPES, SHAPES, 0},
+    {"extremes", NEAR_OVERFLOW,                  SHAPES, SHAPES, 0},
+    {"switches", {RANGE_SIGNED_LOG, 400, 760},   SHAPES, SHAPES, 0},
+};
+
+/* One component comes from b, if that is set. */
+static const regime simplex_placed[] = {
+    {"draws", DRAW,      EVERYDAY, NONE,  10},
+    {"draws", DRAW,      SHAPES,   NONE,  2},
+    {"draws", DRAW,      SHAPES,   NONE,  3},
+    {"draws", DRAW,      LARGE,    NONE,  4},
+    {"draws", DRAW,      SPARSE,   NONE,  3},
+    {"draws", DRAW,      SPARSE,   LARGE, 3},
+    {"draws", DRAW,      SHAPES,   NONE,  37},
+    {"tails", SCORE(12), SHAPES,   NONE,  3},
+    {"tails", RATIO(4),  SHAPES,   NONE,  2},
+};
+static const regime simplex_plain[] = {
+    {"tails",    LOG(1e-3, 1),         SHAPES, NONE, 5},
+    {"extremes", LOG(DBL_TRUE_MIN, 1), SHAPES, NONE, 3},
+};
+static const regime simplex_logs[] = {
+    {"tails",    UNIFORM(-8, 0),     SHAPES, NONE, 5},
+    {"extremes", UNIFORM(-1500, 0),  SHAPES, NONE, 3},
+    {"extremes", LOG(-DBL_MAX, -1),  SHAPES, NONE, 3},
+};
+
+static const regime concentrations[] = {
+    {"everyday",  NONE, EVERYDAY,  NONE, 10},
+    {"everyday",  NONE, SHAPES,    NONE, 2},
+    {"everyday",  NONE, SHAPES,    NONE, 3},
+    {"everyday",  NONE, SHAPES,    NONE, 37},
+    {"extremes",  NONE, TINY,      VAST, 3},
+    {"extremes",  NONE, LARGE,     NONE, 4},
+    {"extremes",  NONE, SPARSE,    NONE, 4},
+    {"switches",  NONE, UNIT,      NONE, 3},
+    {"landmarks", NONE, AROUND(1), NONE, 2},
+    {"landmarks", NONE, AROUND(1), NONE, 5},
+};
+
+/* For a KL, x places q by p. */
+static const regime gamma_pairs[] = {
+    {"apart",        DRAW,              EVERYDAY, RATES,    0},
+    {"apart",        DRAW,              SHAPES,   RATES,    0},
+    {"apart",        DRAW,              SHAPES,   POSITIVE, 0},
+    {"near",         NEAR(1e-16, 1e-3), SHAPES,   RATES,    0},
+    {"near",         NEAR(1e-16, 1),    SHAPES,   POSITIVE, 0},
+    {"near",         NEAR(1e-3, 1),     SHAPES,   RATES,    0},
+    {"proportional", RATIO(4),          SHAPES,   RATES,    0},
+    {"proportional", RATIO(1e6),        SHAPES,   RATES,    0},
+    {"switches",     RATIO(1.7),        SHAPES,   RATES,    0},
+};
+
+/* The lengths serve the Dirichlet. */
+static const regime simplex_pairs[] = {
+    {"apart",        DRAW,              EVERYDAY, EVERYDAY, 10},
+    {"apart",        DRAW,              SHAPES,   SHAPES,   2},
+    {"apart",        DRAW,              SHAPES,   SHAPES,   3},
+    {"apart",        DRAW,              TINY,     VAST,     3},
+    {"near",         NEAR(1e-16, 1e-3), SHAPES,   SHAPES,   3},
+    {"near",         NEAR(1e-16, 1),    SPARSE,   LARGE,    3},
+    {"near",         NEAR(1e-16, 1),    LARGE,    LARGE,    4},
+    {"near",         NEAR(1e-16, 1),    SPARSE,   SPARSE,   2},
+    {"near",         NEAR(1e-8, 1),     SHAPES,   SHAPES,   37},
+    {"near",         NEAR(1e-3, 1),     SHAPES,   SHAPES,   2},
+    {"proportional", RATIO(4),          SHAPES,   SHAPES,   3},
+    {"proportional", RATIO(4),          LARGE,    LARGE,    4},
+    {"proportional", RATIO(4),          TINY,     VAST,     3},
+    {"proportional", RATIO(1e6),        SHAPES,   SHAPES,   2},
+    {"switches",     RATIO(1.7),        SHAPES,   SHAPES,   2},
+    {"switches",     NEAR(0.3, 1),      UNIT,     UNIT,     2},
+};
+/* clang-format on */
+
+#define ADD(list, table) add_regimes(list, table, sizeof(table) / sizeof *(table))
+
+static void add_regimes(regime_list *list, const regime *table, size_t count)
+{
+    for (size_t k = 0; k < count; k++) {
+        list->at[list->count++] = table[k];
+    }
+}
+
+/* The gradients add a copy of each regime at most. */
+_Static_assert(2 * (sizeof beta_placed + sizeof beta_logs) <= sizeof(regime[MAX_REGIMES]),
+               "the longest list must fit");
+
+static void add_draws(regime_list *list, call_family family, bool is_plain)
+{
+    if (family == FAMILY_GAMMA) {
+        ADD(list, gamma_placed);
+        is_plain ? ADD(list, gamma_plain) : ADD(list, gamma_logs);
+    } else if (family == FAMILY_BETA) {
+        ADD(list, beta_placed);
+        is_plain ? ADD(list, beta_plain) : ADD(list, beta_logs);
+    } else {
+        ADD(list, simplex_placed);
+        is_plain ? ADD(list, simplex_plain) : ADD(list, simplex_logs);
+    }
+}
+
+static void add_parameters(regime_list *list, const call_description *c)
+{
+    if (c->family == FAMILY_GAMMA) {
+        c->topic == TOPIC_KL ? ADD(list, gamma_pairs) : ADD(list, shape_and_rate);
+    } else if (c->topic == TOPIC_KL) {
+        ADD(list, simplex_pairs);
+    } else {
+        c->family == FAMILY_BETA ? ADD(list, two_shapes) : ADD(list, concentrations);
+    }
+    if (c->arguments[1].kind == ARGUMENT_SHAPE_OR_ZERO) {
+        ADD(list, zero_increment);
+    }
+}
+
+static range widened(range r)
+{
+    return r.kind == RANGE_SHAPES ? (range){r.kind, SMALLEST_BOUNDED_SHAPE, LARGEST_BOUNDED_SHAPE}
+                                  : r;
+}
+
+/* Adds each regime that spans the usual shapes, spanning the gradients' instead. */
+static void add_widened(regime_list *list, const regime_list *usual)
+{
+    for (const regime *r = usual->at; r < usual->at + usual->count; r++) {
+        if (r->a.kind == RANGE_SHAPES) {
+            list->at[list->count++] =
+                (regime){"extremes", r->x, widened(r->a), widened(r->b), r->row_length};
+        }
+    }
+}
+
+regime_list call_regimes(const subject *s)
+{
+    const call_description *c = call_of(s);
+    regime_list usual = {0};
+    if (c->family == FAMILY_NONE) {
+        ADD(&usual, one_argument);
+    } else if (c->arguments[0].kind == ARGUMENT_DRAW) {
+        add_draws(&usual, c->family, s->variate == SG_X);
+    } else {
+        add_parameters(&usual, c);
+    }
+    regime_list list = s->beyond ? (regime_list){0} : usual;
+    if (s->beyond || c->topic == TOPIC_LOG_GRADIENT) {
+        add_widened(&list, &usual);
+    }
+    return list;
+}
