@@ -242,9 +242,8 @@ const operation *all_operations(void)
         return list;
 
     int64_t kinds = activation_count();
-    list = allocate(CALL_FORWARD * SG_LOG_SF * SG_LOG_X +
-                        (CALL_END - CALL_FORWARD) * kinds * PARAMETER_SETS,
-                    sizeof *list);
+    int64_t options = (int64_t)SG_LOG_SF * SG_LOG_X, passes = CALL_END - CALL_FORWARD;
+    list = allocate(CALL_FORWARD * options + passes * kinds * PARAMETER_SETS, sizeof *list);
 
     operation *next = list;
     for (call_form form = CALL_GAMMA_GRAD; form < CALL_FORWARD; form++)
