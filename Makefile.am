@@ -42,3 +42,4 @@ include tests/cuda/Makefile.inc
 include tests/draws/Makefile.inc
 include bench/Makefile.inc
 include examples/Makefile.inc
+include python/Makefile.inc
