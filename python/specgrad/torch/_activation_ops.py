@@ -1,0 +1,197 @@
+"""Operators for the activations, PReLU, gated products and the GRU cell."""
+
+from collections.abc import Callable, Sequence
+
+import torch
+from torch import Tensor
+
+from specgrad._descriptors import descriptor
+from specgrad._library import MAX_DIMS, lib
+from specgrad.torch._call import call, common_dtype, common_shape, widened
+from specgrad.torch._operator import Operator, Options, Tensors, Vectors, times, total
+
+_ACTIVATION = ("str name", "float[] parameters")
+
+
+def _like(*tensors: Tensor, dtype: torch.dtype | None = None) -> Tensor:
+    """A result, in the first tensor's memory format if it can have that."""
+    shape, dtype = common_shape(*tensors), dtype or common_dtype(*tensors)
+    if shape == tensors[0].shape:
+        return torch.empty_like(tensors[0], dtype=dtype)
+    return tensors[0].new_empty(shape, dtype=dtype)
+
+
+def _scaled(
+    op: Callable[..., Tensor], x: Tensor, factor: Tensor | None, options: Options
+) -> Tensor | None:
+    return None if factor is None else op(x, factor, *options)
+
+
+class _Elementwise(Operator):
+    def allocate(self, tensors: Tensors, options: Options) -> list[Tensor]:
+        return [_like(*tensors)]
+
+
+class _Activation(_Elementwise):
+    """f(x)"""
+
+    def fill(self, tensors: Tensors, options: Options, outputs: list[Tensor]) -> None:
+        call(lib.sg_activation_forward, [descriptor(*options)], tensors, outputs)
+
+    def vjp(
+        self, saved: Tensors, options: Options, grads: Vectors, wanted: Sequence[bool]
+    ) -> Vectors:
+        return [_slope(*saved, *grads, *options)]
+
+    def jvp(self, saved: Tensors, options: Options, tangents: Vectors) -> Vectors:
+        return [_slope(*saved, *tangents, *options)]
+
+
+class _Slope(_Elementwise):
+    """dy f'(x)"""
+
+    def fill(self, tensors: Tensors, options: Options, outputs: list[Tensor]) -> None:
+        x, dy = tensors
+        call(lib.sg_activation_backward, [descriptor(*options)], [x, None, dy], outputs)
+
+    def vjp(
+        self, saved: Tensors, options: Options, grads: Vectors, wanted: Sequence[bool]
+    ) -> Vectors:
+        (x, dy), (grad,) = saved, grads
+        return [
+            _curvature(x, times(dy, grad), *options) if wanted[0] else None,
+            _slope(x, grad, *options) if wanted[1] else None,
+        ]
+
+    def jvp(self, saved: Tensors, options: Options, tangents: Vectors) -> Vectors:
+        (x, dy), (x_dot, dy_dot) = saved, tangents
+        through_x = _curvature(x, times(dy, x_dot), *options)
+        return [total(through_x, _scaled(_slope, x, dy_dot, options))]
+
+
+class _Curvature(_Elementwise):
+    """f''(x)"""
+
+    def fill(self, tensors: Tensors, options: Options, outputs: list[Tensor]) -> None:
+        (x,) = tensors
+        call(lib.sg_activation_backward2, [descriptor(*options)], [x, x.new_ones(())], outputs)
+
+
+def _curvature(x: Tensor, dy: Tensor | None, *options: object) -> Tensor | None:
+    """dy stays outside the operator, so that a Hessian-vector product can differentiate in it."""
+    return None if dy is None else dy * _second_derivative(x.to(widened(x.dtype)), *options)
+
+
+def _prelu_vjp(x: Tensor, slope: Tensor, dy: Tensor | None) -> Vectors:
+    """Each is also the tangent of PReLU along dy in that argument."""
+    if dy is None:
+        return None, None
+    positive = x > 0
+    return torch.where(positive, dy, slope * dy), torch.where(positive, 0, x * dy)
+
+
+class _Prelu(_Elementwise):
+    def allocate(self, tensors: Tensors, options: Options) -> list[Tensor]:
+        return [_like(*tensors, dtype=tensors[0].dtype)]
+
+    def fill(self, tensors: Tensors, options: Options, outputs: list[Tensor]) -> None:
+        call(lib.sg_prelu_forward, (), tensors, outputs)
+
+    def vjp(
+        self, saved: Tensors, options: Options, grads: Vectors, wanted: Sequence[bool]
+    ) -> Vectors:
+        if _may_be_differentiated() or saved[0].ndim > MAX_DIMS:
+            return _prelu_vjp(saved[0], saved[1], grads[0])
+        fused: Vectors = _prelu_backward(*saved, *grads)
+        return fused
+
+    def jvp(self, saved: Tensors, options: Options, tangents: Vectors) -> Vectors:
+        (x, slope), (x_dot, slope_dot) = saved, tangents
+        return [total(_prelu_vjp(x, slope, x_dot)[0], _prelu_vjp(x, slope, slope_dot)[1])]
+
+
+class _PreluBackward(Operator):
+    def allocate(self, tensors: Tensors, options: Options) -> list[Tensor]:
+        x, slope, _ = tensors
+        return [_like(*tensors, dtype=x.dtype), slope.new_empty(slope.shape)]
+
+    def fill(self, tensors: Tensors, options: Options, outputs: list[Tensor]) -> None:
+        call(lib.sg_prelu_backward, (), tensors, outputs)
+
+
+class _Gated(_Elementwise):
+    """f(a) b"""
+
+    def fill(self, tensors: Tensors, options: Options, outputs: list[Tensor]) -> None:
+        call(lib.sg_gated_forward, [descriptor(*options)], tensors, outputs)
+
+    def vjp(
+        self, saved: Tensors, options: Options, grads: Vectors, wanted: Sequence[bool]
+    ) -> Vectors:
+        (a, b), (dy,) = saved, grads
+        if _may_be_differentiated():
+            return _slope(a, times(b, dy), *options), gated(a, dy, *options)
+        fused: Vectors = _gated_backward(a, b, dy, *options)
+        return fused
+
+    def jvp(self, saved: Tensors, options: Options, tangents: Vectors) -> Vectors:
+        (a, b), (a_dot, b_dot) = saved, tangents
+        through_a = _scaled(_slope, a, times(b, a_dot), options)
+        return [total(through_a, _scaled(gated, a, b_dot, options))]
+
+
+class _GatedBackward(Operator):
+    def allocate(self, tensors: Tensors, options: Options) -> list[Tensor]:
+        return [_like(*tensors), _like(*tensors)]
+
+    def fill(self, tensors: Tensors, options: Options, outputs: list[Tensor]) -> None:
+        call(lib.sg_gated_backward, [descriptor(*options)], tensors, outputs)
+
+
+def _may_be_differentiated() -> bool:
+    """Whether a backward must be composed, since the fused ones have no derivatives."""
+    return torch.is_grad_enabled() or torch.autograd.forward_ad._current_level >= 0
+
+
+class _GruCell(Operator):
+    """The gates come with their biases, which the matrix products add at no cost."""
+
+    def allocate(self, tensors: Tensors, options: Options) -> list[Tensor]:
+        h = tensors[2]
+        return [h.new_empty(h.shape, dtype=common_dtype(*tensors))]
+
+    def fill(self, tensors: Tensors, options: Options, outputs: list[Tensor]) -> None:
+        inputs = [*tensors[:2], None, None, tensors[2]]
+        call(lib.sg_gru_cell_forward, [descriptor(*options)], inputs, outputs, rows=True)
+
+    def vjp(
+        self, saved: Tensors, options: Options, grads: Vectors, wanted: Sequence[bool]
+    ) -> Vectors:
+        fused: Vectors = _gru_cell_backward(*saved, *grads, *options)
+        return fused
+
+
+class _GruCellBackward(Operator):
+    def allocate(self, tensors: Tensors, options: Options) -> list[Tensor]:
+        return [tensor.new_empty(tensor.shape) for tensor in tensors[:3]]
+
+    def fill(self, tensors: Tensors, options: Options, outputs: list[Tensor]) -> None:
+        inputs = [*tensors[:2], None, None, *tensors[2:]]
+        gradients = [*outputs[:2], None, None, outputs[2]]
+        call(lib.sg_gru_cell_backward, [descriptor(*options)], inputs, gradients, rows=True)
+
+
+_PAIR = "(Tensor, Tensor)"
+_CELL = ("input_gates", "hidden_gates", "h")
+
+activation = _Activation("activation", ["x"], _ACTIVATION).op
+_slope = _Slope("activation_backward", ["x", "dy"], _ACTIVATION).op
+_second_derivative = _Curvature("activation_second_derivative", ["x"], _ACTIVATION).op
+prelu = _Prelu("prelu", ["x", "slope"]).op
+_prelu_backward = _PreluBackward("prelu_backward", ["x", "slope", "dy"], (), _PAIR).op
+gated = _Gated("gated", ["a", "b"], _ACTIVATION).op
+_gated_backward = _GatedBackward("gated_backward", ["a", "b", "dy"], _ACTIVATION, _PAIR).op
+gru_cell = _GruCell("gru_cell", _CELL, ["str name"]).op
+_gru_cell_backward = _GruCellBackward(
+    "gru_cell_backward", [*_CELL, "dh_next"], ["str name"], "(Tensor, Tensor, Tensor)"
+).op

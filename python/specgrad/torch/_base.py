@@ -1,0 +1,100 @@
+"""What the distributions share."""
+
+from collections.abc import Sequence
+from typing import TypeAlias
+
+import torch
+from torch import Tensor
+from torch.distributions import Distribution
+from torch.distributions.utils import broadcast_all
+
+from specgrad._library import lib
+from specgrad.torch._call import common_dtype, widened
+from specgrad.torch._draw_ops import Source
+from specgrad.torch._inputs import floating, is_integral
+
+Shape: TypeAlias = Sequence[int]
+
+_CDF, _LOG_CDF, _LOG_SF = lib.SG_CDF, lib.SG_LOG_CDF, lib.SG_LOG_SF
+
+
+def parameters(*values: Tensor | float) -> tuple[Tensor, ...]:
+    return broadcast_all(*[floating(v) if isinstance(v, Tensor) else v for v in values])
+
+
+def validation(validate_args: bool | None, parameter: Tensor) -> bool | None:
+    """A meta tensor has no values to check, and a check would break a compiled graph."""
+    return False if parameter.is_meta or torch.compiler.is_compiling() else validate_args
+
+
+class Drawn(Distribution):
+    """A distribution that the library draws from."""
+
+    has_rsample = True
+
+    def _draw(self, shape: Shape, source: Source) -> Tensor:
+        raise NotImplementedError
+
+    def rsample(
+        self,
+        sample_shape: Shape = (),
+        generator: torch.Generator | None = None,
+        *,
+        seed: int | None = None,
+        offset: int = 0,
+    ) -> Tensor:
+        """A sample that is differentiable in the parameters.
+
+        It is drawn from `generator`, by default PyTorch's, or else is a function of `seed`. With an
+        `offset`, it is the part of a larger sample that starts at that row-major index.
+        """
+        return self._draw(
+            (*sample_shape, *self._batch_shape, *self._event_shape), (generator, seed, offset)
+        )
+
+    def sample(
+        self,
+        sample_shape: Shape = (),
+        generator: torch.Generator | None = None,
+        *,
+        seed: int | None = None,
+        offset: int = 0,
+    ) -> Tensor:
+        """rsample, without gradients."""
+        with torch.no_grad():
+            if generator is None and seed is None and offset == 0:
+                return self.rsample(sample_shape)  # all that a subclass's rsample need take
+            return self.rsample(sample_shape, generator, seed=seed, offset=offset)
+
+    def _checked(self, value: Tensor | float, parameter: Tensor) -> Tensor:
+        if not isinstance(value, Tensor) or is_integral(value):
+            value = torch.as_tensor(value, dtype=widened(parameter.dtype), device=parameter.device)
+        elif value.device != parameter.device:
+            value = value.to(parameter.device)
+        if validation(self._validate_args, value):
+            self._validate_sample(value)
+        return value
+
+
+class WithTails(Drawn):
+    """A univariate one. Its tails are differentiable in the value and in every parameter."""
+
+    def _tail(self, value: Tensor | float, tail: int) -> Tensor:
+        raise NotImplementedError
+
+    def cdf(self, value: Tensor | float) -> Tensor:
+        return self._tail(value, _CDF)
+
+    def log_cdf(self, value: Tensor | float) -> Tensor:
+        """log cdf(value), even where the cdf underflows."""
+        return self._tail(value, _LOG_CDF)
+
+    def log_sf(self, value: Tensor | float) -> Tensor:
+        """log(1 - cdf(value)), even where the cdf rounds to 1."""
+        return self._tail(value, _LOG_SF)
+
+
+def result_dtype(value: Tensor | float, *tensors: Tensor) -> torch.dtype:
+    if isinstance(value, Tensor) and value.is_floating_point():
+        return common_dtype(value, *tensors)
+    return common_dtype(*tensors)

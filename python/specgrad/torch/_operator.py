@@ -1,0 +1,211 @@
+"""Registers a call of the library as an operator in `torch.ops.specgrad`.
+
+torch.library.custom_op costs several times a small call's own work, has no rule for
+torch.func.grad, and gives zeros in forward mode. So the dispatcher's kernels are written here.
+"""
+
+import functools
+from collections.abc import Sequence
+from operator import or_
+from typing import Any, TypeAlias
+
+import torch
+from torch import _C, Tensor
+from torch._functorch.utils import enable_single_level_autograd_function
+from torch.autograd import forward_ad
+from torch.autograd.function import _SingleLevelFunction
+
+from specgrad.torch._call import only_device
+
+Tensors: TypeAlias = Sequence[Tensor]
+Options: TypeAlias = Sequence[Any]
+# Where each argument has the axis of vmap, if it has.
+Axes: TypeAlias = Sequence[int | None]
+# None stands for zeros.
+Vectors: TypeAlias = Sequence[Tensor | None]
+
+_LIBRARY = torch.library.Library("specgrad", "DEF")
+_BELOW_AUTOGRAD = _C._after_autograd_keyset
+
+
+def _keys(*names: str) -> Any:
+    return functools.reduce(or_, (_C.DispatchKeySet(getattr(_C.DispatchKey, n)) for n in names))
+
+
+_PLAIN_TENSOR = _keys("CPU", "ADInplaceOrView", "AutogradCPU", "AutocastCPU")
+_PLAIN_THREAD = _keys("BackendSelect", "ADInplaceOrView")
+
+
+def _are_plain(tensors: Vectors) -> bool:
+    """Ordinary CPU tensors, under no mode, transform or tracer."""
+    if _C._has_torch_function(tensors) or _C._dispatch_tls_local_include_set() != _PLAIN_THREAD:
+        return False
+    for tensor in tensors:
+        if tensor is not None and _C._dispatch_keys(tensor) != _PLAIN_TENSOR:
+            return False
+    return True
+
+
+def total(*terms: Tensor | None) -> Tensor | None:
+    result = None
+    for term in terms:
+        if term is not None:
+            result = term if result is None else result + term
+    return result
+
+
+def times(factor: Tensor | None, other: Tensor | None) -> Tensor | None:
+    return None if factor is None or other is None else factor * other
+
+
+class Operator:
+    """A pure function. Its arguments are `tensors` first, and then `options`.
+
+    A subclass says how to allocate and fill the outputs, and may give derivatives. Those are
+    written with operators, so they can be traced, batched and differentiated in turn.
+    """
+
+    # Whether the `saved` tensors of the derivatives are followed by the outputs.
+    saves_outputs = False
+
+    def __init__(
+        self,
+        name: str,
+        tensors: Sequence[str],
+        options: Sequence[str] = (),
+        returns: str = "Tensor",
+    ) -> None:
+        self.name = name
+        self._count = len(tensors)
+        self._returns = returns
+        declared = [tensor if " " in tensor else f"Tensor {tensor}" for tensor in tensors]
+        _LIBRARY.define(
+            f"{name}({', '.join([*declared, *options])}) -> {returns}",
+            tags=(torch.Tag.pt2_compliant_tag, torch.Tag.needs_exact_strides),
+        )
+        self._registered = getattr(torch.ops.specgrad, name).default
+        self._node = self._autograd_function()
+        _LIBRARY.impl(name, self._compute, "CPU")
+        _LIBRARY.impl(name, self._compute, "CUDA")
+        _LIBRARY.impl(name, self._autograd_kernel, "Autograd", with_keyset=True)
+        torch.library.register_fake(f"specgrad::{name}", self._fake, lib=_LIBRARY)
+        torch.library.register_vmap(f"specgrad::{name}", self._vmap, lib=_LIBRARY)
+
+    def op(self, *arguments: Any) -> Any:
+        """Calls the operator. If the dispatcher has nothing to decide, its cost is saved."""
+        tensors, options = arguments[: self._count], arguments[self._count :]
+        if torch.compiler.is_compiling() or not _are_plain(tensors):
+            return self._registered(*arguments)
+        if torch.is_grad_enabled() or forward_ad._current_level >= 0:
+            return self._packed(self._node.apply((None, False, options), *tensors))
+        return self._packed(self._outputs(tensors, options))
+
+    def allocate(self, tensors: Tensors, options: Options) -> list[Tensor]:
+        raise NotImplementedError
+
+    def fill(self, tensors: Tensors, options: Options, outputs: list[Tensor]) -> None:
+        raise NotImplementedError
+
+    def vjp(
+        self, saved: Tensors, options: Options, grads: Vectors, wanted: Sequence[bool]
+    ) -> Vectors:
+        """The tensors' gradients. Autograd sums them over broadcast axes, and casts them."""
+        raise NotImplementedError(f"the derivative of specgrad::{self.name} is not implemented")
+
+    def jvp(self, saved: Tensors, options: Options, tangents: Vectors) -> Vectors:
+        """The outputs' tangents, which are broadcast and cast afterwards."""
+        raise NotImplementedError(f"forward mode is not implemented for specgrad::{self.name}")
+
+    def batched(self, tensors: Tensors, options: Options, axes: Axes, size: int) -> object:
+        """The result under vmap, batch first. The library broadcasts, so that is one more axis."""
+        return self.op(*with_batch_axis(tensors, axes, size), *options)
+
+    def _vmap(self, info: Any, axes: Axes, *arguments: Any) -> tuple[object, int]:
+        count = self._count
+        return self.batched(arguments[:count], arguments[count:], axes, info.batch_size), 0
+
+    def _packed(self, outputs: Sequence[Tensor]) -> Any:
+        if self._returns == "Tensor":
+            return outputs[0]
+        return list(outputs) if self._returns == "Tensor[]" else tuple(outputs)
+
+    def _fake(self, *arguments: Any) -> Any:
+        tensors, options = arguments[: self._count], arguments[self._count :]
+        only_device({tensor.device for tensor in tensors if tensor is not None})
+        return self._packed(self.allocate(tensors, options))
+
+    def _outputs(self, tensors: Tensors, options: Options) -> list[Tensor]:
+        outputs = self.allocate(tensors, options)
+        self.fill(tensors, options, outputs)
+        return outputs
+
+    def _compute(self, *arguments: Any) -> Any:
+        return self._packed(self._outputs(arguments[: self._count], arguments[self._count :]))
+
+    def _redispatch(self, keys: Any, grad_mode: bool, arguments: Sequence[Any]) -> Sequence[Tensor]:
+        """A Function turns both modes off, but the transforms below this one need them."""
+        with (
+            torch.set_grad_enabled(grad_mode),
+            forward_ad._set_fwd_grad_enabled(True),
+            _C._AutoDispatchBelowAutograd(),
+        ):
+            result = self._registered.redispatch(keys, *arguments)
+        return [result] if isinstance(result, Tensor) else list(result)
+
+    def _autograd_function(self) -> Any:
+        count = self._count
+
+        def forward(ctx: Any, call: tuple[Any, bool, tuple[Any, ...]], *tensors: Tensor) -> Any:
+            keys, grad_mode, options = call
+            if keys is None:
+                outputs: Sequence[Tensor] = self._outputs(tensors, options)
+            else:
+                outputs = self._redispatch(keys, grad_mode, (*tensors, *options))
+            saved = (*tensors, *outputs) if self.saves_outputs else tensors
+            ctx.save_for_backward(*saved)
+            if keys is not None or forward_ad._current_level >= 0:
+                ctx.save_for_forward(*saved)
+                ctx.layouts = [(output.shape, output.dtype) for output in outputs]
+            ctx.set_materialize_grads(False)
+            ctx.options = options
+            return tuple(outputs)
+
+        def backward(ctx: Any, *grads: Tensor | None) -> Vectors:
+            if all(grad is None for grad in grads):
+                return (None,) * (1 + count)
+            return None, *self.vjp(ctx.saved_tensors, ctx.options, grads, ctx.needs_input_grad[1:])
+
+        def jvp(ctx: Any, _: None, *tangents: Tensor | None) -> Vectors:
+            # With forward mode off, as it is here, an outer jvp would silently see a constant.
+            with forward_ad._set_fwd_grad_enabled(True):
+                saved: Any = [
+                    t if t is None else torch._unpack_dual(t, 0)[0] for t in ctx.saved_tensors
+                ]
+                results = self.jvp(saved, ctx.options, tangents)
+                return tuple(
+                    None if result is None else result.to(dtype).expand(shape).contiguous()
+                    for result, (shape, dtype) in zip(results, ctx.layouts, strict=True)
+                )
+
+        methods = {
+            "forward": staticmethod(forward),
+            "backward": staticmethod(backward),
+            "jvp": staticmethod(jvp),
+        }
+        return type(self.name.title().replace("_", ""), (_SingleLevelFunction,), methods)
+
+    def _autograd_kernel(self, keys: Any, *arguments: Any) -> Any:
+        call = keys & _BELOW_AUTOGRAD, torch.is_grad_enabled(), arguments[self._count :]
+        # Like a native operator's, this kernel serves one level of torch.func at a time.
+        with enable_single_level_autograd_function():
+            return self._packed(self._node.apply(call, *arguments[: self._count]))
+
+
+def with_batch_axis(tensors: Tensors, axes: Axes, size: int, least_ndim: int = 0) -> list[Tensor]:
+    """Views with vmap's axis first, and axes of 1 after it so that they broadcast as before."""
+    batched = [
+        tensor.expand(size, *tensor.shape) if axis is None else tensor.movedim(axis, 0)
+        for tensor, axis in zip(tensors, axes, strict=False)
+    ]
+    ndim = max(least_ndim, *(tensor.ndim for tensor in batched))
+    return [tensor[(slice(None), *[None] * (ndim - tensor.ndim))] for tensor in batched]

@@ -1,0 +1,140 @@
+"""Operators for the calls that give a value and its first partial derivatives."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeAlias
+
+import torch
+from torch import Tensor
+
+from specgrad._library import lib
+from specgrad.torch._call import call, common_dtype, common_shape, widened
+from specgrad.torch._operator import Operator, Options, Tensors, Vectors, times, total
+
+# Gives, from the arguments and the options, a function for each block (i, j) of the Hessian with
+# i <= j. That multiplies a vector by the block, which is symmetric. A block left out is zero.
+Block: TypeAlias = Callable[[Tensor], Tensor]
+Hessian: TypeAlias = Callable[..., dict[tuple[int, int], Block]]
+
+
+def scattered(wanted: Sequence[bool], tensors: Sequence[Tensor]) -> list[Tensor | None]:
+    """The tensors in the wanted places, and None in the others."""
+    remaining = iter(tensors)
+    return [next(remaining) if is_wanted else None for is_wanted in wanted]
+
+
+class Partials(Operator):
+    """The wanted ones of a call's outputs that are each a derivative in one of its arguments.
+
+    `skipped` outputs come before them in the call. They are never narrower than f32.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        function: str,
+        tensors: Sequence[str],
+        options: Sequence[str] = (),
+        *,
+        skipped: int = 0,
+        rows: bool = False,
+    ) -> None:
+        super().__init__(name, tensors, [*options, "bool[] wanted"], "Tensor[]")
+        self._function = function
+        self._skipped = [None] * skipped
+        self._rows = rows
+
+    def __call__(
+        self, tensors: Sequence[Tensor], options: Options, wanted: Sequence[bool]
+    ) -> Vectors:
+        return scattered(wanted, self.op(*tensors, *options, wanted))
+
+    def allocate(self, tensors: Tensors, options: Options) -> list[Tensor]:
+        shape, dtype = common_shape(*tensors), widened(common_dtype(*tensors))
+        return [tensors[0].new_empty(shape, dtype=dtype) for wanted in options[-1] if wanted]
+
+    def fill(self, tensors: Tensors, options: Options, outputs: list[Tensor]) -> None:
+        places = [*self._skipped, *scattered(options[-1], outputs)]
+        call(getattr(lib, self._function), options[:-1], tensors, places, self._rows)
+
+
+class _Gradient(Partials):
+    hessian: Hessian
+
+    def _product(
+        self, saved: Tensors, options: Options, vectors: Vectors, wanted: Sequence[bool]
+    ) -> Vectors:
+        """In f64, since the blocks' terms cancel."""
+        blocks = self.hessian(*[tensor.double() for tensor in saved], *options[:-1])
+
+        def term(i: int, j: int) -> Tensor | None:
+            block, vector = blocks.get((min(i, j), max(i, j))), vectors[j]
+            if block is None or vector is None:
+                return None
+            return block(vector.double().expand(common_shape(*saved)))
+
+        return [
+            total(*(term(i, j) for j in range(len(saved)))) if is_wanted else None
+            for i, is_wanted in enumerate(wanted)
+        ]
+
+    def vjp(
+        self, saved: Tensors, options: Options, grads: Vectors, wanted: Sequence[bool]
+    ) -> Vectors:
+        remaining = iter(grads)
+        vectors = [next(remaining) if was_wanted else None for was_wanted in options[-1]]
+        return self._product(saved, options, vectors, wanted)
+
+    def jvp(self, saved: Tensors, options: Options, tangents: Vectors) -> Vectors:
+        products = self._product(saved, options, tangents, options[-1])
+        return [
+            saved[0].new_zeros(()) if product is None else product
+            for product, wanted in zip(products, options[-1], strict=True)
+            if wanted
+        ]
+
+
+class Differentiable(Operator):
+    """The library's sg_NAME. With `rows`, its value lacks the arguments' last axis."""
+
+    def __init__(
+        self,
+        name: str,
+        hessian: Hessian,
+        tensors: Sequence[str],
+        options: Sequence[str] = (),
+        *,
+        rows: bool = False,
+    ) -> None:
+        options = [f"int {option}" for option in options]
+        super().__init__(name, tensors, [*options, "ScalarType dtype"])
+        self._rows = rows
+        self.gradient = _Gradient(
+            f"{name}_gradient", f"sg_{name}", tensors, options, skipped=1, rows=rows
+        )
+        self.gradient.hessian = hessian
+
+    def __call__(self, *arguments: Tensor | int | torch.dtype) -> Tensor:
+        """Takes the tensors, the options, and the value's dtype."""
+        value: Tensor = self.op(*arguments)
+        return value
+
+    def allocate(self, tensors: Tensors, options: Options) -> list[Tensor]:
+        shape = common_shape(*tensors)
+        return [tensors[0].new_empty(shape[:-1] if self._rows else shape, dtype=options[-1])]
+
+    def fill(self, tensors: Tensors, options: Options, outputs: list[Tensor]) -> None:
+        places = [*outputs, *[None] * len(tensors)]
+        call(getattr(lib, f"sg_{self.name}"), options[:-1], tensors, places, self._rows)
+
+    def vjp(
+        self, saved: Tensors, options: Options, grads: Vectors, wanted: Sequence[bool]
+    ) -> Vectors:
+        (grad,) = grads
+        if self._rows and grad is not None:
+            grad = grad.unsqueeze(-1)
+        return [times(grad, partial) for partial in self.gradient(saved, options[:-1], wanted)]
+
+    def jvp(self, saved: Tensors, options: Options, tangents: Vectors) -> Vectors:
+        partials = self.gradient(saved, options[:-1], [dot is not None for dot in tangents])
+        result = total(*map(times, tangents, partials))
+        return [result.sum(-1) if self._rows and result is not None else result]

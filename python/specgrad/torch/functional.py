@@ -1,0 +1,325 @@
+"""Every activation of the library, with two derivatives.
+
+Signatures are those of torch.nn.functional, or of torch, where it has the function. The library's
+further parameters are keywords.
+"""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+import torch
+from torch import Tensor
+
+from specgrad._descriptors import ordered_parameters
+from specgrad.torch import _activation_ops as _ops
+from specgrad.torch._inputs import floating, promoted
+
+__all__ = [
+    "abs",
+    "acos",
+    "acosh",
+    "activation",
+    "asin",
+    "asinh",
+    "atan",
+    "atanh",
+    "ceil",
+    "celu",
+    "cos",
+    "cosh",
+    "elu",
+    "exp",
+    "expm1",
+    "floor",
+    "gated",
+    "gelu",
+    "gelu_tanh",
+    "glu",
+    "hardshrink",
+    "hardsigmoid",
+    "hardswish",
+    "hardtanh",
+    "identity",
+    "inverse_softplus",
+    "leaky_relu",
+    "log",
+    "log1mexp",
+    "log1p",
+    "log2",
+    "log10",
+    "log_sigmoid",
+    "logit",
+    "logsigmoid",
+    "mish",
+    "pow",
+    "prelu",
+    "reciprocal",
+    "relu",
+    "relu6",
+    "rint",
+    "round",
+    "rrelu",
+    "rsqrt",
+    "selu",
+    "sigmoid",
+    "silu",
+    "sin",
+    "sinh",
+    "soft_relu",
+    "softplus",
+    "softshrink",
+    "softsign",
+    "sqrt",
+    "square",
+    "stanh",
+    "swish",
+    "tan",
+    "tanh",
+    "tanhshrink",
+    "threshold",
+]  # fmt: skip
+
+
+def _source(input: Tensor, inplace: bool) -> Tensor:
+    """What an operator reads. In place, its backward needs the input as it was."""
+    if not inplace:
+        return floating(input)
+    if not input.is_floating_point():
+        raise TypeError(f"inplace needs a floating tensor, not {input.dtype}")
+    is_recorded = input.requires_grad or torch._C._are_functorch_transforms_active()
+    return input.clone() if is_recorded and torch.is_grad_enabled() else input
+
+
+def _numbers(parameters: Sequence[float]) -> Sequence[float]:
+    """The dispatcher would take a tensor for its value, and silently drop its gradient."""
+    for parameter in parameters:
+        if isinstance(parameter, Tensor):
+            raise TypeError("an activation's parameters are numbers, not tensors")
+    return parameters
+
+
+def _apply(name: str, input: Tensor, *parameters: float, inplace: bool = False) -> Tensor:
+    result: Tensor = _ops.activation(_source(input, inplace), name, _numbers(parameters))
+    return input.copy_(result) if inplace else result
+
+
+class _Unary(Protocol):
+    def __call__(self, input: Tensor) -> Tensor: ...
+
+
+def _unary(name: str) -> _Unary:
+    def function(input: Tensor) -> Tensor:
+        return _apply(name, input)
+
+    function.__name__ = function.__qualname__ = name
+    function.__doc__ = f"{name}(input), elementwise."
+    return function
+
+
+def activation(name: str, input: Tensor, **parameters: float) -> Tensor:
+    """The activation that the library calls `name`, with its names for the parameters."""
+    return _apply(name, input, *ordered_parameters(name, parameters))
+
+
+def relu(input: Tensor, inplace: bool = False) -> Tensor:
+    """max(x, 0)"""
+    return _apply("relu", input, inplace=inplace)
+
+
+def relu6(input: Tensor, inplace: bool = False, *, cap: float = 6.0) -> Tensor:
+    """clamp(x, 0, cap)"""
+    return _apply("relu6", input, cap, inplace=inplace)
+
+
+def leaky_relu(input: Tensor, negative_slope: float = 0.01, inplace: bool = False) -> Tensor:
+    """x if x > 0, else negative_slope x"""
+    return _apply("leaky_relu", input, negative_slope, inplace=inplace)
+
+
+def threshold(input: Tensor, threshold: float, value: float, inplace: bool = False) -> Tensor:
+    """x if x > threshold, else value"""
+    return _apply("threshold", input, threshold, value, inplace=inplace)
+
+
+def hardtanh(
+    input: Tensor, min_val: float = -1.0, max_val: float = 1.0, inplace: bool = False
+) -> Tensor:
+    """clamp(x, min_val, max_val)"""
+    return _apply("hardtanh", input, min_val, max_val, inplace=inplace)
+
+
+def hardsigmoid(
+    input: Tensor, inplace: bool = False, *, offset: float = 3.0, width: float = 6.0
+) -> Tensor:
+    """clamp(x + offset, 0, width) / width"""
+    return _apply("hardsigmoid", input, offset, width, inplace=inplace)
+
+
+def hardswish(
+    input: Tensor,
+    inplace: bool = False,
+    *,
+    offset: float = 3.0,
+    width: float = 6.0,
+    scale: float = 6.0,
+) -> Tensor:
+    """x clamp(x + offset, 0, width) / scale"""
+    return _apply("hardswish", input, offset, width, scale, inplace=inplace)
+
+
+def hardshrink(input: Tensor, lambd: float = 0.5) -> Tensor:
+    """x if |x| > lambd, else 0"""
+    return _apply("hardshrink", input, lambd)
+
+
+def softshrink(input: Tensor, lambd: float = 0.5) -> Tensor:
+    """x moved lambd toward 0, or 0"""
+    return _apply("softshrink", input, lambd)
+
+
+def elu(input: Tensor, alpha: float = 1.0, inplace: bool = False) -> Tensor:
+    """x if x > 0, else alpha expm1(x)"""
+    return _apply("elu", input, alpha, inplace=inplace)
+
+
+def selu(input: Tensor, inplace: bool = False) -> Tensor:
+    """1.0507... elu(x, 1.6732...)"""
+    return _apply("selu", input, inplace=inplace)
+
+
+def celu(input: Tensor, alpha: float = 1.0, inplace: bool = False) -> Tensor:
+    """x if x > 0, else alpha expm1(x / alpha)"""
+    return _apply("celu", input, alpha, inplace=inplace)
+
+
+def silu(input: Tensor, inplace: bool = False) -> Tensor:
+    """x sigmoid(x)"""
+    return _apply("silu", input, inplace=inplace)
+
+
+def swish(input: Tensor, beta: float = 1.0) -> Tensor:
+    """x sigmoid(beta x)"""
+    return _apply("swish", input, beta)
+
+
+def mish(input: Tensor, inplace: bool = False) -> Tensor:
+    """x tanh(log(1 + e^x))"""
+    return _apply("mish", input, inplace=inplace)
+
+
+def stanh(input: Tensor, a: float = 0.67, b: float = 1.7159) -> Tensor:
+    """b tanh(a x)"""
+    return _apply("stanh", input, a, b)
+
+
+def softplus(input: Tensor, beta: float = 1.0, threshold: float = 20.0) -> Tensor:
+    """x if beta x > threshold, else log(1 + e^(beta x)) / beta"""
+    return _apply("softplus", input, beta, threshold)
+
+
+def soft_relu(input: Tensor, threshold: float = 40.0) -> Tensor:
+    """log(1 + e^clamp(x, -threshold, threshold))"""
+    return _apply("soft_relu", input, threshold)
+
+
+def inverse_softplus(input: Tensor, beta: float = 1.0) -> Tensor:
+    """log(e^(beta x) - 1) / beta"""
+    return _apply("inverse_softplus", input, beta)
+
+
+def pow(input: Tensor, exponent: float = 1.0) -> Tensor:
+    """x to a power that is a number."""
+    return _apply("pow", input, exponent)
+
+
+def gelu(input: Tensor, approximate: str = "none") -> Tensor:
+    """x Phi(x), or gelu_tanh(x) if `approximate` is "tanh"."""
+    if approximate not in ("none", "tanh"):
+        raise ValueError(f"approximate: must be 'none' or 'tanh', not {approximate!r}")
+    return _apply("gelu_tanh" if approximate == "tanh" else "gelu", input)
+
+
+def logit(input: Tensor, eps: float | None = None) -> Tensor:
+    """log(x / (1 - x)), of x clamped to [eps, 1 - eps] if eps is given."""
+    return _apply("logit", input if eps is None else input.clamp(eps, 1 - eps))
+
+
+def prelu(input: Tensor, weight: Tensor) -> Tensor:
+    """x if x > 0, else weight x. There is one weight, or one for each index of axis 1."""
+    channels = input.shape[1] if input.ndim > 1 else 1
+    if weight.ndim > 1 or weight.numel() not in (1, channels):
+        raise ValueError(f"weight: must have 1 or {channels} elements, not {tuple(weight.shape)}")
+    shape = [weight.numel() if axis == 1 else 1 for axis in range(input.ndim)]
+    result: Tensor = _ops.prelu(floating(input), floating(weight).reshape(shape))
+    return result
+
+
+def rrelu(
+    input: Tensor,
+    lower: float = 1.0 / 8,
+    upper: float = 1.0 / 3,
+    training: bool = False,
+    inplace: bool = False,
+) -> Tensor:
+    """leaky_relu with slopes uniform from lower to upper in training, and else their mean."""
+    if lower > upper:
+        raise ValueError(f"lower: is {lower}, above upper, {upper}")
+    if not training:
+        return leaky_relu(input, (lower + upper) / 2, inplace)
+    x = _source(input, inplace)
+    result: Tensor = _ops.prelu(x, lower + (upper - lower) * torch.rand_like(x))
+    return input.copy_(result) if inplace else result
+
+
+def gated(name: str, a: Tensor, b: Tensor, **parameters: float) -> Tensor:
+    """activation(name, a) b in one pass: SwiGLU with "silu", GEGLU with "gelu"."""
+    tensors, dtype = promoted(a, b)
+    result: Tensor = _ops.gated(*tensors, name, _numbers(ordered_parameters(name, parameters)))
+    return result.to(dtype)
+
+
+def glu(input: Tensor, dim: int = -1) -> Tensor:
+    """The first half of `input` along `dim`, times the sigmoid of the second."""
+    if input.ndim == 0 or input.shape[dim] % 2:
+        raise ValueError(f"input: needs an even extent along {dim}, but is {tuple(input.shape)}")
+    first, second = input.tensor_split(2, dim)
+    return gated("sigmoid", second, first)
+
+
+abs = _unary("abs")
+acos = _unary("acos")
+acosh = _unary("acosh")
+asin = _unary("asin")
+asinh = _unary("asinh")
+atan = _unary("atan")
+atanh = _unary("atanh")
+ceil = _unary("ceil")
+cos = _unary("cos")
+cosh = _unary("cosh")
+exp = _unary("exp")
+expm1 = _unary("expm1")
+floor = _unary("floor")
+gelu_tanh = _unary("gelu_tanh")
+identity = _unary("identity")
+log = _unary("log")
+log10 = _unary("log10")
+log1mexp = _unary("log1mexp")
+log1p = _unary("log1p")
+log2 = _unary("log2")
+log_sigmoid = _unary("log_sigmoid")
+reciprocal = _unary("reciprocal")
+rint = _unary("rint")
+round = _unary("round")
+rsqrt = _unary("rsqrt")
+sigmoid = _unary("sigmoid")
+sin = _unary("sin")
+sinh = _unary("sinh")
+softsign = _unary("softsign")
+sqrt = _unary("sqrt")
+square = _unary("square")
+tan = _unary("tan")
+tanh = _unary("tanh")
+tanhshrink = _unary("tanhshrink")
+
+# PyTorch's name
+logsigmoid = log_sigmoid

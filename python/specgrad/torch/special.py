@@ -1,0 +1,88 @@
+"""Special functions, differentiable in every argument. Names and orders are SciPy's."""
+
+from torch import Tensor
+
+from specgrad._library import X, tail
+from specgrad.torch import _value_ops as _ops
+from specgrad.torch._inputs import promoted
+from specgrad.torch._polygamma_ops import lgamma_derivative
+
+__all__ = [
+    "betainc",
+    "betaincc",
+    "betaln",
+    "digamma",
+    "digamma_difference",
+    "gammainc",
+    "gammaincc",
+    "gammaln",
+    "polygamma",
+    "trigamma",
+]
+
+
+def _lgamma_derivative(input: Tensor | float, order: int) -> Tensor:
+    (x,), dtype = promoted(input)
+    return lgamma_derivative(x, order).to(dtype)
+
+
+def gammaln(input: Tensor | float) -> Tensor:
+    """log |Gamma(x)|"""
+    return _lgamma_derivative(input, 0)
+
+
+def digamma(input: Tensor | float) -> Tensor:
+    """The derivative of gammaln."""
+    return _lgamma_derivative(input, 1)
+
+
+def trigamma(input: Tensor | float) -> Tensor:
+    """The derivative of digamma."""
+    return _lgamma_derivative(input, 2)
+
+
+def polygamma(n: int, input: Tensor | float) -> Tensor:
+    """The n-th derivative of digamma, for n from 0 to 2."""
+    if n not in (0, 1, 2):
+        raise ValueError(f"n: must be 0, 1 or 2, not {n!r}")
+    return _lgamma_derivative(input, n + 1)
+
+
+def betaln(a: Tensor | float, b: Tensor | float) -> Tensor:
+    """log B(a, b), for positive a and b."""
+    tensors, dtype = promoted(a, b)
+    return _ops.lbeta(*tensors, dtype)
+
+
+def digamma_difference(a: Tensor | float, b: Tensor | float) -> Tensor:
+    """digamma(a + b) - digamma(a) without cancellation, for a > 0 and b >= 0."""
+    tensors, dtype = promoted(a, b)
+    return _ops.digamma_difference(*tensors, dtype)
+
+
+def gammainc(a: Tensor | float, x: Tensor | float, *, log: bool = False) -> Tensor:
+    """The probability that a Gamma(a, 1) draw lies below x, or its log."""
+    tensors, dtype = promoted(x, a)
+    return _ops.gamma_cdf(*tensors, tail(False, log), X, dtype)
+
+
+def gammaincc(a: Tensor | float, x: Tensor | float, *, log: bool = False) -> Tensor:
+    """The probability that a Gamma(a, 1) draw lies above x, or its log."""
+    tensors, dtype = promoted(x, a)
+    return _ops.gamma_cdf(*tensors, tail(True, log), X, dtype)
+
+
+def betainc(
+    a: Tensor | float, b: Tensor | float, x: Tensor | float, *, log: bool = False
+) -> Tensor:
+    """The probability that a Beta(a, b) draw lies below x, or its log."""
+    tensors, dtype = promoted(x, a, b)
+    return _ops.beta_cdf(*tensors, tail(False, log), X, dtype)
+
+
+def betaincc(
+    a: Tensor | float, b: Tensor | float, x: Tensor | float, *, log: bool = False
+) -> Tensor:
+    """The probability that a Beta(a, b) draw lies above x, or its log."""
+    tensors, dtype = promoted(x, a, b)
+    return _ops.beta_cdf(*tensors, tail(True, log), X, dtype)
