@@ -1,0 +1,116 @@
+import copy
+
+import pytest
+import torch
+from torch import nn
+from torch.nn.utils.rnn import pack_padded_sequence
+from torch.testing import assert_close
+
+from specgrad.torch import GRU, GRUCell
+
+
+def pair(ours, theirs, *arguments, **options):
+    modules = ours(*arguments, **options).double(), theirs(*arguments, **options).double()
+    modules[0].load_state_dict(modules[1].state_dict())
+    return modules
+
+
+def assert_alike(modules, run, *inputs):
+    """Outputs, and the gradients of the inputs and of every parameter."""
+    results = []
+    for module in modules:
+        torch.manual_seed(2)
+        outputs = run(module, *inputs)
+        loss = sum(output.sin().sum() for output in outputs)
+        results.append([*outputs, *torch.autograd.grad(loss, [*inputs, *module.parameters()])])
+    assert_close(*results, rtol=1e-10, atol=1e-12)
+
+
+def variable(*shape):
+    return torch.randn(*shape, dtype=torch.float64, requires_grad=True)
+
+
+@pytest.mark.parametrize("batch_first", [False, True])
+@pytest.mark.parametrize("bidirectional", [False, True])
+@pytest.mark.parametrize(
+    ("layers", "bias", "dropout"), [(1, True, 0), (2, False, 0), (3, True, 0.4)]
+)
+def test_with_tanh_the_gru_is_pytorchs(layers, bias, dropout, bidirectional, batch_first):
+    modules = pair(GRU, nn.GRU, 3, 4, layers, bias, batch_first, dropout, bidirectional)
+    states = layers * (1 + bidirectional)
+    x = variable(2, 5, 3) if batch_first else variable(5, 2, 3)
+    assert_alike(modules, nn.Module.__call__, x)
+    assert_alike(modules, nn.Module.__call__, x, variable(states, 2, 4))
+    assert_alike(modules, nn.Module.__call__, variable(5, 3), variable(states, 4))
+    assert_alike([module.eval() for module in modules], nn.Module.__call__, x)
+
+
+def test_packed_sequences_are_run_as_pytorch_runs_them():
+    def run(module, x, h):
+        output, h_n = module(pack_padded_sequence(x, [2, 5, 1, 4], enforce_sorted=False), h)
+        return nn.utils.rnn.pad_packed_sequence(output)[0], h_n
+
+    modules = pair(GRU, nn.GRU, 3, 4, num_layers=2, bidirectional=True)
+    assert_alike(modules, run, variable(5, 4, 3), variable(4, 4, 4))
+
+
+@pytest.mark.parametrize("bias", [False, True])
+@pytest.mark.parametrize("batch", [(), (2,)])
+def test_with_tanh_the_cell_is_pytorchs(batch, bias):
+    modules = pair(GRUCell, nn.GRUCell, 3, 4, bias)
+    x, h = variable(*batch, 3), variable(*batch, 4)
+    assert_alike(modules, lambda module, x: [module(x)], x)
+    assert_alike(modules, lambda module, x, h: [module(x, h)], x, h)
+
+
+def test_the_activation_is_the_candidates():
+    cell = copy.deepcopy(GRUCell(3, 4, activation="selu", dtype=torch.float64))
+    x, h = variable(2, 3), variable(2, 4)
+    i_r, i_z, i_n = (x @ cell.weight_ih.T + cell.bias_ih).chunk(3, 1)
+    g_r, g_z, g_n = (h @ cell.weight_hh.T + cell.bias_hh).chunk(3, 1)
+    candidate = torch.selu(i_n + torch.sigmoid(i_r + g_r) * g_n)
+    assert_close(cell(x, h), torch.lerp(candidate, h, torch.sigmoid(i_z + g_z)))
+    assert torch.autograd.gradcheck(cell, (x, h), check_batched_grad=True)
+
+
+def test_with_selu_the_gru_learns_to_add_the_marked_elements():
+    gru, head = GRU(2, 16, activation="selu"), nn.Linear(16, 1)
+    optimizer = torch.optim.Adam([*gru.parameters(), *head.parameters()], lr=0.02)
+    for _ in range(200):
+        numbers, marks = torch.randn(6, 64), torch.rand(6, 64).argsort(0) < 2
+        _, h_n = gru(torch.stack([numbers, marks], -1))
+        loss = (head(h_n).squeeze() - (numbers * marks).sum(0)).square().mean()
+        optimizer.zero_grad()
+        loss.backward()
+        optimizer.step()
+    assert loss < 0.05  # the sum's variance is 2
+
+
+def test_autocast_works():
+    gru, x = GRU(3, 4, 2), torch.randn(5, 2, 3)
+    with torch.autocast("cpu", torch.bfloat16):
+        output, _ = gru(x)
+    assert_close(output.float(), gru(x)[0], atol=0.02, rtol=0)
+    output.sum().backward()
+    assert gru.weight_ih_l0.grad.abs().min() > 0
+
+
+def test_what_is_not_implemented_raises():
+    cell, x = GRUCell(3, 4, dtype=torch.float64), variable(3)
+    (first,) = torch.autograd.grad(cell(x).sum(), x, create_graph=True)
+    with pytest.raises(NotImplementedError, match="gru_cell_backward"):
+        first.sum().backward()
+    with pytest.raises(NotImplementedError, match="forward mode"):
+        torch.func.jacfwd(cell)(x)
+
+
+def test_bad_arguments_are_refused():
+    for layer in (GRU, GRUCell):
+        with pytest.raises(ValueError, match="sleu"):
+            layer(3, 4, activation="sleu")
+        with pytest.raises(ValueError, match="dimensions"):
+            layer(3, 4)(torch.ones(1, 1, 1, 3))
+        with pytest.raises(RuntimeError, match="hidden size"):
+            layer(3, 4)(torch.ones(2, 3), torch.ones(1, 5))
+    with pytest.raises(RuntimeError, match="length"):
+        GRU(3, 4)(torch.ones(0, 2, 3))
