@@ -12,7 +12,7 @@ oracle_libharness_la_SOURCES = \
 oracle_libharness_la_CFLAGS = $(AM_CFLAGS) $(OPENMP_CFLAGS)
 HARNESS_LIBS = oracle/libharness.la libspecgrad.la $(OPENMP_CFLAGS)
 
-EXTRA_DIST += doc/sweep.md
+EXTRA_DIST += doc/accuracy-distributions.md doc/sweep.md
 .PHONY: sweep sweep-exhaustive
 
 if HAVE_MPFR
