@@ -39,6 +39,7 @@ activationinclude_HEADERS = \
 distributionincludedir = $(implincludedir)/distributions
 distributioninclude_HEADERS = \
 	include/specgrad/impl/distributions/all.h \
+	include/specgrad/impl/distributions/beta_fixed.h \
 	include/specgrad/impl/distributions/beta_gradient.h \
 	include/specgrad/impl/distributions/cdf.h \
 	include/specgrad/impl/distributions/digamma.h \
@@ -55,6 +56,7 @@ distributioninclude_HEADERS = \
 	include/specgrad/impl/distributions/polygamma.h \
 	include/specgrad/impl/distributions/remainders.h \
 	include/specgrad/impl/distributions/special.h \
+	include/specgrad/impl/distributions/surface.h \
 	include/specgrad/impl/distributions/tail.h
 
 drawincludedir = $(implincludedir)/draws
@@ -71,10 +73,12 @@ drawinclude_HEADERS = \
 coefficientincludedir = $(implincludedir)/coefficients
 coefficientinclude_HEADERS = \
 	include/specgrad/impl/coefficients/activations.h \
+	include/specgrad/impl/coefficients/beta.h \
 	include/specgrad/impl/coefficients/digamma.h \
 	include/specgrad/impl/coefficients/elementary.h \
 	include/specgrad/impl/coefficients/functions.h \
 	include/specgrad/impl/coefficients/gamma.h \
+	include/specgrad/impl/coefficients/gamma_small.h \
 	include/specgrad/impl/coefficients/special.h
 
 lib_LTLIBRARIES += libspecgrad.la

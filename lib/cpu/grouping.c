@@ -6,12 +6,51 @@ enum { MIXING_TOLERATED = 8 };
 /* After a block that needed no sorting, this many more are trusted to be like it. */
 enum { BLOCKS_TRUSTED = 7 };
 
-static void list_by_group(const group_census *census, uint16_t *order)
+/* The vectors in which some element's group differs from the next one's. */
+static int count_mixed_vectors(const group_census *census, int lanes)
 {
-    for (int group = 0; group < GROUPS; group++)
-        for (int word = 0; word < BLOCK / 64; word++)
-            for (uint64_t left = census->members[group][word]; left != 0; left &= left - 1)
-                *order++ = (uint16_t)(64 * word + __builtin_ctzll(left));
+    uint64_t firsts = UINT64_MAX / ((UINT64_C(1) << lanes) - 1);
+    uint64_t lasts = firsts << (lanes - 1);
+    int mixed = 0;
+    for (int word = 0; word < BLOCK / 64; word++) {
+        uint64_t changes = 0;
+        for (int b = 0; b < GROUP_BITS; b++)
+            changes |= census->planes[b][word] ^ census->planes[b][word] >> 1;
+        /* Any change carries into its vector's last bit. */
+        mixed += __builtin_popcountll(((changes & ~lasts) + ~lasts) & lasts);
+    }
+    return mixed;
+}
+
+/* A loop that ends at the last member would be mispredicted each time. So members are listed in
+ * batches, and the next list overwrites the surplus. */
+enum { BATCH = 8 };
+
+SG_IMPL_FN uint16_t *list_members(uint64_t members, int start, uint16_t *order)
+{
+    while (members != 0) {
+        SG_IMPL_UNROLL
+        for (int i = 0; i < BATCH; i++) {
+            *order = (uint16_t)(start + __builtin_ctzll(members | UINT64_C(1) << 63));
+            order += members != 0;
+            members &= members - 1;
+        }
+    }
+    return order;
+}
+
+static void list_by_group(const group_census *census, int count, uint16_t *order)
+{
+    for (int group = 0; group < GROUPS; group++) {
+        for (int start = 0; start < count; start += 64) {
+            uint64_t members =
+                count - start < 64 ? (UINT64_C(1) << (count - start)) - 1 : UINT64_MAX;
+            SG_IMPL_UNROLL
+            for (int b = 0; b < GROUP_BITS; b++)
+                members &= census->planes[b][start / 64] ^ ((uint64_t)(group >> b & 1) - 1);
+            order = list_members(members, start, order);
+        }
+    }
 }
 
 /* Inlined so that `size` is a constant. */
@@ -24,6 +63,7 @@ SG_IMPL_FN void run_sorted(const grouped_kernel *parts, size_t size, int count,
     for (int j = 0; j < parts->inputs; j++) {
         const char *source = in[j];
         char *target = (char *)&sorted[j];
+#pragma GCC unroll 4
         for (int i = 0; i < count; i++)
             memcpy(target + i * size, source + order[i] * size, size);
         from[j] = target;
@@ -31,6 +71,7 @@ SG_IMPL_FN void run_sorted(const grouped_kernel *parts, size_t size, int count,
 
     char *results = (char *)&sorted[0];
     parts->run(count, from, (void *[]){results}, settings);
+#pragma GCC unroll 4
     for (int i = 0; i < count; i++)
         memcpy(out + order[i] * size, results + i * size, size);
 }
@@ -41,11 +82,11 @@ static bool run_if_mixed(const grouped_kernel *parts, int count, const void *con
 {
     group_census census = {0};
     parts->take_census(count, in, &census);
-    if (census.mixed_elements * MIXING_TOLERATED <= count)
+    if (count_mixed_vectors(&census, parts->lanes) * parts->lanes * MIXING_TOLERATED <= count)
         return false;
 
-    uint16_t order[BLOCK] = {0};
-    list_by_group(&census, order);
+    uint16_t order[BLOCK + 1] = {0};
+    list_by_group(&census, count, order);
     if (parts->size == sizeof(float))
         run_sorted(parts, sizeof(float), count, order, in, out, settings);
     else

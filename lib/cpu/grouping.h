@@ -4,17 +4,18 @@
 
 #include "lib/cpu/kernels.h"
 
-enum { GROUPS = 4, MAX_GROUPED_INPUTS = 5 };
+enum { GROUP_BITS = 3, GROUPS = 1 << GROUP_BITS, MAX_GROUPED_INPUTS = 5 };
 
+/* planes[b] holds bit b of each element's group. */
 typedef struct {
-    uint64_t members[GROUPS][BLOCK / 64]; /* a bit for each element, set in exactly one group */
-    int mixed_elements;                   /* those in vectors that hold several groups */
+    uint64_t planes[GROUP_BITS][BLOCK / 64];
 } group_census;
 
 typedef struct {
     kernel *run;
     void (*take_census)(int count, const void *const *in, group_census *census);
     int inputs;
+    int lanes;
     size_t size; /* of an element */
 } grouped_kernel;
 

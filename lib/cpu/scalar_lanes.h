@@ -9,6 +9,11 @@ SG_IMPL_FN unsigned FN(lane_bits)(mask condition)
     return (unsigned)condition;
 }
 
+SG_IMPL_FN unsigned FN(lane_signs)(word bits)
+{
+    return (unsigned)(bits >> (SG_IMPL_FORMAT_BITS - 1));
+}
+
 typedef float FN(floats);
 
 SG_IMPL_FN real FN(lane_from_floats)(float x)

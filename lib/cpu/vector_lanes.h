@@ -135,6 +135,12 @@ SG_IMPL_FN unsigned FN(lane_bits)(mask condition)
 #endif
 }
 
+/* The same for each lane's top bit. */
+SG_IMPL_FN unsigned FN(lane_signs)(word bits)
+{
+    return FN(lane_bits)(X86_BITS ? (mask)bits : (mask)bits < 0);
+}
+
 SG_IMPL_FN bool any(mask condition)
 {
 #ifdef SG_IMPL_ISA_NEON

@@ -1,12 +1,19 @@
 coefficient_scripts = \
 	oracle/coefficients/activations.sollya \
+	oracle/coefficients/beta.sollya \
 	oracle/coefficients/digamma.sollya \
 	oracle/coefficients/elementary.sollya \
 	oracle/coefficients/functions.sollya \
 	oracle/coefficients/gamma.sollya \
+	oracle/coefficients/gamma_small.sollya \
 	oracle/coefficients/special.sollya
 
-EXTRA_DIST += oracle/coefficients/common.sollya $(coefficient_scripts)
+coefficient_procedures = \
+	oracle/coefficients/common.sollya \
+	oracle/coefficients/polygamma.sollya \
+	oracle/coefficients/surface.sollya
+
+EXTRA_DIST += $(coefficient_procedures) $(coefficient_scripts)
 
 fresh_coefficients = $(coefficient_scripts:.sollya=.h)
 committed_coefficients = $(srcdir)/include/specgrad/impl/coefficients
@@ -19,7 +26,7 @@ CLEANFILES += $(fresh_coefficients)
 	  | $(CLANG_FORMAT) --assume-filename=$(abs_srcdir)/$(@F) >$@.tmp
 	@tail -n 1 $@.tmp | grep -q '[0-9]$$' && mv $@.tmp $@
 
-$(fresh_coefficients): oracle/coefficients/common.sollya
+$(fresh_coefficients): $(coefficient_procedures)
 
 check-coefficients: $(fresh_coefficients)
 	for header in $(fresh_coefficients); do \

@@ -88,7 +88,7 @@ int main(void)
     for (int i = 0; i < SG_IMPL_COUNT(formulas); i++) {
         const formula *f = &formulas[i];
         tap_ok(all_converge(f, 0.6, true), "%s converges within 60%% of the cap", f->name);
-        tap_ok(!all_converge(f, 0.3, false), "the samples hold slow cases of %s", f->name);
+        tap_ok(!all_converge(f, 0.15, false), "a low cap shows in %s", f->name);
     }
     return tap_finish();
 }

@@ -5,9 +5,9 @@
  * below 2^-52. */
 #define SG_IMPL_DIGAMMA_EXCESS_F64                                                                 \
     0x1.5555555555544p-5, -0x1.ddddddddaaf79p-8, 0x1.f7df7d751de83p-9, -0x1.0eeec93378d9dp-8,      \
-        0x1.ef77846ec7a92p-8, -0x1.58c42157ba5f2p-6, 0x1.4f3be44545089p-4, -0x1.9c5efe6540fc1p-2,  \
-        0x1.18ceaaa92442cp1, -0x1.6fb72e12368dbp3, 0x1.9bbb6618b5971p5, -0x1.66f4353c53222p7,      \
-        0x1.bc792106b964ep8, -0x1.56f3149712574p9, 0x1.ec1d376dcadp8
+        0x1.ef77846ec7a7ep-8, -0x1.58c42157ba544p-6, 0x1.4f3be44544c63p-4, -0x1.9c5efe653fdcbp-2,  \
+        0x1.18ceaaa922829p1, -0x1.6fb72e12329bp3, 0x1.9bbb6618af373p5, -0x1.66f4353c4bf2cp7,       \
+        0x1.bc792106aea86p8, -0x1.56f3149708c94p9, 0x1.ec1d376dbb7b1p8
 
 /* psi(w + 1/2) - log w = v P(v), v = 1 / w^2, for w >= 5/2; in its slope in v, absolute; error
  * below 2^-32. */

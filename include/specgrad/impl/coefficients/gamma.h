@@ -4,53 +4,66 @@
 /* The tables hold for a >= this and |z| <= 1/2. */
 #define SG_IMPL_GAMMA_UNIFORM_FROM 8
 
-/* A polynomial in z for each power of w, highest power first; error below 2^-49. */
-#define SG_IMPL_GAMMA_UNIFORM_F64                                                                  \
-    0x1.302597f216447p-8, -0x1.191855611e0efp-9, -0x1.9f23a4c23f91ep-8, 0x1.44d0ec64e7329p-8,      \
-        -0x1.c6e0711da8452p-9, 0x1.7227d8b54638cp-8, 0x1.b6aeced0b1dc6p-14, -0x1.cc031188ea078p-9, \
-        0x1.91b9b6e9c24d2p-9, -0x1.28608dbe85bfep-9, 0x1.34381a8582fb5p-9, 0x1.293a743d72452p-9,   \
-        -0x1.1ce3dc7e5cb0cp-8, 0x1.6667268175f5bp-9, -0x1.db6ba93bfc543p-10, 0x1.c06c0ac2cb28p-11, \
-        0x1.e2b3ad3dc12b4p-11, -0x1.1acc84a7bd1c7p-10, 0x1.d8983420db394p-9,                       \
-        -0x1.1b7b25882e713p-8, 0x1.5c6e1bc5a55dep-12, 0x1.91ca13790808dp-11,                       \
-        -0x1.140f5a7bc1003p-10, 0x1.37f3f17c72d83p-10, -0x1.518aa3debbb4ep-10,                     \
-        0x1.362ab6c0ad048p-10, -0x1.11ba6f3de2e15p-10, 0x1.dae9322cb39abp-11,                      \
-        -0x1.d41a90ab7cf84p-9, -0x1.d42128cefd325p-9, 0x1.dd866817babf6p-9, -0x1.16f0d25bc5e15p-9, \
-        0x1.d7382ae7f31fcp-10, -0x1.1049581996f2p-10, 0x1.bb013b0726088p-11,                       \
-        -0x1.f3c7cde8c9c11p-12, 0x1.0d9952c84aaep-11, -0x1.6e65c26435643p-12,                      \
-        -0x1.3f8c0cce0b114p-13, 0x1.20ce5e8c4b368p-12, -0x1.381385497cf79p-7,                      \
-        0x1.d41d4abd7b2edp-8, 0x1.bf41ce2e49048p-28, 0x1.a018fbd1373f5p-11, 0x1.c5e9e75e65ab2p-11, \
-        -0x1.7a08a3e68b68fp-12, 0x1.d352f51c619fp-11, -0x1.3435aee0e270bp-11,                      \
-        0x1.86ef9749e778bp-11, -0x1.1ce0d26cadbaap-11, 0x1.9b40194d93141p-11,                      \
-        -0x1.628111f5cc83dp-11, 0x1.c5313aa66c0a9p-13, -0x1.a54ab23bfaf19p-14,                     \
-        0x1.2903768a2bab8p-10, -0x1.0ebd7a5cddba8p-10, 0x1.111111174752ap-6, 0x1.1111110bbd92dp-6, \
-        -0x1.381383382f934p-9, 0x1.d41d4486935f3p-8, -0x1.38131d415d103p-9, 0x1.040fdebc5fa3dp-8,  \
-        -0x1.d8e71b5a361a9p-10, 0x1.4b06f742e923dp-9, -0x1.64208f998d1ffp-10,                      \
-        0x1.ca21022e468f6p-10, -0x1.1200642877076p-10, 0x1.4c8ae0f290322p-10,                      \
-        -0x1.d97f27f0f15c8p-11, 0x1.238fc6cfe59b1p-10, -0x1.3f52d28d7a1c8p-12,                     \
-        0x1.ed8821a7d5f85p-13, -0x1.62bd472def819p-10, 0x1.b1634c8e3735fp-10,                      \
-        0x1.5555555554529p-3, 0x1.b72705dfb566p-43, 0x1.11111111babe8p-5, -0x1.a63b75d58a54bp-36,  \
-        0x1.d41d419682008p-7, 0x1.03fa413026b22p-30, 0x1.041035e29b379p-7, -0x1.20851c1c492c1p-26, \
-        0x1.4b0152443720cp-8, 0x1.6a090a926faa3p-23, 0x1.c9c9d452f570bp-9, -0x1.1cf01ea73e387p-20, \
-        0x1.54cc5376432b6p-9, 0x1.19c87358347f3p-18, 0x1.ca7e27c0bbf7ap-10,                        \
-        -0x1.3ce13a169f37cp-17, 0x1.34cefd9f138bp-9, 0x1.3097b36764279p-17,                        \
-        -0x1.64ac608f76f99p-11, 0, 0x1.d08a9a62c99d1p-9, 0x1.0000000000001p0,                      \
-        -0x1.dbd8e39ebd88dp-51, 0x1.5555555554e66p-2, 0x1.04acd2d84609ap-43, 0x1.9999999a5bcdap-3, \
-        -0x1.4dc411801bc6ap-38, 0x1.249248dd3feb6p-3, 0x1.96a84045fc0e2p-34, 0x1.c71c8c64f0deep-4, \
-        -0x1.1bb780bd5d838p-30, 0x1.745a360e92995p-4, 0x1.e3744e82a313ap-28, 0x1.3b45e605a6b2cp-4, \
-        -0x1.f0b782816ac81p-26, 0x1.0ecf93bc0ed57p-4, 0x1.19269ff7e97b4p-24, 0x1.026fa565ee75fp-4, \
-        -0x1.0bd66786b1df4p-24, 0x1.f07e01e80e328p-6, 0, 0x1.fcf6ff06668dep-4, 0,                  \
-        -0x1.e19eb008373a1p-4, 0, 0x1.b3330aaa5fdcep-3
-#define SG_IMPL_GAMMA_UNIFORM_LENGTHS_F64 1, 3, 6, 8, 10, 12, 16, 18, 21, 25
+/* f_0 in z^2; error below 2^-52. */
+#define SG_IMPL_GAMMA_UNIFORM_0_F64                                                                \
+    0x1p0, 0x1.5555555554c7cp-2, 0x1.9999999a8e911p-3, 0x1.249248d17f4cbp-3, 0x1.c71c8ef9499a4p-4, \
+        0x1.745a0c699cc89p-4, 0x1.3b478a5d74a36p-4, 0x1.0ec4ecc2f0bfbp-4, 0x1.029b35b5fc0e5p-4,    \
+        0x1.eee5c780f163fp-6, 0x1.fd51f9708eb4dp-4, -0x1.e135dde0549p-4, 0x1.b2c4ca01717f8p-3
 
-/* A polynomial in z for each power of w, highest power first; error below 2^-27. */
-#define SG_IMPL_GAMMA_UNIFORM_WIDE                                                                 \
-    -0x1.e8c107cc0705p-10, -0x1.4ceef2fe59fc6p-8, -0x1.40e4b7a5ccbadp-7, 0x1.e392f66d08d34p-8,     \
-        0x1.518a84c951eaep-10, 0x1.115c49588128ep-6, 0x1.10e08dc4484a4p-6, -0x1.4bbae3e391dafp-9,  \
-        0x1.ce6c0814036c9p-8, -0x1.0a94be96276b2p-9, 0x1.56133043e57fep-8, -0x1.3f0feb868a97ep-9,  \
-        0x1.55551a75cf143p-3, -0x1.2a04767c2c352p-22, 0x1.111935d984f34p-5, 0x1.687755c30a7ddp-16, \
-        0x1.d56cdb4af4e49p-7, -0x1.9c3c9f6f1b8e9p-13, 0x1.def71f6a74bd2p-8, 0x1.ea888d02af34ep-12, \
-        0x1.018c03d7994a5p-7, 0x1.0000000b2bf94p0, 0x1.499cb435b0297p-27, 0x1.55553b58c0ecfp-2,    \
-        -0x1.8c7f36630b4a4p-22, 0x1.99a74235a84f7p-3, 0x1.a06927d1c9813p-19, 0x1.233c8bb978d2dp-3, \
-        -0x1.e4b6d10501121p-18, 0x1.e55cf73ed4b82p-4, 0, 0x1.9aae022c64a9ep-5, 0,                  \
-        0x1.6df97548424c1p-3
-#define SG_IMPL_GAMMA_UNIFORM_LENGTHS_WIDE 2, 3, 7, 9, 13
+/* f_1 in z^2; error below 2^-50. */
+#define SG_IMPL_GAMMA_UNIFORM_1_F64                                                                \
+    0x1.5555555555563p-3, 0x1.11111111042d7p-5, 0x1.d41d41f3ebe2fp-7, 0x1.041039623cb9fp-7,        \
+        0x1.4aff491697c6p-8, 0x1.ca07060330a59p-9, 0x1.5314fb5127955p-9, 0x1.d71f702451884p-10,    \
+        0x1.2b4eb973e6d93p-9, -0x1.77961ea715afcp-11, 0x1.e6396dca94107p-9
+
+/* A polynomial in z for each power of w, highest power first; error below 2^-44. */
+#define SG_IMPL_GAMMA_UNIFORM_REST_F64                                                             \
+    0, 0x1.d11331819e2aep-7, 0x1.95af3197835c9p-8, -0x1.6444ff16fadccp-7, -0x1.0f6330d0da2ccp-7,   \
+        0x1.664265615b958p-7, -0x1.8b8265e3db186p-9, -0x1.7c75b9a9c1bedp-9, 0x1.4ee861bf63af6p-7,  \
+        -0x1.ae276881abc1ep-8, -0x1.2053c3582a0f6p-9, 0x1.afbc498ffdd09p-9, -0x1.ac0c978350217p-9, \
+        0x1.4be8681733ab2p-8, -0x1.43874f1742e48p-10, -0x1.f7821ba58c836p-10,                      \
+        0x1.ccfb4174d248cp-9, -0x1.bde9d7d99053fp-9, 0x1.dfc368dbdc071p-10,                        \
+        -0x1.394d5714ac352p-10, 0x1.30d64a481728fp-9, 0x1.30db85b5c92ecp-9, -0x1.11a87326aed0fp-8, \
+        0x1.4d5e28cfbfffbp-9, -0x1.b77ddf2a5d5dcp-10, 0x1.c23937bba6388p-11,                       \
+        -0x1.a1939d44f1e24p-12, 0x1.c6cf0970b9077p-15, 0x1.1b0c6ca6154eap-10,                      \
+        -0x1.25cf3a9b1e236p-10, 0x1.d8d77495f77d5p-9, -0x1.1bb5042671fc6p-8,                       \
+        0x1.50793d95c7b9fp-12, 0x1.97b7d9af7ba9ep-11, -0x1.1f840adcfd095p-10,                      \
+        0x1.3fb7bb108e6f2p-10, -0x1.19664aba09dfap-10, 0x1.051433c4d8e36p-10,                      \
+        -0x1.da04c9469c436p-11, 0x1.a204519b4e058p-11, -0x1.cc116f43d2d1fp-11,                     \
+        0x1.9429eb4085c76p-11, -0x1.d41d4131256fap-9, -0x1.d41d3cffdef82p-9, 0x1.dd92dce1ff0e8p-9, \
+        -0x1.16faac6c673fbp-9, 0x1.d818b957eff74p-10, -0x1.10c20cad6af81p-10,                      \
+        0x1.bc78949e93dfdp-11, -0x1.00016a4a6b799p-11, 0x1.78c75985688d1p-12,                      \
+        -0x1.6650f896307adp-13, 0x1.22d7612f1d6b3p-12, -0x1.adb09fd7c4a37p-13,                     \
+        -0x1.c5766784b4729p-13, 0x1.3d5a1c4df0c7cp-12, -0x1.38138137d0e21p-7,                      \
+        0x1.d41d41cb82606p-8, -0x1.39b9de37d14a2p-32, 0x1.a01a16217fa4cp-11,                       \
+        0x1.c5ef5ba5fd584p-11, -0x1.7a4ca64f43363p-12, 0x1.d1687af0c38c6p-11,                      \
+        -0x1.3143a37e77d09p-11, 0x1.997bd8cbb1512p-11, -0x1.348171ed381e7p-11,                     \
+        0x1.49621d9c560dep-11, -0x1.00eb7ceed1aa3p-11, 0x1.6d114a9a8d5b5p-11,                      \
+        -0x1.48ad6d9084b64p-11, 0x1.6b83b24b76797p-15, 0x1.8f1e5c7c68f72p-15,                      \
+        0x1.28f23e118658p-10, -0x1.16ea819d39ecp-10, 0x1.1111111110a1dp-6, 0x1.111111111403fp-6,   \
+        -0x1.381381344b5f1p-9, 0x1.d41d41d11eff1p-8, -0x1.38138167fc81cp-9, 0x1.041040651ab47p-8,  \
+        -0x1.d8d80182c472cp-10, 0x1.4afde0cf49c3ap-9, -0x1.646778c214f0cp-10,                      \
+        0x1.ca308d1872a12p-10, -0x1.13d1abc1b8379p-10, 0x1.519cf63e2cc29p-10,                      \
+        -0x1.a250b7cef0ad9p-11, 0x1.e7bf1b5c9a50ap-11, -0x1.beee73e301e08p-11,                     \
+        0x1.0ea5a3f832d15p-10, 0x1.54d9fadf9590fp-15, -0x1.36dd9f3a0591p-13,                       \
+        -0x1.75bacdd0937f4p-10, 0x1.b9241559f97dap-10
+#define SG_IMPL_GAMMA_UNIFORM_REST_LENGTHS_F64 2, 4, 6, 8, 10, 12, 14, 18, 20
+
+/* f_0 in z^2; error below 2^-28. */
+#define SG_IMPL_GAMMA_UNIFORM_0_WIDE                                                               \
+    0x1.0000000556c7ap0, 0x1.55553538e47bfp-2, 0x1.99a9467b6cacp-3, 0x1.23264f2db6fd1p-3,          \
+        0x1.e60ffbe39c1f8p-4, 0x1.997cd915abe45p-5, 0x1.6d4eeec16da73p-3
+
+/* f_1 in z^2; error below 2^-25. */
+#define SG_IMPL_GAMMA_UNIFORM_1_WIDE                                                               \
+    0x1.555556e4686cdp-3, 0x1.110c4cdc62e56p-5, 0x1.d66bfd08ef106p-7, 0x1.d71b9833cec3dp-8,        \
+        0x1.0a521bf27eaefp-7
+
+/* A polynomial in z for each power of w, highest power first; error below 2^-21. */
+#define SG_IMPL_GAMMA_UNIFORM_REST_WIDE                                                            \
+    0x1.ff93776e627edp-9, -0x1.d69246d36aebbp-9, -0x1.18d424eeccc88p-8, 0x1.077d81048b809p-8,      \
+        -0x1.2022a7977db05p-9, -0x1.3802cb5bbe09fp-7, 0x1.d71bfc12f1f8cp-8,                        \
+        -0x1.9daa4437ce545p-14, 0x1.3c1311cddc8a6p-11, 0x1.9720d68e0524cp-10,                      \
+        0x1.11110ee990afep-6, 0x1.110abaea336dfp-6, -0x1.389dc2b26aea6p-9, 0x1.d643ffd4802a1p-8,   \
+        -0x1.2872cfc9b9698p-9, 0x1.e0c60ddfdfe02p-9, -0x1.58dc4f76b8a2fp-9, 0x1.f29c22c3f3567p-9
+#define SG_IMPL_GAMMA_UNIFORM_REST_LENGTHS_WIDE 1, 4, 5, 8

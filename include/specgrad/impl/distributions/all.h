@@ -4,6 +4,9 @@
 #include "digamma.h"
 #include "fraction.h"
 #include "polygamma.h"
+#include "surface.h"
+
+#include "beta_fixed.h"
 
 #include "beta_gradient.h"
 #include "gamma_gradient.h"

@@ -6,19 +6,25 @@
  *
  * It is positive, and smooth in every argument up to y = 0 and b = 0. The gradient in b is that
  * of y, a Beta(b, a) draw, negated. Two series and the continued fractions of the two tails cover
- * the domain. */
+ * the domain; for an f32 result, beta_fixed.h takes most of it. */
 
 #define SG_IMPL_BETA_LOWER_TAIL 0
 #define SG_IMPL_BETA_UPPER_TAIL 1
-#define SG_IMPL_BETA_ABOUT_MEAN 2
-#define SG_IMPL_BETA_ABOUT_ONE 3
-#define SG_IMPL_BETA_METHODS 4
+#define SG_IMPL_BETA_ABOUT_ONE 2
+#define SG_IMPL_BETA_CENTRAL 3 /* f32: the polynomial; f64: the series about the mean */
+#define SG_IMPL_BETA_QUICK 4   /* f32: the short fraction; f64: that series, cut short */
+#define SG_IMPL_BETA_METHODS 5
 
 /* The series about the mean is asymptotic in a. This many terms reach the tolerance from this a
  * on, with x within this fraction of the mean. Elsewhere the continued fraction is quick. */
-#define SG_IMPL_BETA_MEAN_TERMS BY_RESULT(20, 48)
-#define SG_IMPL_BETA_MEAN_FROM BY_RESULT(100, 150)
+#define SG_IMPL_BETA_MEAN_TERMS 48
+#define SG_IMPL_BETA_MEAN_FROM 150
 #define SG_IMPL_BETA_MEAN_WINDOW 0.33
+
+/* Nearly all draws at larger shapes need half as many. */
+#define SG_IMPL_BETA_NEAR_TERMS 24
+#define SG_IMPL_BETA_NEAR_FROM 400
+#define SG_IMPL_BETA_NEAR_WINDOW 0.125
 
 /* The series about x = 1 serves up to these values of a y and of y. Its rounding errors grow
  * like (1 - y)^-a, and it converges like y^k; nearer to 1 the continued fraction is slow. */
@@ -29,17 +35,10 @@
  * there, but the other tail's is slow if its shape is small. */
 #define SG_IMPL_BETA_FRACTION_REACH BY_RESULT(3, 1)
 
-/* a y - b x = n (mean - x) */
-SG_IMPL_FN real FN(beta_gap)(real x, real y, real a, real b)
-{
-    return fma(a, y, -mul(b, x));
-}
-
-SG_IMPL_FN real FN(beta_method)(real x, real y, real a, real b)
+/* Of the methods that loop until they converge. */
+SG_IMPL_FN real FN(beta_open_method)(real x, real y, real a, real b)
 {
     real gap = FN(beta_gap)(x, y, a, b);
-    mask about_mean =
-        (a >= K(SG_IMPL_BETA_MEAN_FROM)) & (abs(gap) <= mul(K(SG_IMPL_BETA_MEAN_WINDOW), a));
 
     /* For b <= 1 the upper tail's slope cancels, while the lower tail's terms share one sign. */
     mask small_b = b <= K(1);
@@ -48,8 +47,37 @@ SG_IMPL_FN real FN(beta_method)(real x, real y, real a, real b)
     mask lower = small_b | (fma(K(SG_IMPL_BETA_FRACTION_REACH), y - x, gap) > K(0));
 
     real method = select(lower, K(SG_IMPL_BETA_LOWER_TAIL), K(SG_IMPL_BETA_UPPER_TAIL));
-    method = select(about_one, K(SG_IMPL_BETA_ABOUT_ONE), method);
-    return select(about_mean, K(SG_IMPL_BETA_ABOUT_MEAN), method);
+    return select(about_one, K(SG_IMPL_BETA_ABOUT_ONE), method);
+}
+
+/* Where the two methods of fixed cost serve. No lane has both. */
+typedef struct {
+    mask central, quick;
+} FN(beta_fixed_lanes);
+
+SG_IMPL_FN FN(beta_fixed_lanes) FN(beta_fixed_lanes_of)(real x, real y, real a, real b)
+{
+    FN(beta_fixed_lanes) lanes;
+#if BY_RESULT(1, 0)
+    lanes.central = FN(beta_is_uniform)(x, a, b);
+    lanes.quick =
+        invert(lanes.central) & FN(beta_is_short)(a, b, FN(beta_short_is_lower)(x, y, a, b));
+#else
+    real distance = abs(FN(beta_gap)(x, y, a, b));
+    lanes.quick =
+        (a >= K(SG_IMPL_BETA_NEAR_FROM)) & (distance <= mul(K(SG_IMPL_BETA_NEAR_WINDOW), a));
+    lanes.central = invert(lanes.quick) & (a >= K(SG_IMPL_BETA_MEAN_FROM)) &
+                    (distance <= mul(K(SG_IMPL_BETA_MEAN_WINDOW), a));
+#endif
+    return lanes;
+}
+
+SG_IMPL_FN real FN(beta_method)(real x, real y, real a, real b)
+{
+    FN(beta_fixed_lanes) lanes = FN(beta_fixed_lanes_of)(x, y, a, b);
+    real method = select(lanes.central, K(SG_IMPL_BETA_CENTRAL), K(SG_IMPL_BETA_QUICK));
+    mask open = invert(lanes.central | lanes.quick);
+    return any(open) ? select(open, FN(beta_open_method)(x, y, a, b), method) : method;
 }
 
 /* The terms of the even part of DLMF 8.17.22, in the form of DiDonato and Morris (1992). For the
@@ -110,9 +138,7 @@ SG_IMPL_FN real FN(beta_by_fraction)(real x, real y, real a, real b, mask lower,
     t.k = FN(dual_of)(K(1), -mul(t.dp, t.over));
     FN(dual) head = FN(dual_of)(t.d0.value, select(lower, mul(mul(b - K(1), x), t.over), -y));
 
-    /* psi(a + 1) - psi(n) - log x for the lower tail, and psi(a) - psi(n) - log x for the upper. */
-    real poles = select(lower, K(1), -b) / mul(a + b, select(lower, K(1), a));
-    real offset = FN(digamma_ratio_less_log)(a, b, x, y, gap) + poles;
+    real offset = FN(beta_tail_offset)(x, y, a, b, lower);
 
     FN(beta_next_terms)(&t);
     FN(fraction) f = FN(fraction_start)(head, t.numerator, t.denominator, offset, live);
@@ -128,7 +154,7 @@ SG_IMPL_FN real FN(beta_by_fraction)(real x, real y, real a, real b, mask lower,
  * differential equation gives, downward from zeros,
  *
  *   (a + p (k - 1)) h_(k-1) = q (k + 1) h_(k+1) + (p - q) k h_k + 1 / k. */
-SG_IMPL_FN real FN(beta_about_mean)(real x, real y, real a, real b)
+SG_IMPL_FN real FN(beta_about_mean)(real x, real y, real a, real b, int terms)
 {
     real p = a / (a + b);
     real q = K(1) - p;
@@ -137,12 +163,12 @@ SG_IMPL_FN real FN(beta_about_mean)(real x, real y, real a, real b)
     real here = K(0);  /* k h_k */
     real sum = K(0);
     SG_IMPL_UNROLL
-    for (int k = SG_IMPL_BETA_MEAN_TERMS; k >= 1; k--) {
+    for (int k = terms; k >= 1; k--) {
         real right = fma(p - q, here, fma(q, above, K(1.0 / k)));
-        real below = mul(right, K(1) / fma(p, K(k - 1), a));
-        sum = fma(sum, v, below);
+        real over = K(1) / fma(p, K(k - 1), a);
+        sum = fma(sum, v, mul(right, over));
         above = here;
-        here = mul(K(k - 1), below);
+        here = mul(right, mul(K(k - 1), over));
     }
     return sum;
 }
@@ -171,25 +197,40 @@ SG_IMPL_FN real FN(beta_about_one)(real y, real a, real b, mask live)
     return sum;
 }
 
+SG_IMPL_SHARED_FN real FN(beta_by_open_method)(real x, real y, real a, real b, mask live)
+{
+    real method = FN(beta_open_method)(x, y, a, b);
+    mask about_one = live & (method == K(SG_IMPL_BETA_ABOUT_ONE));
+    mask fraction = live & invert(about_one);
+
+    real h = K(0);
+    if (any(fraction))
+        h = FN(beta_by_fraction)(x, y, a, b, method == K(SG_IMPL_BETA_LOWER_TAIL), fraction);
+    if (any(about_one))
+        h = select(about_one, FN(beta_about_one)(y, a, b, about_one), h);
+    return h;
+}
+
 /* h, in the lanes that are `live`, where x > 0, y >= 0, a > 0, b >= 0 and all are finite. Passing
  * both x and y lets the smaller be exact. */
 SG_IMPL_FN real FN(beta_logit_grad)(real x, real y, real a, real b, mask live)
 {
     a = FN(bounded_shape)(a);
     b = FN(bounded_shape)(b);
-    real method = FN(beta_method)(x, y, a, b);
-    mask lower = method == K(SG_IMPL_BETA_LOWER_TAIL);
-    mask fraction = live & (lower | (method == K(SG_IMPL_BETA_UPPER_TAIL)));
-    mask about_mean = live & (method == K(SG_IMPL_BETA_ABOUT_MEAN));
-    mask about_one = live & (method == K(SG_IMPL_BETA_ABOUT_ONE));
+    FN(beta_fixed_lanes) lanes = FN(beta_fixed_lanes_of)(x, y, a, b);
+    mask open = live & invert(lanes.central | lanes.quick);
 
     real h = K(0);
-    if (any(fraction))
-        h = FN(beta_by_fraction)(x, y, a, b, lower, fraction);
-    if (any(about_mean))
-        h = select(about_mean, FN(beta_about_mean)(x, y, a, b), h);
-    if (any(about_one))
-        h = select(about_one, FN(beta_about_one)(y, a, b, about_one), h);
+    if (any(live & lanes.quick))
+        h = BY_RESULT(FN(beta_by_short_fraction)(x, y, a, b, FN(beta_short_is_lower)(x, y, a, b)),
+                      FN(beta_about_mean)(x, y, a, b, SG_IMPL_BETA_NEAR_TERMS));
+    if (any(live & lanes.central))
+        h = select(lanes.central,
+                   BY_RESULT(FN(beta_by_uniform_expansion)(x, a, b),
+                             FN(beta_about_mean)(x, y, a, b, SG_IMPL_BETA_MEAN_TERMS)),
+                   h);
+    if (any(open))
+        h = select(open, FN(beta_by_open_method)(x, y, a, b, open), h);
     return h;
 }
 

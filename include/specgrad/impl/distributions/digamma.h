@@ -64,3 +64,17 @@ SG_IMPL_FN real FN(digamma_slope)(real a, real b)
     real quotient = FN(atanh_quotient)(mul(mul(K(0.5), b), over_middle));
     return fma(over_middle, quotient, FN(digamma_rest_slope)(a, a + b));
 }
+
+/* a y - b x = n (mean - x) */
+SG_IMPL_FN real FN(beta_gap)(real x, real y, real a, real b)
+{
+    return fma(a, y, -mul(b, x));
+}
+
+/* psi(a + 1) - psi(n) - log x for a Beta's lower tail, and psi(a) - psi(n) - log x for its upper.
+ */
+SG_IMPL_FN real FN(beta_tail_offset)(real x, real y, real a, real b, mask lower)
+{
+    real poles = select(lower, K(1), -b) / mul(a + b, select(lower, K(1), a));
+    return FN(digamma_ratio_less_log)(a, b, x, y, FN(beta_gap)(x, y, a, b)) + poles;
+}

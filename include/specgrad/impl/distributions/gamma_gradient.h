@@ -1,29 +1,29 @@
 /* The pathwise gradient of a Gamma(a, 1) draw.
  *
  * The core is h = d(log x)/da = -(dP/da) / (x p(x)). Only ratios of a tail to the density appear,
- * so there is no lgamma and no exponential. Three methods cover the domain. */
+ * so there is no lgamma and no exponential. A polynomial serves within a factor 3 of the mean, a
+ * series below that, and a continued fraction above. */
 
 #include "../coefficients/gamma.h"
+#include "../coefficients/gamma_small.h"
 
 #define SG_IMPL_GAMMA_SERIES 0
 #define SG_IMPL_GAMMA_FRACTION 1
 #define SG_IMPL_GAMMA_UNIFORM 2
-#define SG_IMPL_GAMMA_METHODS 3
-
-/* The series serves up to this far above a. Its terms cancel like e^x, which an f32 result can
- * afford for longer; below this point the fraction slows like 1 / x. */
-#define SG_IMPL_GAMMA_SERIES_REACH BY_RESULT(4, 1.25)
+#define SG_IMPL_GAMMA_SMALL 3
+#define SG_IMPL_GAMMA_METHODS 4
 
 SG_IMPL_FN real FN(gamma_method)(real x, real a)
 {
-    mask central = (a >= K(SG_IMPL_GAMMA_UNIFORM_FROM)) & (x <= mul(K(3), a)) & (a <= mul(K(3), x));
-    mask above = x - a > K(SG_IMPL_GAMMA_SERIES_REACH);
-    return select(central, K(SG_IMPL_GAMMA_UNIFORM),
-                  select(above, K(SG_IMPL_GAMMA_FRACTION), K(SG_IMPL_GAMMA_SERIES)));
+    mask large = a >= K(SG_IMPL_GAMMA_UNIFORM_FROM);
+    real centre = select(large, a, a + K(1));
+    return select(FN(is_central)(x, centre),
+                  select(large, K(SG_IMPL_GAMMA_UNIFORM), K(SG_IMPL_GAMMA_SMALL)),
+                  select(x > centre, K(SG_IMPL_GAMMA_FRACTION), K(SG_IMPL_GAMMA_SERIES)));
 }
 
 /* From DLMF 8.7.1: a h = sum of t_k (psi(a + k + 1) - log x), t_k = x^k / ((a + 1)...(a + k)).
- * The sum is above 1/5 wherever it is used, so the tolerance can be absolute. */
+ * The sum is above 1/2 wherever it is used, so the tolerance can be absolute. */
 SG_IMPL_FN real FN(gamma_by_series)(real x, real a, mask live)
 {
     x = min(K(SG_IMPL_GREATEST_SHAPE / 4), x); /* stays below a shape that was bounded */
@@ -71,25 +71,35 @@ SG_IMPL_FN real FN(gamma_by_fraction)(real x, real a, mask live)
     return -FN(fraction_result)(&f);
 }
 
-/* A fixed cost where both of the others are slow: (x + a) h / 2 is a polynomial in 1 / a and
- * z = (x - a) / (x + a). oracle/coefficients/gamma.sollya derives it. */
+/* (x + a) h / 2 is a polynomial in 1 / a and z = (x - a) / (x + a).
+ * oracle/coefficients/gamma.sollya derives it. */
 SG_IMPL_FN real FN(gamma_by_uniform_expansion)(real x, real a)
 {
-    static const number coefficients[] = {TABLE(GAMMA_UNIFORM)};
-    static const int lengths[] = {TABLE(GAMMA_UNIFORM_LENGTHS)};
-    real half_a = mul(K(0.5), a);
-    real over_middle = K(1) / fma(K(0.5), x, half_a);
-    real z = mul(fma(K(0.5), x, -half_a), over_middle);
+    static const number leading[] = {TABLE(GAMMA_UNIFORM_0)};
+    static const number second[] = {TABLE(GAMMA_UNIFORM_1)};
+    static const number rest[] = {TABLE(GAMMA_UNIFORM_REST)};
+    static const int lengths[] = {TABLE(GAMMA_UNIFORM_REST_LENGTHS)};
+    const number *next = rest;
+    FN(offset) at = FN(offset_from)(a, x);
+    real square = mul(at.z, at.z);
     real w = K(1) / a;
+    real f = FN(surface)(at.z, w, &next, lengths, SG_IMPL_COUNT(lengths));
+    f = fma(f, w, FN(horner)(square, second, SG_IMPL_COUNT(second)));
+    f = fma(f, w, FN(horner)(square, leading, SG_IMPL_COUNT(leading)));
+    return mul(f, at.over_middle);
+}
 
-    real sum = FN(horner)(z, coefficients, lengths[0]);
-    int start = lengths[0];
-    SG_IMPL_UNROLL
-    for (int row = 1; row < SG_IMPL_COUNT(lengths); row++) {
-        sum = fma(sum, w, FN(horner)(z, coefficients + start, lengths[row]));
-        start += lengths[row];
-    }
-    return mul(sum, over_middle);
+/* The like for small shapes, about a + 1 and with the pole at a = 0 taken out; see
+ * oracle/coefficients/gamma_small.sollya. */
+SG_IMPL_FN real FN(gamma_by_small_surface)(real x, real a)
+{
+    static const number coefficients[] = {TABLE(GAMMA_SMALL)};
+    static const int lengths[] = {TABLE(GAMMA_SMALL_LENGTHS)};
+    const number *next = coefficients;
+    real centre = a + K(1);
+    FN(offset) at = FN(offset_from)(centre, x);
+    real f = FN(surface)(at.z, (a - K(1)) / centre, &next, lengths, SG_IMPL_COUNT(lengths));
+    return mul(f, mul(at.over_middle, centre / a));
 }
 
 /* h, in the lanes that are `live`, where x and a are positive and finite. */
@@ -97,6 +107,7 @@ SG_IMPL_FN real FN(gamma_log_grad)(real x, real a, mask live)
 {
     real method = FN(gamma_method)(x, a);
     mask uniform = live & (method == K(SG_IMPL_GAMMA_UNIFORM));
+    mask small = live & (method == K(SG_IMPL_GAMMA_SMALL));
     mask series = live & (method == K(SG_IMPL_GAMMA_SERIES));
     mask fraction = live & (method == K(SG_IMPL_GAMMA_FRACTION));
 
@@ -104,6 +115,8 @@ SG_IMPL_FN real FN(gamma_log_grad)(real x, real a, mask live)
     if (any(uniform))
         h = FN(gamma_by_uniform_expansion)(x, a);
     a = FN(bounded_shape)(a);
+    if (any(small))
+        h = select(small, FN(gamma_by_small_surface)(x, a), h);
     if (any(series))
         h = select(series, FN(gamma_by_series)(x, a, series), h);
     if (any(fraction))
