@@ -5,10 +5,10 @@ import math
 import time
 from collections.abc import Callable
 from statistics import median
-from types import ModuleType
 
 import torch
 from torch import Tensor
+from torch.distributions import Distribution
 
 import specgrad.torch
 
@@ -31,11 +31,16 @@ def parameters_for(family: str, size: int, regime: tuple[float, float]) -> list[
     return [log_uniform((size,), *regime), log_uniform((size,), *second)]
 
 
-def step(module: ModuleType, family: str, parameters: list[Tensor]) -> Callable[[], object]:
-    """The distribution is made once, so that the cost which both sides share is left out."""
-    distribution = getattr(module, family)(*parameters)
-    grad = torch.randn_like(parameters[0])
-    return lambda: torch.autograd.grad(distribution.rsample(), parameters, grad)
+def step(
+    family: Callable[..., Distribution], parameters: list[Tensor], construct: bool
+) -> Callable[[], object]:
+    made, grad = family(*parameters), torch.randn_like(parameters[0])
+
+    def run() -> object:
+        distribution = family(*parameters) if construct else made
+        return torch.autograd.grad(distribution.rsample(), parameters, grad)
+
+    return run
 
 
 def race(
@@ -57,6 +62,9 @@ def main() -> None:
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--seconds", type=float, default=1, help="for each row")
     parser.add_argument("--cpu-time", action="store_true", help="for a busy machine")
+    parser.add_argument(
+        "--construct", action="store_true", help="also make the distribution, as training steps do"
+    )
     options = parser.parse_args()
     clock = time.process_time if options.cpu_time else time.perf_counter
 
@@ -70,7 +78,8 @@ def main() -> None:
         for family in ("Gamma", "Beta", "Dirichlet"):
             for name, regime in REGIMES.items():
                 parameters = parameters_for(family, size, regime)
-                steps = [step(m, family, parameters) for m in (specgrad.torch, torch.distributions)]
+                classes = [getattr(m, family) for m in (specgrad.torch, torch.distributions)]
+                steps = [step(each, parameters, options.construct) for each in classes]
                 ours, theirs = race(steps, clock, options.seconds)
                 times = f"{ours * 1e6:>14.0f}{theirs * 1e6:>14.0f}{theirs / ours:>9.2f}x"
                 print(f"{family:<10}{name:<10}{size:>9}{times}", flush=True)

@@ -1,7 +1,7 @@
 """Registers a call of the library as an operator in `torch.ops.specgrad`.
 
-torch.library.custom_op costs several times a small call's own work, has no rule for
-torch.func.grad, and gives zeros in forward mode. So the dispatcher's kernels are written here.
+torch.library.custom_op fails under torch.func.grad, gives zeros in forward mode, and adds Python
+frames that a small call cannot afford. So the dispatcher's kernels are written here.
 """
 
 import functools
