@@ -45,14 +45,29 @@ SG_IMPL_FN real FN(scale)(real x, real k)
 #endif
 }
 
-/* The same in fewer steps, for the results of exponentials that do not grow: k is at most 2, and
- * no lower than e^-SG_IMPL_EXP_VANISHES needs; |x| < 2^60, and |x| > 2^-10 if k < -40. */
+/* The same in fewer steps, for |k| up to that of e^SG_IMPL_EXP_VANISHES and an x near 1. */
+SG_IMPL_FN real FN(scale_in_halves)(real x, real k)
+{
+#ifdef SG_IMPL_LANES_SCALE
+    return FN(lane_scale)(x, k);
+#else
+    real half = fma(k, K(0.5), K(SG_IMPL_ROUNDER)) - K(SG_IMPL_ROUNDER);
+    return mul(mul(x, FN(pow2)(half, 0)), FN(pow2)(k - half, 0));
+#endif
+}
+
+/* Times 2^this, the least exponential that matters is a normal number. */
+#define SG_IMPL_LIFT_BITS BY_FORMAT(64, 128)
+#define SG_IMPL_LIFT BY_FORMAT(0x1p64, 0x1p128)
+
+/* In fewer still, for the results of exponentials that hardly grow: k is at most 30, and no lower
+ * than e^-SG_IMPL_EXP_VANISHES needs; |x| < 2^30, and |x| > 2^-10 if k < -40. */
 SG_IMPL_FN real FN(scale_down)(real x, real k)
 {
 #ifdef SG_IMPL_LANES_SCALE
     return FN(lane_scale)(x, k);
 #else
-    return mul(mul(x, FN(pow2)(k, BY_FORMAT(64, 128))), K(BY_FORMAT(0x1p-64, 0x1p-128)));
+    return mul(mul(x, FN(pow2)(k, SG_IMPL_LIFT_BITS)), K(1 / SG_IMPL_LIFT));
 #endif
 }
 
@@ -101,6 +116,18 @@ SG_IMPL_FN real FN(join_down)(FN(scaled) x)
     return FN(scale_down)(x.fraction, x.exponent);
 }
 
+/* scale_down(factor x.fraction, x.exponent), for a product that is normal or exact. It shares a
+ * step with join_down(x). */
+SG_IMPL_FN real FN(times_down)(real factor, FN(scaled) x)
+{
+#ifdef SG_IMPL_LANES_SCALE
+    return FN(lane_scale)(mul(factor, x.fraction), x.exponent);
+#else
+    real lifted = mul(x.fraction, FN(pow2)(x.exponent, SG_IMPL_LIFT_BITS));
+    return mul(mul(factor, lifted), K(1 / SG_IMPL_LIFT));
+#endif
+}
+
 /* Whether a parameter is so near 1 that a formula need not split it. */
 SG_IMPL_FN bool FN(is_moderate)(number parameter)
 {
@@ -122,6 +149,12 @@ SG_IMPL_FN real FN(times_sign_of)(real value, real sign)
 SG_IMPL_FN real FN(minus_abs)(real x)
 {
     return from_word(to_word(x) | to_word(K(-0.0)));
+}
+
+/* Also for -0. Processors have more units that compare words than numbers. */
+SG_IMPL_FN mask FN(has_minus_sign)(real x)
+{
+    return to_word(x) == to_word(FN(minus_abs)(x));
 }
 
 SG_IMPL_FN mask FN(is_nan)(real x)

@@ -2,7 +2,9 @@
 
 SG_IMPL_FN real FN(exp_value)(real x)
 {
-    return FN(join)(FN(exp_scaled)(x));
+    real held = FN(clamp)(x, -SG_IMPL_EXP_VANISHES, SG_IMPL_EXP_VANISHES);
+    FN(scaled) power = FN(exp_of_reduced)(FN(exp_reduce)(held));
+    return FN(scale_in_halves)(power.fraction, power.exponent);
 }
 
 SG_IMPL_FN real FN(exp_slope)(real x)

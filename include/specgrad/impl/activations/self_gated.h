@@ -6,18 +6,19 @@
  *   f'  = (1 + e + e x u') / (1 + e)^2  for u > 0, else  e (1 + e + x u') / (1 + e)^2
  *   f'' = e ((2u' + x u'') (1 + e) - |x| u'^2 (1 - e)) / (1 + e)^3
  *
- * `bounded` is x, held where the power has vanished so that no infinity meets it. */
+ * `bounded` is x, held where the power has vanished so that no infinity meets it. The value
+ * reads it only for a negative x. */
 
 SG_IMPL_FN real FN(sigmoid_gated_value)(real x, real bounded, FN(scaled) power)
 {
-    real tail = FN(scale_down)(mul(bounded, power.fraction), power.exponent);
-    return select(x > K(0), x, tail) / (K(1) + FN(join_down)(power));
+    real tail = FN(times_down)(bounded, power);
+    return select(FN(has_minus_sign)(x), tail, x) / (K(1) + FN(join_down)(power));
 }
 
 SG_IMPL_FN real FN(sigmoid_gated_slope)(real x_du, FN(scaled) power)
 {
     real e = FN(join_down)(power);
-    real tail = FN(scale_down)(mul((K(1) + x_du) + e, power.fraction), power.exponent);
+    real tail = FN(times_down)((K(1) + x_du) + e, power);
     return select(x_du > K(0), fma(e, K(1) + x_du, K(1)), tail) / FN(one_plus_squared)(e);
 }
 
@@ -36,7 +37,8 @@ SG_IMPL_FN real FN(within_decay)(real t)
 
 SG_IMPL_FN real FN(silu_value)(real x)
 {
-    return FN(sigmoid_gated_value)(x, max(K(-SG_IMPL_EXP_VANISHES), x), FN(decay_scaled)(x));
+    real bounded = max(K(-SG_IMPL_EXP_VANISHES), FN(minus_abs)(x));
+    return FN(sigmoid_gated_value)(x, bounded, FN(decay_scaled)(x));
 }
 
 SG_IMPL_FN real FN(silu_slope)(real x)
@@ -88,15 +90,15 @@ SG_IMPL_FN real FN(swish_curvature)(real x, number beta)
 /* Here u is a little past SG_IMPL_EXP_VANISHES. */
 #define SG_IMPL_GELU_TANH_VANISHES BY_FORMAT(11.3125F, 21.8125)
 
-/* e^-|u|. The exponential multiplies u's relative error by |u|, so u is carried in two parts. */
-SG_IMPL_FN FN(scaled) FN(gelu_tanh_decay)(real bounded)
+/* e^u for a bounded x <= 0. The exponential multiplies u's relative error by |u|, so u is carried
+ * in two parts. */
+SG_IMPL_FN FN(scaled) FN(gelu_tanh_decay)(real negative)
 {
-    FN(pair) square = FN(exact_product)(bounded, bounded);
+    FN(pair) square = FN(exact_product)(negative, negative);
     real high = fma(K(SG_IMPL_GELU_C3), square.high, K(SG_IMPL_GELU_C1_SHORT));
     real low = fma(K(SG_IMPL_GELU_C3), square.high, K(SG_IMPL_GELU_C1_SHORT) - high) +
                fma(K(SG_IMPL_GELU_C3), square.low,
                    fma(K(SG_IMPL_GELU_C3_LOW), square.high, K(SG_IMPL_GELU_C1_REST)));
-    real negative = FN(minus_abs)(bounded);
     FN(pair) u = FN(exact_product)(negative, high);
     FN(reduced) parts = FN(exp_reduce_sum)(u.high, fma(negative, low, u.low));
     return FN(exp_of_reduced)(parts);
@@ -109,7 +111,7 @@ SG_IMPL_FN real FN(gelu_tanh_bounded)(real x)
 
 SG_IMPL_FN real FN(gelu_tanh_value)(real x)
 {
-    real t = FN(gelu_tanh_bounded)(x);
+    real t = max(K(-SG_IMPL_GELU_TANH_VANISHES), FN(minus_abs)(x));
     return FN(sigmoid_gated_value)(x, t, FN(gelu_tanh_decay)(t));
 }
 
@@ -117,7 +119,7 @@ SG_IMPL_FN real FN(gelu_tanh_slope)(real x)
 {
     real t = FN(gelu_tanh_bounded)(x);
     real du = fma(K(3 * SG_IMPL_GELU_C3), mul(t, t), K(SG_IMPL_GELU_C1));
-    return FN(sigmoid_gated_slope)(mul(t, du), FN(gelu_tanh_decay)(t));
+    return FN(sigmoid_gated_slope)(mul(t, du), FN(gelu_tanh_decay)(FN(minus_abs)(t)));
 }
 
 SG_IMPL_FN real FN(gelu_tanh_curvature)(real x)
@@ -125,8 +127,8 @@ SG_IMPL_FN real FN(gelu_tanh_curvature)(real x)
     real t = FN(gelu_tanh_bounded)(x);
     real du = fma(K(3 * SG_IMPL_GELU_C3), mul(t, t), K(SG_IMPL_GELU_C1));
     real lead = fma(K(12 * SG_IMPL_GELU_C3), mul(t, t), K(2 * SG_IMPL_GELU_C1));
-    return FN(join)(
-        FN(sigmoid_gated_curvature)(lead, mul(mul(abs(t), du), du), FN(gelu_tanh_decay)(t)));
+    FN(scaled) power = FN(gelu_tanh_decay)(FN(minus_abs)(t));
+    return FN(join)(FN(sigmoid_gated_curvature)(lead, mul(mul(abs(t), du), du), power));
 }
 
 /* gelu is x Phi(x), and for a = |x|, Phi(-a) = e^(-a^2 / 2) P(q - 1/2) / (a + 2) with
@@ -158,7 +160,7 @@ SG_IMPL_FN real FN(gelu_value)(real x)
     real factor = FN(normal_tail_factor)(q, q);
     FN(reduced) parts = FN(gauss_reduce)(a);
     real tail = FN(scale_down)(fma(factor, FN(expm1_reduced)(parts.r), factor), parts.k);
-    return FN(with_sign_of)(max(x, K(0)) - tail, x);
+    return max(K(-0.0), x) - tail;
 }
 
 SG_IMPL_FN real FN(gelu_slope)(real x)
@@ -189,15 +191,19 @@ SG_IMPL_FN real FN(mish_denominator)(mask positive, real e)
     return fma(e, fma(select(positive, K(2), K(1)), e, K(2)), select(positive, K(1), K(2)));
 }
 
+/* From here on w rounds to 1. */
+#define SG_IMPL_MISH_SATURATES 20
+
+/* The value needs fewer choices with e = e^x on both sides, and then w = 1 - 2 / d for x > 0. */
 SG_IMPL_FN real FN(mish_value)(real x)
 {
-    mask positive = x > K(0);
-    FN(scaled) power = FN(decay_scaled)(x);
+    mask negative = FN(has_minus_sign)(x);
+    real bounded = FN(clamp)(x, -SG_IMPL_EXP_VANISHES, SG_IMPL_MISH_SATURATES);
+    FN(scaled) power = FN(exp_of_reduced)(FN(exp_reduce)(bounded));
     real e = FN(join_down)(power);
-    real shortfall = fma(e, e, select(positive, mul(e, e), e)) / FN(mish_denominator)(positive, e);
-    real bounded = FN(within_decay)(x);
-    real tail = FN(scale_down)(mul(bounded, power.fraction), power.exponent);
-    return fma(-select(positive, bounded, tail), shortfall, select(positive, x, tail));
+    real shortfall = select(negative, fma(e, e, e), K(2)) / fma(e, e + K(2), K(2));
+    real lead = select(negative, FN(times_down)(bounded, power), x);
+    return fma(-min(K(SG_IMPL_MISH_SATURATES), lead), shortfall, lead);
 }
 
 SG_IMPL_FN real FN(mish_slope)(real x)
@@ -208,7 +214,7 @@ SG_IMPL_FN real FN(mish_slope)(real x)
     real r = K(1) / FN(mish_denominator)(positive, e);
     real four_x = mul(K(4), FN(within_decay)(x));
     real bracket = fma(fma(four_x, e, four_x), r, select(positive, K(-2), e + K(2)));
-    real tail = FN(scale_down)(mul(mul(bracket, r), power.fraction), power.exponent);
+    real tail = FN(times_down)(mul(bracket, r), power);
     return select(positive, fma(tail, e, K(1)), tail);
 }
 

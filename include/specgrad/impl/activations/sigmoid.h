@@ -9,6 +9,14 @@ SG_IMPL_FN real FN(sigmoid_from_decay)(mask positive, real e)
     return select(positive, K(1), e) / (K(1) + e);
 }
 
+/* The same from t itself. The quotient undoes the lift, which saves a step. */
+SG_IMPL_FN real FN(sigmoid_of)(mask negative, real t)
+{
+    FN(scaled) power = FN(decay_scaled)(t);
+    real lifted = mul(power.fraction, FN(pow2)(power.exponent, SG_IMPL_LIFT_BITS));
+    return select(negative, lifted, K(SG_IMPL_LIFT)) / (K(SG_IMPL_LIFT) + lifted);
+}
+
 /* (1 + e)^2, expanded so that the rounding of 1 + e is not doubled. */
 SG_IMPL_FN real FN(one_plus_squared)(real e)
 {
@@ -30,7 +38,7 @@ SG_IMPL_FN real FN(tanh_of_half)(real t)
 
 SG_IMPL_FN real FN(sigmoid_value)(real x)
 {
-    return FN(sigmoid_from_decay)(x > K(0), FN(decay)(x));
+    return FN(sigmoid_of)(FN(has_minus_sign)(x), x);
 }
 
 SG_IMPL_FN real FN(sigmoid_slope)(real x)

@@ -37,8 +37,9 @@ SG_IMPL_FN real FN(softplus_value)(real x, number beta, number threshold)
 
 SG_IMPL_FN real FN(softplus_slope)(real x, number beta, number threshold)
 {
-    real e = beta == 1 ? FN(decay)(x) : FN(join)(FN(decay_of_product)(K(beta), x));
-    real slope = FN(sigmoid_from_decay)((beta > 0 ? x : -x) > K(0), e);
+    real slope = beta == 1 ? FN(sigmoid_value)(x)
+                           : FN(sigmoid_from_decay)((beta > 0 ? x : -x) > K(0),
+                                                    FN(join)(FN(decay_of_product)(K(beta), x)));
     return select(FN(product_exceeds)(x, beta, threshold), K(1), slope);
 }
 
@@ -63,7 +64,7 @@ SG_IMPL_FN real FN(log_sigmoid_value)(real x)
 
 SG_IMPL_FN real FN(log_sigmoid_slope)(real x)
 {
-    return FN(sigmoid_from_decay)(x < K(0), FN(decay)(x));
+    return FN(sigmoid_of)(invert(FN(has_minus_sign)(x)), x);
 }
 
 SG_IMPL_FN real FN(log_sigmoid_slope_from_output)(real y)
