@@ -141,6 +141,7 @@ kernel_sources = \
 	lib/cpu/row_body.h \
 	lib/cpu/row_kernels.c \
 	lib/cpu/scalar_lanes.h \
+	lib/cpu/streaming_kernels.h \
 	lib/cpu/sum_kernels.h \
 	lib/cpu/vector_lanes.h
 

@@ -107,9 +107,67 @@ void sg_impl_lay_out(iteration_plan *plan, plan_kind kind, const argument *argum
     finish_plan(plan, arguments);
 }
 
+/* Whether a tensor is well formed, dense, not empty and of the shape of `like`, which has passed
+ * this test or is the tensor itself. If so, gives its size and the address past its end. */
+static bool is_dense_like(const sg_tensor *tensor, const sg_tensor *like, int64_t *size,
+                          uintptr_t *end)
+{
+    const int64_t far_from_overflow = INT64_C(1) << 48;
+    if (tensor == NULL || tensor->ndim != like->ndim || tensor->ndim < 0 ||
+        tensor->ndim > MAX_DIMS || tensor->dtype < SG_F16 || tensor->dtype > SG_F64)
+        return false;
+    int64_t count = 1;
+    for (int axis = tensor->ndim - 1; axis >= 0; axis--) {
+        int64_t extent = tensor->shape[axis];
+        if (extent < 1 || extent != like->shape[axis] || tensor->strides[axis] != count ||
+            __builtin_mul_overflow(count, extent, &count))
+            return false;
+    }
+    *size = count;
+    uintptr_t begin = (uintptr_t)tensor->data;
+    int element = dtype_size(tensor->dtype);
+    return count < far_from_overflow && begin != 0 && (begin & (uintptr_t)(element - 1)) == 0 &&
+           !__builtin_add_overflow(begin, count * element, end);
+}
+
+/* Most calls are on dense tensors of one shape, and short ones would spend most of their time in
+ * the general checks. This accepts only what those would, and leaves every refusal to them. */
+static bool plan_if_dense(iteration_plan *plan, const argument *arguments, int inputs, int outputs)
+{
+    int64_t size = 0;
+    uintptr_t ends[MAX_OPERANDS];
+    plan->has_f64 = false;
+    for (int i = 0; i < inputs + outputs; i++) {
+        const sg_tensor *tensor = arguments[i].tensor;
+        if (!is_dense_like(tensor, arguments[0].tensor, &size, &ends[i]))
+            return false;
+        uintptr_t begin = (uintptr_t)tensor->data;
+        for (int j = 0; i >= inputs && j < i; j++) {
+            uintptr_t other = (uintptr_t)plan->operands[j].data;
+            bool in_place = j < inputs && other == begin && ends[j] == ends[i];
+            if (other < ends[i] && begin < ends[j] && !in_place)
+                return false;
+        }
+        operand *held = &plan->operands[i];
+        held->name = arguments[i].name;
+        held->data = tensor->data;
+        held->dtype = tensor->dtype;
+        held->strides[0] = 1;
+        plan->has_f64 |= tensor->dtype == SG_F64;
+    }
+    plan->size = plan->shape[0] = size;
+    plan->ndim = 1;
+    plan->inputs = inputs;
+    plan->outputs = outputs;
+    return true;
+}
+
 sg_status sg_impl_plan(iteration_plan *plan, plan_kind kind, const argument *arguments, int inputs,
                        int outputs)
 {
+    if (!has_rows(kind) && plan_if_dense(plan, arguments, inputs, outputs))
+        return SG_OK;
+
     int count = inputs + outputs;
     footprint spans[MAX_OPERANDS];
     TRY(sg_impl_check_tensors(arguments, count, spans));

@@ -55,6 +55,7 @@ interface_programs = \
 	tests/refusals \
 	tests/rows.paths \
 	tests/same_bits.paths \
+	tests/streaming.paths \
 	tests/threads
 interface_scripts = tests/demo.sh tests/dispatch.sh tests/header.sh tests/symbols.sh
 
@@ -70,6 +71,7 @@ tests_layouts_paths_SOURCES = tests/layouts.c
 tests_outputs_paths_SOURCES = tests/outputs.c
 tests_rows_paths_SOURCES = tests/rows.c
 tests_same_bits_paths_SOURCES = tests/same_bits.c
+tests_streaming_paths_SOURCES = tests/streaming.c
 
 check_PROGRAMS += $(interface_programs) tests/huge tests/support/print_cpu_path
 TESTS += $(interface_scripts) $(interface_programs)

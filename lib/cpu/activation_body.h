@@ -7,8 +7,17 @@
 #include "lib/apply.h"
 #include "lib/composite_steps.h"
 
+/* These passes are in common use, and divide at the end of a long chain. With AVX2, twice as many
+ * vectors at a time gain them up to a sixth; short formulas only lose registers. */
+#define IS_PASS_OF(op, name) ((op) == OP_##name##_forward || (op) == OP_##name##_backward)
+#define IS_LONG_CHAIN(op)                                                                          \
+    (IS_PASS_OF(op, softplus) || IS_PASS_OF(op, log_sigmoid) || IS_PASS_OF(op, sigmoid) ||         \
+     IS_PASS_OF(op, tanh) || IS_PASS_OF(op, silu) || IS_PASS_OF(op, gelu_tanh) ||                  \
+     IS_PASS_OF(op, mish))
+#define WAYS_OF(op) (X86_BITS == 256 && IS_LONG_CHAIN(op) ? 2 * WAYS : WAYS)
+
 #define OPERATION(name, inputs, outputs, precision)                                                \
-    MAP(kernel_##name, name, inputs, outputs, STORED_SIZE, WAYS)
+    MAP(kernel_##name, name, inputs, outputs, STORED_SIZE, WAYS_OF(OP_##name))
 ACTIVATION_OPERATIONS
 PRELU_OPERATIONS(OPERATION)
 #undef OPERATION
@@ -29,4 +38,7 @@ COMPOSITES(COMPOSITE_KERNELS)
 #include "lib/cpu/sum_kernels.h"
 #elif defined(HAS_F16_VECTORS)
 #include "lib/cpu/half_kernels.h"
+#endif
+#if SG_IMPL_FORMAT_BITS == 32 && X86_BITS
+#include "lib/cpu/streaming_kernels.h"
 #endif

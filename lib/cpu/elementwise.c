@@ -30,6 +30,25 @@ static bool suits_half_kernel(const elementwise_job *job)
     return !job->in_f64 && !job->settings.blends && sg_impl_kernels()->on_halves[job->op] != NULL;
 }
 
+/* Longer than a block, the output is the caller's and no buffer. In place, it is cached already. */
+static void run_streaming(const void *opaque, int64_t count, const void *const *in,
+                          void *const *out)
+{
+    const elementwise_job *job = opaque;
+    bool in_place = out[0] == in[0] || out[0] == in[job->plan.inputs - 1];
+    if (count > BLOCK && !in_place && (uintptr_t)out[0] % CACHE_LINE == 0)
+        sg_impl_kernels()->streaming[job->op](count, in, out, &job->settings);
+    else
+        run_plain(job, count, in, out);
+}
+
+static bool suits_streaming_kernel(const elementwise_job *job)
+{
+    enum { BEYOND_CACHES = 1 << 24 }; /* elements: 64 MiB */
+    return job->plan.size >= BEYOND_CACHES && !job->in_f64 && !job->settings.blends &&
+           sg_impl_kernels()->streaming[job->op] != NULL;
+}
+
 static bool reads_prior(const elementwise_job *job)
 {
     return job->settings.f64.prior_scale != 0;
@@ -59,6 +78,8 @@ sg_status sg_impl_cpu_elementwise(const sg_context *ctx, const elementwise_job *
     if (suits_half_kernel(job)) {
         walk.dtype = job->plan.operands[0].dtype;
         walk.task = run_on_halves;
+    } else if (suits_streaming_kernel(job)) {
+        walk.task = run_streaming;
     }
     sg_impl_walk_blocks(ctx, &walk);
     return SG_OK;

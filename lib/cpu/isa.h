@@ -33,7 +33,7 @@
 #define ISA_NAME "scalar"
 #endif
 
-/* How many vectors an activation's kernel takes at a time. More than two run out of registers. */
+/* How many vectors a granule has, and so how many most activations' kernels take at a time. */
 #ifdef VECTOR_BYTES
 #define WAYS 2
 #else

@@ -17,6 +17,8 @@
     HALF_KERNELS_##precision(HALF_KERNEL(name##_forward) HALF_KERNEL(name##_backward)              \
                                  SG_IMPL_IF_##source(HALF_KERNEL(name##_backward_from_output)))
 
+#define STREAMING(name, inputs) [OP_##name] = streaming_kernel_##name,
+
 #define BEFORE(name, ...) [COMPOSITE_##name] = KERNELS(name##_before, f32),
 #define AFTER(name, ...) [COMPOSITE_##name] = KERNELS(name##_after, f32),
 
@@ -30,6 +32,9 @@ const kernel_table OF_ISA(kernels) = {
     .elementwise = {PRELU_OPERATIONS(OPERATION) ACTIVATION_OPERATIONS},
 #ifdef HAS_F16_VECTORS
     .on_halves = {SG_IMPL_ACTIVATIONS(HALF_KERNELS)},
+#endif
+#if X86_BITS
+    .streaming = {STREAMED_OPERATIONS(STREAMING)},
 #endif
     .blend = KERNELS(blend, f32),
     .distributions = &OF_ISA(distribution_kernels),

@@ -10,7 +10,7 @@
 #include <specgrad/specgrad.h>
 
 /* Work that needs scratch memory goes in blocks, so that all its operands stay in L1. */
-enum { BLOCK = 512 };
+enum { BLOCK = 512, CACHE_LINE = 64 };
 
 /* The extra cache line keeps neighbouring buffers out of each other's cache sets. */
 typedef union {
@@ -82,6 +82,7 @@ typedef struct {
     const row_table *rows;
     kernel *elementwise[OP_COUNT][2]; /* the other operations */
     half_kernel *on_halves[OP_COUNT]; /* may be NULL */
+    kernel *streaming[OP_COUNT];      /* may be NULL; for f32 outputs that begin a cache line */
     kernel *blend[2];                 /* takes the results and the prior outputs */
     kernel *before[COMPOSITE_COUNT][2];
     kernel *after[COMPOSITE_COUNT][2];

@@ -61,8 +61,26 @@ SG_IMPL_FN word FN(count_from)(uint64_t first)
 }
 #endif
 
-/* Defines a kernel from apply_name that takes `ways` vectors at a time. A formula is mostly one
- * long chain of dependent steps, and the compiler interleaves several to fill the pipelines.
+/* Part of MAP: runs `ways` vectors from element i on. */
+#define MAP_STEP(name, inputs, outputs, size, ways)                                                \
+    do {                                                                                           \
+        real results[ways][outputs];                                                               \
+        SG_IMPL_UNROLL                                                                             \
+        for (int way = 0; way < (ways); way++) {                                                   \
+            real arguments[inputs];                                                                \
+            FN(load_each)(arguments, from, inputs, i + (int64_t)way * LANES, size);                \
+            FN(apply_##name)(arguments, results[way], &fixed);                                     \
+        }                                                                                          \
+        SG_IMPL_UNROLL                                                                             \
+        for (int way = 0; way < (ways); way++)                                                     \
+            FN(store_each)(results[way], to, outputs, i + (int64_t)way * LANES, size);             \
+    } while (0)
+
+#define WITHIN_GRANULE(ways) ((ways) < WAYS ? (ways) : WAYS)
+
+/* Defines a kernel from apply_name that takes `ways` vectors at a time, and a granule at a time
+ * when fewer are left. A formula is mostly one long chain of dependent steps, and the compiler
+ * interleaves several to fill the pipelines.
  *
  * The kernel works on copies of its pointers and settings, which its stores could otherwise
  * alias. Kernels that the table does not name are never compiled. */
@@ -75,16 +93,9 @@ SG_IMPL_FN word FN(count_from)(uint64_t first)
         void *to[outputs];                                                                         \
         memcpy(from, in, sizeof from);                                                             \
         memcpy(to, out, sizeof to);                                                                \
-        for (int64_t i = 0; i < count; i += (int64_t)(ways)*LANES) {                               \
-            real results[ways][outputs];                                                           \
-            SG_IMPL_UNROLL                                                                         \
-            for (int way = 0; way < (ways); way++) {                                               \
-                real arguments[inputs];                                                            \
-                FN(load_each)(arguments, from, inputs, i + (int64_t)way * LANES, size);            \
-                FN(apply_##name)(arguments, results[way], &fixed);                                 \
-            }                                                                                      \
-            SG_IMPL_UNROLL                                                                         \
-            for (int way = 0; way < (ways); way++)                                                 \
-                FN(store_each)(results[way], to, outputs, i + (int64_t)way * LANES, size);         \
-        }                                                                                          \
+        int64_t i = 0;                                                                             \
+        for (; (ways) > WAYS && i + (int64_t)(ways)*LANES <= count; i += (int64_t)(ways)*LANES)    \
+            MAP_STEP(name, inputs, outputs, size, ways);                                           \
+        for (; i < count; i += (int64_t)WITHIN_GRANULE(ways) * LANES)                              \
+            MAP_STEP(name, inputs, outputs, size, WITHIN_GRANULE(ways));                           \
     }

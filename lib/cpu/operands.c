@@ -34,6 +34,15 @@ static const void *fetch(const walk_state *state, const block *place, const oper
     return buffer;
 }
 
+static void run_task(const block_walk *walk, int64_t first, int64_t count, const void *const *in,
+                     void *const *out)
+{
+    if (walk->task != NULL)
+        walk->task(walk->job, count, in, out);
+    else
+        walk->numbered_task(walk->job, first, count, in, out);
+}
+
 static void run_block(const walk_state *state, const block *place, int64_t first)
 {
     const block_walk *walk = state->walk;
@@ -52,10 +61,7 @@ static void run_block(const walk_state *state, const block *place, int64_t first
         out[i] = direct != NULL ? direct : &results[i];
     }
 
-    if (walk->task != NULL)
-        walk->task(walk->job, padded, in, out);
-    else
-        walk->numbered_task(walk->job, first, padded, in, out);
+    run_task(walk, first, padded, in, out);
 
     for (int i = 0; i < plan->outputs; i++)
         if (out[i] == &results[i] && targets[i].data != NULL)
@@ -66,12 +72,11 @@ static void run_block(const walk_state *state, const block *place, int64_t first
  * the output to the start of a line, and usually the inputs too. */
 static int64_t elements_before_line(const block *place)
 {
-    enum { LINE = 64 };
     const operand *output = &place->plan->operands[place->plan->inputs];
     if (output->strides[0] != 1)
         return 0;
     uintptr_t address = (uintptr_t)sg_impl_block_address(place, output);
-    return (int64_t)(-address % LINE) / dtype_size(output->dtype);
+    return (int64_t)(-address % CACHE_LINE) / dtype_size(output->dtype);
 }
 
 /* Blocks stop at the end of a long first axis, where operands are most likely to be dense, and
@@ -107,12 +112,36 @@ static void run_range(const void *opaque, int64_t begin, int64_t end)
     }
 }
 
+/* The whole of a dense plan that is shorter than a granule. Finding a block's place would take
+ * longer than its work. */
+static void run_few(const block_walk *walk, int granule)
+{
+    const iteration_plan *plan = walk->plan;
+    size_t size = (size_t)dtype_size(walk->dtype);
+    block_buffer sources[MAX_INPUTS];
+    block_buffer results[MAX_OUTPUTS];
+    const void *in[MAX_INPUTS];
+    void *out[MAX_OUTPUTS];
+    for (int i = 0; i < plan->inputs + walk->reads_prior; i++) {
+        memset(&sources[i], 0, (size_t)granule * size);
+        in[i] = memcpy(&sources[i], plan->operands[i].data, (size_t)plan->size * size);
+    }
+    for (int i = 0; i < plan->outputs; i++)
+        out[i] = &results[i];
+    run_task(walk, 0, granule, in, out);
+    for (int i = 0; i < plan->outputs; i++)
+        memcpy(plan->operands[plan->inputs + i].data, out[i], (size_t)plan->size * size);
+}
+
 void sg_impl_walk_blocks(const sg_context *ctx, const block_walk *walk)
 {
     const iteration_plan *plan = walk->plan;
-    walk_state state = {walk, sg_impl_kernels()->granule, walk->has_scratch};
+    bool is_plain = true;
     for (int i = 0; i < plan->inputs + plan->outputs; i++)
-        state.needs_buffers |=
-            plan->operands[i].dtype != walk->dtype || plan->operands[i].strides[0] != 1;
-    sg_impl_parallel_for(ctx, plan->size, walk->grain, run_range, &state);
+        is_plain &= plan->operands[i].dtype == walk->dtype && plan->operands[i].strides[0] == 1;
+    walk_state state = {walk, sg_impl_kernels()->granule, walk->has_scratch || !is_plain};
+    if (is_plain && plan->ndim == 1 && plan->size < state.granule)
+        run_few(walk, state.granule);
+    else
+        sg_impl_parallel_for(ctx, plan->size, walk->grain, run_range, &state);
 }
