@@ -20,11 +20,13 @@ EXTRA_DIST += \
 	bench/composite_contests.py \
 	bench/contests.py \
 	bench/distribution_contests.py \
+	bench/manual \
 	bench/peers \
 	bench/regimes.py \
 	bench/regimes.tsv \
 	bench/side_by_side.py \
-	bench/versus_pytorch.py
+	bench/versus_pytorch.py \
+	bench/write_manual.py
 
 bench_stage = $(abs_builddir)/bench/stage
 
@@ -68,6 +70,19 @@ bench-peers: bench-stage bench/call_cost$(EXEEXT)
 	@$(PYTHON) -B $(srcdir)/bench/side_by_side.py $(peer_options) $(ONLY)
 	@echo; bench/call_cost$(EXEEXT)
 
+# Rewrites the measured parts of doc/. EXHAUSTIVE names a file of sweep-exhaustive's output.
+if HAVE_MPFR
+manual: bench-stage bench/call_cost$(EXEEXT) bench/memory$(EXEEXT) oracle/specgrad-sweep$(EXEEXT)
+	@$(PYTHON) -B $(srcdir)/bench/write_manual.py $(peer_options) --build '$(abs_builddir)' \
+	  --doc $(srcdir)/doc --compiler "$$($(CC) --version | sed 1q), $(CFLAGS)" \
+	  $$(test -z '$(EXHAUSTIVE)' || echo --exhaustive '$(EXHAUSTIVE)') \
+	  $$(test -z '$(PAGE)' || echo --only '$(PAGE)')
+else
+manual:
+	@echo "make $@ needs MPFR (Debian: libmpfr-dev); install it and run configure again" >&2
+	@exit 1
+endif
+
 if HAVE_CUDA
 check_PROGRAMS += bench/cuda_speed
 endif
@@ -107,4 +122,4 @@ clean-local:
 	rm -rf '$(bench_stage)'
 
 .PHONY: bench bench-call bench-cuda bench-memory bench-peers bench-pytorch bench-speed bench-stage \
-	cuda-instructions
+	cuda-instructions manual

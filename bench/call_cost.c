@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { ROUNDS = 200, CALLS = 1000 };
+enum { ROUNDS = 5000, CALLS = 1000 };
 
 /* The compiler may not fold or drop what it cannot see. */
 static volatile float x = 0.3F, a = 2.5F, b = 4, result;

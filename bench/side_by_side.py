@@ -19,7 +19,7 @@ FAMILIES = {"gamma_grad": "gamma", "dirichlet_grad": "beta"}
 SIZES = [10**power for power in range(2, 9)]
 ACTIVATION_SIZE, GRADIENT_SIZE = 10**6, 10**5
 DRAWN = 10**5  # these repeat; they are too many for a branch predictor to learn
-MOST_ROUNDS, LEAST_ROUNDS = 9, 2
+MOST_ROUNDS, LEAST_ROUNDS = 7, 2
 ENOUGH_SECONDS = 0.25  # of rounds, for one row
 SLOWEST_PEER_SECONDS = 1  # a peer whose call would take longer is left out
 

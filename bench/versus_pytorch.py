@@ -22,18 +22,20 @@ LEAST_ROUNDS = 5
 LEAST_NANOSECONDS = 5e7
 
 
-def nanoseconds(call: Callable[[], object]) -> int:
-    start = time.perf_counter_ns()
+def nanoseconds(call: Callable[[], object], clock: Callable[[], int]) -> int:
+    start = clock()
     call()
-    return time.perf_counter_ns() - start
+    return clock() - start
 
 
-def race(contest: Contest) -> tuple[float, float, float]:
+def race(
+    contest: Contest, clock: Callable[[], int] = time.perf_counter_ns
+) -> tuple[float, float, float]:
     """Our time, their time, and theirs over ours. Pairs in turn cancel a machine's drift."""
     pairs: list[tuple[int, int]] = []
     spent = 0
     while len(pairs) < LEAST_ROUNDS or spent < LEAST_NANOSECONDS:
-        pairs.append((nanoseconds(contest.ours), nanoseconds(contest.theirs)))
+        pairs.append((nanoseconds(contest.ours, clock), nanoseconds(contest.theirs, clock)))
         spent += sum(pairs[-1])
     ours, theirs = zip(*pairs, strict=True)
     return median(ours), median(theirs), median(b / a for a, b in pairs)

@@ -33,10 +33,10 @@ class Peer:
         dtype = jnp.bfloat16 if task.dtype == "bf16" else output.dtype
         arguments = [jax.device_put(array.view(dtype), may_alias=True) for array in inputs]
         compiled = jax.jit(lambda _, *given: function(*given), donate_argnums=0, keep_unused=True)
-        result = jax.device_put(np.zeros(output.shape, dtype), may_alias=False)
+        result = jnp.zeros(output.shape, dtype)
 
         def call() -> None:
             nonlocal result
             result = compiled(result, *arguments).block_until_ready()
 
-        return Runner(call, lambda: np.array(result).view(output.dtype))
+        return Runner(call, lambda: np.asarray(result).view(output.dtype))

@@ -13,7 +13,7 @@ from collections.abc import Callable
 from peers.task import ARENA_BYTES, Task
 
 BATCH_SECONDS = 2e-4  # long beside the clock's cost, and short beside a time slice
-TURN_SECONDS = 5e-3
+TURN_SECONDS = 4e-3
 
 
 def take_turn(call: Callable[[], object], clock: Callable[[], float]) -> tuple[float, float]:

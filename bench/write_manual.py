@@ -1,0 +1,72 @@
+"""Measures, and rewrites the tables and plots of accuracy.md and performance.md."""
+
+import argparse
+from pathlib import Path
+
+from binding import Library
+from manual import accuracy, contests, performance, plots
+from manual.pages import fill
+from peers.team import add_options, assembled
+from side_by_side import ACTIVATIONS, FAMILIES, measure
+
+SAMPLES, QUICK_SAMPLES = 2000, 100
+
+
+def write_accuracy(options: argparse.Namespace) -> None:
+    sweep = str(options.build / "oracle" / "specgrad-sweep")
+    tables = {
+        "bounds": accuracy.bounds(sweep),
+        "gradients": accuracy.gradient_errors(sweep, QUICK_SAMPLES if options.quick else SAMPLES),
+    }
+    if options.exhaustive:
+        names = Library(Path(options.libdir)).activation_names()
+        tables["activations"] = accuracy.activation_errors(options.exhaustive.read_text(), names)
+    fill(options.doc / "accuracy.md", tables)
+
+
+def write_performance_and_plots(options: argparse.Namespace) -> None:
+    folder, programs = options.doc / "plots", options.build / "bench"
+    folder.mkdir(exist_ok=True)
+    with assembled(options) as team:
+        plots.gradient_errors(team, folder / "gradient_errors.png")
+        plots.activation_errors(team, folder / "activation_errors.png")
+        rows = measure(team, [*ACTIVATIONS, *FAMILIES], options.quick)
+    plots.throughput(rows, folder / "throughput.png")
+    tables = {
+        "machine": performance.machine(team.versions, options.compiler),
+        "aims": performance.aims(rows),
+        "gradients": performance.gradients(rows),
+        "activations": performance.activations(rows),
+        "sizes": performance.sizes(rows),
+        "threads": performance.threads(rows),
+        "memory": performance.memory(programs),
+        "call": performance.call_cost(programs),
+    }
+    fill(options.doc / "performance.md", tables | contests.tables(Path(options.libdir)))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add_options(parser)
+    parser.add_argument("--build", type=Path, required=True, help="the top of the build tree")
+    parser.add_argument("--doc", type=Path, required=True, help="where the pages are")
+    parser.add_argument("--compiler", required=True, help="what built the library, in words")
+    parser.add_argument("--quick", action="store_true", help="leaves many cells empty")
+    parser.add_argument(
+        "--exhaustive",
+        type=Path,
+        help="what `make sweep-exhaustive` printed (default: leave that table as it is)",
+    )
+    parser.add_argument("--only", choices=("accuracy", "performance"), help="one page's tables")
+    options = parser.parse_args()
+    if options.exhaustive and not options.exhaustive.is_file():
+        parser.error(f"no such file: {options.exhaustive}")
+
+    if options.only != "performance":
+        write_accuracy(options)
+    if options.only != "accuracy":
+        write_performance_and_plots(options)
+
+
+if __name__ == "__main__":
+    main()
