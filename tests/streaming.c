@@ -14,7 +14,7 @@ static bool repeats(const float *values, const float *period)
         /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the bits are what is compared */
         bool identical = memcmp(row, period, sizeof(float[PERIOD])) == 0;
         for (int i = 0; i < PERIOD && !identical; i++)
-            if (!same_value(row[i], period[i]))
+            if (!same_value((double)row[i], (double)period[i]))
                 return false;
     }
     return true;

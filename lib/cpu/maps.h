@@ -61,23 +61,6 @@ SG_IMPL_FN word FN(count_from)(uint64_t first)
 }
 #endif
 
-/* Part of MAP: runs `ways` vectors from element i on. */
-#define MAP_STEP(name, inputs, outputs, size, ways)                                                \
-    do {                                                                                           \
-        real results[ways][outputs];                                                               \
-        SG_IMPL_UNROLL                                                                             \
-        for (int way = 0; way < (ways); way++) {                                                   \
-            real arguments[inputs];                                                                \
-            FN(load_each)(arguments, from, inputs, i + (int64_t)way * LANES, size);                \
-            FN(apply_##name)(arguments, results[way], &fixed);                                     \
-        }                                                                                          \
-        SG_IMPL_UNROLL                                                                             \
-        for (int way = 0; way < (ways); way++)                                                     \
-            FN(store_each)(results[way], to, outputs, i + (int64_t)way * LANES, size);             \
-    } while (0)
-
-#define WITHIN_GRANULE(ways) ((ways) < WAYS ? (ways) : WAYS)
-
 /* Defines a kernel from apply_name that takes `ways` vectors at a time, and a granule at a time
  * when fewer are left. A formula is mostly one long chain of dependent steps, and the compiler
  * interleaves several to fill the pipelines.
@@ -85,17 +68,33 @@ SG_IMPL_FN word FN(count_from)(uint64_t first)
  * The kernel works on copies of its pointers and settings, which its stores could otherwise
  * alias. Kernels that the table does not name are never compiled. */
 #define MAP(function, name, inputs, outputs, size, ways)                                           \
+    enum { FN(function##_ways) = (ways) };                                                         \
+    SG_IMPL_FN void FN(function##_step)(int vectors, int64_t i, const void *const *from,           \
+                                        void *const *to, const kernel_settings *settings)          \
+    {                                                                                              \
+        real results[FN(function##_ways)][outputs];                                                \
+        SG_IMPL_UNROLL                                                                             \
+        for (int way = 0; way < vectors; way++) {                                                  \
+            real arguments[inputs];                                                                \
+            FN(load_each)(arguments, from, inputs, i + (int64_t)way * LANES, size);                \
+            FN(apply_##name)(arguments, results[way], settings);                                   \
+        }                                                                                          \
+        SG_IMPL_UNROLL                                                                             \
+        for (int way = 0; way < vectors; way++)                                                    \
+            FN(store_each)(results[way], to, outputs, i + (int64_t)way * LANES, size);             \
+    }                                                                                              \
     static inline SG_IMPL_UNUSED void FN(function)(                                                \
         int64_t count, const void *const *in, void *const *out, const kernel_settings *settings)   \
     {                                                                                              \
+        enum { MOST = FN(function##_ways), LEAST = MOST < WAYS ? MOST : WAYS };                    \
         const kernel_settings fixed = *settings;                                                   \
         const void *from[inputs];                                                                  \
         void *to[outputs];                                                                         \
         memcpy(from, in, sizeof from);                                                             \
         memcpy(to, out, sizeof to);                                                                \
         int64_t i = 0;                                                                             \
-        for (; (ways) > WAYS && i + (int64_t)(ways)*LANES <= count; i += (int64_t)(ways)*LANES)    \
-            MAP_STEP(name, inputs, outputs, size, ways);                                           \
-        for (; i < count; i += (int64_t)WITHIN_GRANULE(ways) * LANES)                              \
-            MAP_STEP(name, inputs, outputs, size, WITHIN_GRANULE(ways));                           \
+        for (; MOST > WAYS && i + (int64_t)MOST * LANES <= count; i += (int64_t)MOST * LANES)      \
+            FN(function##_step)(MOST, i, from, to, &fixed);                                        \
+        for (; i < count; i += (int64_t)LEAST * LANES)                                             \
+            FN(function##_step)(LEAST, i, from, to, &fixed);                                       \
     }
