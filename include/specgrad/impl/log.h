@@ -84,8 +84,8 @@ SG_IMPL_FN real FN(atanh_quotient)(real s)
     return fma(FN(horner)(square, coefficients, SG_IMPL_COUNT(coefficients)), square, K(1));
 }
 
-/* log(x c / d), for x > 0, c >= 1, d >= 1/8, and x c and 3 d finite. `excess` is x c - d, formed
- * by the caller without cancellation; it is used only where the quotient is near 1.
+/* log(x c / d), for x > 0, c >= 1, d >= 2^-1000, and x c and 3 d finite. `excess` is x c - d,
+ * formed by the caller without cancellation; it is used only where the quotient is near 1.
  *
  * A power of two brings the numerator u within a factor 3/2 of d, and then
  * log(u / d) = 2 atanh((u - d) / (u + d)) needs only one division. */

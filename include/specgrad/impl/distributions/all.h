@@ -3,8 +3,9 @@
 #if SG_IMPL_FORMAT_BITS == 64
 #include "digamma.h"
 #include "fraction.h"
-#include "polygamma.h"
 #include "surface.h"
+
+#include "polygamma.h"
 
 #include "beta_fixed.h"
 

@@ -8,17 +8,18 @@
 #define SG_IMPL_HALF_LOG_2PI 0x1.d67f1c864beb5p-1
 #define SG_IMPL_HALF_TURN 0x1.921fb54442d18p+1
 
-/* The variable of the polynomials, at 1 + u. */
-SG_IMPL_FN real FN(middle_variable)(real u)
+/* One of the polynomials, at 1 + u. */
+SG_IMPL_FN real FN(middle_polynomial)(real u, const number *coefficients, int count)
 {
-    return (u - K(2)) / (u + K(4));
+    real v = (u - K(2)) / (u + K(4));
+    return FN(horner_by_parity)(v, mul(v, v), coefficients, count);
 }
 
 /* lgamma(1 + u) + addend, for 0 <= u <= 7. */
 SG_IMPL_FN real FN(lgamma_1p_plus)(real u, real addend)
 {
     static const number coefficients[] = {TABLE(LGAMMA_MIDDLE)};
-    real ratio = FN(horner)(FN(middle_variable)(u), coefficients, SG_IMPL_COUNT(coefficients));
+    real ratio = FN(middle_polynomial)(u, coefficients, SG_IMPL_COUNT(coefficients));
     return fma(fma(u, u, -u), ratio, addend);
 }
 
@@ -27,18 +28,17 @@ SG_IMPL_FN real FN(lgamma_of_positive)(real x)
     static const number coefficients[] = {TABLE(LGAMMA_FAR)};
     mask small = x < K(1);
     mask large = x >= K(SG_IMPL_STIRLING_FROM);
-    real log_x = any(small | large) ? FN(logarithm)(abs(x)) : K(0);
+    real log_x = FN(logarithm)(abs(x));
 
     real value = K(0);
     if (any(invert(large)))
         value = FN(lgamma_1p_plus)(select(small, x, x - K(1)), select(small, -log_x, K(0)));
-    if (any(large)) {
-        real w = K(1) / x;
-        real series = FN(horner)(mul(w, w), coefficients, SG_IMPL_COUNT(coefficients));
-        real rest = fma(w, series, K(SG_IMPL_HALF_LOG_2PI - 0.5));
-        value = select(large, fma(x - K(0.5), log_x - K(1), rest), value);
-    }
-    return value;
+
+    /* Branches on the rest would be mispredicted more often than they saved its cost. */
+    real w = K(1) / x;
+    real series = FN(horner)(mul(w, w), coefficients, SG_IMPL_COUNT(coefficients));
+    real rest = fma(w, series, K(SG_IMPL_HALF_LOG_2PI - 0.5));
+    return select(large, fma(x - K(0.5), log_x - K(1), rest), value);
 }
 
 SG_IMPL_FN real FN(digamma_of_positive)(real x)
@@ -53,7 +53,7 @@ SG_IMPL_FN real FN(digamma_of_positive)(real x)
     real value = K(0);
     if (any(invert(large))) {
         real u = select(small, x, x - K(1));
-        real ratio = FN(horner)(FN(middle_variable)(u), middle, SG_IMPL_COUNT(middle));
+        real ratio = FN(middle_polynomial)(u, middle, SG_IMPL_COUNT(middle));
         value = fma((u - K(root[0])) - K(root[1]), ratio, select(small, -w, K(0)));
     }
     if (any(large)) {

@@ -13,14 +13,21 @@ SG_IMPL_SHARED_FN real FN(shared_log)(real x)
     return FN(logarithm)(x);
 }
 
-/* log(1 + b / a), even if the quotient overflows. */
-SG_IMPL_SHARED_FN real FN(log1p_of_quotient)(real b, real a)
+SG_IMPL_SHARED_FN real FN(log1p_of_any_quotient)(real b, real a)
 {
     real quotient = b / a;
-    real value = FN(logarithm_1p)(quotient);
-    if (any(quotient == K(INFINITY)))
-        value = select(quotient == K(INFINITY), FN(shared_log)(b) - FN(shared_log)(a), value);
-    return value;
+    return select(quotient == K(INFINITY), FN(shared_log)(b) - FN(shared_log)(a),
+                  FN(logarithm_1p)(quotient));
+}
+
+/* log(1 + b / a), with one division unless a or a + b is extreme. */
+SG_IMPL_FN real FN(log1p_of_quotient)(real b, real a)
+{
+    real sum = a + b;
+    real value = FN(log_quotient)(sum, K(1), a, b);
+    mask usual =
+        (min(a, sum) >= K(1 / SG_IMPL_GREATEST_SHAPE)) & (a + sum <= K(SG_IMPL_GREATEST_SHAPE));
+    return any(invert(usual)) ? select(usual, value, FN(log1p_of_any_quotient)(b, a)) : value;
 }
 
 SG_IMPL_SHARED_FN real FN(shared_lgamma)(real a)
@@ -45,7 +52,8 @@ SG_IMPL_FN FN(secant) FN(half_line_secant)(real a, real end, real step, const nu
     real chord = FN(divided_horner)(v, fma(-span, u_end, K(1)), coefficients + 1, count - 1);
 
     real fall_of_u = mul(mul(step, u_end), u);
-    FN(secant) f = {FN(horner)(v, coefficients, count), mul(mul(span, fall_of_u), chord)};
+    FN(secant) f = {FN(horner_by_parity)(v, mul(v, v), coefficients, count),
+                    mul(mul(span, fall_of_u), chord)};
     for (int i = 0; i < power; i++) {
         f.rise = fma(f.rise, u_end, -mul(f.value, fall_of_u));
         f.value = mul(f.value, u);
