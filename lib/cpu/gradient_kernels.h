@@ -47,42 +47,51 @@ SG_IMPL_FN real FN(group_dirichlet_grad)(const real *in)
 
 /* At large shapes the formula is one short polynomial. Its checks would cost as much again, and
  * their branches keep the compiler from interleaving vectors. */
-static void FN(unsorted_gamma_grad)(int64_t count, const void *const *in, void *const *out,
-                                    SG_IMPL_UNUSED const kernel_settings *settings)
+SG_IMPL_FN void FN(map_gamma)(bool in_log_space, int64_t count, const void *const *in, void *out)
 {
     const void *draws = in[0];
     const void *shapes = in[1];
-    void *gradients = out[0];
-    for (int64_t i = 0; i < count; i += (int64_t)GAMMA_WAYS * LANES) {
-        real x[GAMMA_WAYS], a[GAMMA_WAYS], grad[GAMMA_WAYS];
-        mask large = K(0) == K(0);
+    for (int64_t start = 0; start < count; start += (int64_t)GAMMA_WAYS * LANES) {
+        real held[GAMMA_WAYS], x[GAMMA_WAYS], a[GAMMA_WAYS], grad[GAMMA_WAYS];
+        mask unusual = K(0) > K(0);
         SG_IMPL_UNROLL
         for (int way = 0; way < GAMMA_WAYS; way++) {
-            x[way] = FN(load)(draws, i + (int64_t)way * LANES, STORED_SIZE);
-            a[way] = FN(load)(shapes, i + (int64_t)way * LANES, STORED_SIZE);
-            large &= (a[way] >= K(SG_IMPL_GAMMA_UNIFORM_FROM)) & (x[way] + a[way] < K(INFINITY)) &
-                     FN(is_central)(x[way], a[way]);
+            held[way] = FN(load)(draws, start + (int64_t)way * LANES, STORED_SIZE);
+            a[way] = FN(load)(shapes, start + (int64_t)way * LANES, STORED_SIZE);
+            x[way] = in_log_space ? FN(exponential)(held[way]) : held[way];
+            unusual |= invert((a[way] >= K(SG_IMPL_GAMMA_UNIFORM_FROM)) &
+                              (x[way] + a[way] < K(INFINITY)) & FN(is_central)(x[way], a[way]));
         }
-        if (any(invert(large))) {
-            for (int64_t at = i; at < i + (int64_t)GAMMA_WAYS * LANES; at += LANES)
-                FN(store)(gradients, at, STORED_SIZE,
-                          FN(gamma_grad)(FN(load)(draws, at, STORED_SIZE),
-                                         FN(load)(shapes, at, STORED_SIZE)));
-            continue;
+        if (any(unusual)) {
+            SG_IMPL_UNROLL
+            for (int way = 0; way < GAMMA_WAYS; way++)
+                grad[way] = in_log_space ? FN(gamma_grad_of_log_at)(x[way], held[way], a[way])
+                                         : FN(gamma_grad)(x[way], a[way]);
+        } else {
+            SG_IMPL_UNROLL
+            for (int way = 0; way < GAMMA_WAYS; way++) {
+                real h = FN(gamma_by_uniform_expansion)(x[way], a[way]);
+                grad[way] = in_log_space ? h : mul(x[way], h);
+            }
         }
         SG_IMPL_UNROLL
         for (int way = 0; way < GAMMA_WAYS; way++)
-            grad[way] = mul(x[way], FN(gamma_by_uniform_expansion)(x[way], a[way]));
-        SG_IMPL_UNROLL
-        for (int way = 0; way < GAMMA_WAYS; way++)
-            FN(store)(gradients, i + (int64_t)way * LANES, STORED_SIZE, grad[way]);
+            FN(store)(out, start + (int64_t)way * LANES, STORED_SIZE, grad[way]);
     }
 }
 
-SORTING(gamma_grad, 2, STORED_SIZE)
+#define GAMMA_KERNEL(name, in_log_space)                                                           \
+    static void FN(unsorted_##name)(int64_t count, const void *const *in, void *const *out,        \
+                                    SG_IMPL_UNUSED const kernel_settings *settings)                \
+    {                                                                                              \
+        FN(map_gamma)(in_log_space, count, in, out[0]);                                            \
+    }                                                                                              \
+    SORTING(name, 2, STORED_SIZE)
+
+GAMMA_KERNEL(gamma_grad, false)
+GAMMA_KERNEL(gamma_log_grad, true)
 GROUPED(beta_grad_a, 3, STORED_SIZE)
 GROUPED(beta_grad_b, 3, STORED_SIZE)
-GROUPED(gamma_log_grad, 2, STORED_SIZE)
 GROUPED(beta_logit_grad_a, 3, STORED_SIZE)
 GROUPED(beta_logit_grad_b, 3, STORED_SIZE)
 GROUPED(dirichlet_grad, 3, STORED_SIZE)

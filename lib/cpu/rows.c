@@ -58,10 +58,12 @@ static void transpose(const double *restrict from, int lines, int length, double
 {
     if (length >= lines) {
         for (int line = 0; line < lines; line++, from += length, to++)
+#pragma GCC unroll 4
             for (int64_t i = 0; i < length; i++)
                 to[i * lines] = from[i];
     } else {
         for (int i = 0; i < length; i++, from++, to += lines)
+#pragma GCC unroll 4
             for (int64_t line = 0; line < lines; line++)
                 to[line] = from[line * length];
     }

@@ -157,8 +157,8 @@ SG_IMPL_FN real FN(beta_log_head)(const FN(tail) *t, real q, real rough_log_of_n
 SG_IMPL_FN real FN(beta_pathwise)(real x, real y, real log_x, real a, real b, mask live,
                                   bool coarse)
 {
-    return coarse ? sg_impl_beta_logit_grad_from_log_wide(x, y, log_x, a, b, live)
-                  : FN(beta_logit_grad_from_log)(x, y, log_x, a, b, live);
+    return coarse ? sg_impl_shared_beta_logit_grad_wide(x, y, log_x, a, b, live)
+                  : FN(shared_beta_logit_grad)(x, y, log_x, a, b, live);
 }
 
 SG_IMPL_SHARED_FN FN(graded) FN(beta_cdf)(real held, real a, real b, sg_impl_request request)

@@ -16,7 +16,7 @@ SG_IMPL_FN real FN(continued_below)(real h, real x, real log_x, real a)
     return any(below) ? select(below, h + (K(SG_IMPL_LOG_OF_LEAST_DRAW) - log_x) / a, h) : h;
 }
 
-SG_IMPL_SHARED_FN real FN(gamma_log_grad_from_log)(real x, real log_x, real a, mask live)
+SG_IMPL_FN real FN(gamma_log_grad_from_log)(real x, real log_x, real a, mask live)
 {
     mask overflowed = live & (x == K(INFINITY));
     real h = FN(gamma_log_grad)(FN(held_above_underflow)(x), a, live & invert(overflowed));
@@ -29,11 +29,17 @@ SG_IMPL_SHARED_FN real FN(gamma_log_grad_from_log)(real x, real log_x, real a, m
     return FN(continued_below)(h, x, log_x, a);
 }
 
-SG_IMPL_SHARED_FN real FN(beta_logit_grad_from_log)(real x, real y, real log_x, real a, real b,
-                                                    mask live)
+SG_IMPL_FN real FN(beta_logit_grad_from_log)(real x, real y, real log_x, real a, real b, mask live)
 {
     real h = FN(beta_logit_grad)(FN(held_above_underflow)(x), y, a, b, live);
     return FN(continued_below)(h, x, log_x, a);
+}
+
+/* The CDFs call this twice in each precision. */
+SG_IMPL_SHARED_FN real FN(shared_beta_logit_grad)(real x, real y, real log_x, real a, real b,
+                                                  mask live)
+{
+    return FN(beta_logit_grad_from_log)(x, y, log_x, a, b, live);
 }
 
 SG_IMPL_FN real FN(exponential)(real x)
@@ -41,11 +47,15 @@ SG_IMPL_FN real FN(exponential)(real x)
     return FN(join)(FN(exp_scaled)(x));
 }
 
-SG_IMPL_FN real FN(gamma_grad_of_log)(real log_x, real a)
+SG_IMPL_FN real FN(gamma_grad_of_log_at)(real x, real log_x, real a)
 {
     mask valid = invert(FN(is_nan)(log_x)) & FN(is_positive_finite)(a);
-    real h = FN(gamma_log_grad_from_log)(FN(exponential)(log_x), log_x, a, valid);
-    return select(valid, h, K(NAN));
+    return select(valid, FN(gamma_log_grad_from_log)(x, log_x, a, valid), K(NAN));
+}
+
+SG_IMPL_FN real FN(gamma_grad_of_log)(real log_x, real a)
+{
+    return FN(gamma_grad_of_log_at)(FN(exponential)(log_x), log_x, a);
 }
 
 /* A draw and its complement, each with its own relative accuracy. */
