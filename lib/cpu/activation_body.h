@@ -7,14 +7,15 @@
 #include "lib/apply.h"
 #include "lib/composite_steps.h"
 
-/* These passes are in common use, and divide at the end of a long chain. With AVX2, twice as many
- * vectors at a time gain them up to a sixth; short formulas only lose registers. */
+/* With AVX2, the values and slopes of the smooth activations in common use gain up to a sixth from
+ * more vectors at a time. The numbers were measured on Zen 3. */
 #define IS_PASS_OF(op, name) ((op) == OP_##name##_forward || (op) == OP_##name##_backward)
-#define IS_LONG_CHAIN(op)                                                                          \
-    (IS_PASS_OF(op, softplus) || IS_PASS_OF(op, log_sigmoid) || IS_PASS_OF(op, sigmoid) ||         \
-     IS_PASS_OF(op, tanh) || IS_PASS_OF(op, silu) || IS_PASS_OF(op, gelu_tanh) ||                  \
-     IS_PASS_OF(op, mish))
-#define WAYS_OF(op) (X86_BITS == 256 && IS_LONG_CHAIN(op) ? 2 * WAYS : WAYS)
+#define TAKES_SIX(op) (IS_PASS_OF(op, log_sigmoid) || IS_PASS_OF(op, gelu))
+#define TAKES_FOUR(op)                                                                             \
+    (IS_PASS_OF(op, softplus) || IS_PASS_OF(op, sigmoid) || IS_PASS_OF(op, tanh) ||                \
+     IS_PASS_OF(op, exp) || IS_PASS_OF(op, elu) || IS_PASS_OF(op, silu) ||                         \
+     IS_PASS_OF(op, gelu_tanh) || IS_PASS_OF(op, mish))
+#define WAYS_OF(op) (X86_BITS != 256 ? WAYS : TAKES_SIX(op) ? 6 : TAKES_FOUR(op) ? 4 : WAYS)
 
 #define OPERATION(name, inputs, outputs, precision)                                                \
     MAP(kernel_##name, name, inputs, outputs, STORED_SIZE, WAYS_OF(OP_##name))

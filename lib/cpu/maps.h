@@ -61,9 +61,21 @@ SG_IMPL_FN word FN(count_from)(uint64_t first)
 }
 #endif
 
+/* A long formula fills the processor's window, so that its next loads would start late. Asking for
+ * a line past an array's end does no harm. */
+SG_IMPL_FN void FN(prefetch_each)(const void *const *arrays, int count, int64_t index, size_t size)
+{
+    enum { BYTES_AHEAD = 2048 };
+    SG_IMPL_UNROLL
+    for (int j = 0; j < count; j++) {
+        uintptr_t address = (uintptr_t)arrays[j] + (size_t)index * size + BYTES_AHEAD;
+        __builtin_prefetch((const void *)address); /* NOLINT(performance-no-int-to-ptr) */
+    }
+}
+
 /* Defines a kernel from apply_name that takes `ways` vectors at a time, and a granule at a time
  * when fewer are left. A formula is mostly one long chain of dependent steps, and the compiler
- * interleaves several to fill the pipelines.
+ * interleaves several to fill the pipelines. Steps longer than a granule also prefetch.
  *
  * The kernel works on copies of its pointers and settings, which its stores could otherwise
  * alias. Kernels that the table does not name are never compiled. */
@@ -75,6 +87,11 @@ SG_IMPL_FN word FN(count_from)(uint64_t first)
         real results[FN(function##_ways)][outputs];                                                \
         SG_IMPL_UNROLL                                                                             \
         for (int way = 0; way < vectors; way++) {                                                  \
+            if (vectors > WAYS && way % WAYS == 0) {                                               \
+                FN(prefetch_each)(from, inputs, i + (int64_t)way * LANES, size);                   \
+                FN(prefetch_each)((const void *const *)to, outputs, i + (int64_t)way * LANES,      \
+                                  size);                                                           \
+            }                                                                                      \
             real arguments[inputs];                                                                \
             FN(load_each)(arguments, from, inputs, i + (int64_t)way * LANES, size);                \
             FN(apply_##name)(arguments, results[way], settings);                                   \

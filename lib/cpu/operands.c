@@ -142,6 +142,8 @@ void sg_impl_walk_blocks(const sg_context *ctx, const block_walk *walk)
     walk_state state = {walk, sg_impl_kernels()->granule, walk->has_scratch || !is_plain};
     if (is_plain && plan->ndim == 1 && plan->size < state.granule)
         run_few(walk, state.granule);
+    else if (walk->is_even)
+        sg_impl_parallel_evenly(ctx, plan->size, walk->grain, run_range, &state);
     else
         sg_impl_parallel_for(ctx, plan->size, walk->grain, run_range, &state);
 }

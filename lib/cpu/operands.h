@@ -18,6 +18,7 @@ typedef struct {
     sg_dtype dtype;   /* of the task's arrays */
     bool has_scratch; /* the task takes at most BLOCK elements */
     bool reads_prior; /* the first output is also passed as one more input */
+    bool is_even;     /* all elements cost the same */
     int64_t grain;
     block_task *task; /* one of these two */
     numbered_block_task *numbered_task;

@@ -8,6 +8,9 @@
 /* Several pieces for each thread even out unequal elements and unequal cores. */
 enum { PIECES_PER_THREAD = 16 };
 
+/* Even shares are whole vectors and cache lines, in every dtype. */
+enum { EVEN_SHARE_UNIT = 64 };
+
 /* More threads than this only add the risk that OpenMP fails to start one, and aborts. */
 enum { THREADS_PER_PROCESSOR = 8 };
 
@@ -62,6 +65,24 @@ void sg_impl_parallel_for(const sg_context *ctx, int64_t count, int64_t grain, r
         task(work, begin, count - begin < piece ? count : begin + piece);
 }
 
+void sg_impl_parallel_evenly(const sg_context *ctx, int64_t count, int64_t grain, range_task *task,
+                             const void *work)
+{
+    enum { BEYOND_CACHES = 1 << 23 };
+    int limit = count < 2 * grain || count >= BEYOND_CACHES ? 1 : thread_limit(ctx);
+    if (limit == 1) {
+        sg_impl_parallel_for(ctx, count, grain, task, work);
+        return;
+    }
+
+    int64_t grains = count / grain;
+    int threads = grains < limit ? (int)grains : limit;
+    int64_t share = EVEN_SHARE_UNIT * (1 + (count - 1) / ((int64_t)threads * EVEN_SHARE_UNIT));
+#pragma omp parallel for num_threads(threads) schedule(static)
+    for (int64_t begin = 0; begin < count; begin += share)
+        task(work, begin, count - begin < share ? count : begin + share);
+}
+
 #else
 
 bool sg_impl_too_few_to_share(const sg_context *ctx, int64_t tasks)
@@ -77,6 +98,12 @@ void sg_impl_parallel_for(const sg_context *ctx, int64_t count, int64_t grain, r
     (void)ctx;
     (void)grain;
     task(work, 0, count);
+}
+
+void sg_impl_parallel_evenly(const sg_context *ctx, int64_t count, int64_t grain, range_task *task,
+                             const void *work)
+{
+    sg_impl_parallel_for(ctx, count, grain, task, work);
 }
 
 #endif

@@ -16,4 +16,9 @@ bool sg_impl_too_few_to_share(const sg_context *ctx, int64_t tasks);
 void sg_impl_parallel_for(const sg_context *ctx, int64_t count, int64_t grain, range_task *task,
                           const void *work);
 
+/* For elements that all cost the same; ranges may begin anywhere. While the arrays fit the caches,
+ * each thread gets one share, the same in every call, and so finds it in its own cache. */
+void sg_impl_parallel_evenly(const sg_context *ctx, int64_t count, int64_t grain, range_task *task,
+                             const void *work);
+
 #endif
