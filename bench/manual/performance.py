@@ -119,7 +119,9 @@ def threads(rows: list[Row]) -> str:
 
 
 def printed_rows(program: Path, pattern: str) -> list[tuple[str, ...]]:
-    printed = subprocess.run([program], check=True, stdout=subprocess.PIPE, text=True).stdout
+    # A process inherits its parent's peak resident size, so a small shell stands between.
+    command = ["sh", "-c", '"$0"; exit', str(program)]
+    printed = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
     return re.findall(pattern, printed, re.MULTILINE)
 
 
