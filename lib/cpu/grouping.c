@@ -3,6 +3,9 @@
 /* Sorting costs about this fraction of one more method for every vector. */
 enum { MIXING_TOLERATED = 8 };
 
+/* A few vectors hold too few elements of each method to gain from it. */
+enum { LEAST_SORTED = 64 };
+
 /* After a block that needed no sorting, this many more are trusted to be like it. */
 enum { BLOCKS_TRUSTED = 7 };
 
@@ -105,7 +108,7 @@ void sg_impl_run_grouped(const grouped_kernel *parts, int64_t count, const void 
         void *to = (char *)out + offset;
 
         length = block_length(count - done);
-        if (!run_if_mixed(parts, (int)length, from, to, settings)) {
+        if (length < LEAST_SORTED || !run_if_mixed(parts, (int)length, from, to, settings)) {
             length += (int64_t)BLOCKS_TRUSTED * BLOCK;
             length = length < count - done ? length : count - done;
             parts->run(length, from, &to, settings);
