@@ -132,6 +132,7 @@ kernel_sources = \
 	lib/cpu/distribution_kernels.c \
 	lib/cpu/draw_body.h \
 	lib/cpu/draw_kernels.c lib/cpu/draw_kernels.h \
+	lib/cpu/gamma_maps.h \
 	lib/cpu/gradient_kernels.h \
 	lib/cpu/grouped_maps.h \
 	lib/cpu/half_kernels.h \

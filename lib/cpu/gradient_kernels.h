@@ -1,6 +1,7 @@
 /* Part of distribution_body.h. A vector pays for every method that any of its lanes needs, so
  * these kernels first sort their elements by method. The results do not depend on the sorting. */
 
+#include "lib/cpu/gamma_maps.h"
 #include "lib/cpu/grouped_maps.h"
 
 _Static_assert(SG_IMPL_GAMMA_METHODS <= GROUPS && SG_IMPL_BETA_METHODS <= GROUPS,
@@ -42,51 +43,6 @@ SG_IMPL_FN real FN(group_dirichlet_grad)(const real *in)
 {
     return FN(beta_method)(in[0], K(1) - in[0], in[1], in[2] - in[1]);
 }
-
-#define GAMMA_WAYS BY_RESULT(WAYS, 1)
-
-/* At large shapes the formula is one short polynomial. Its checks would cost as much again, and
- * their branches keep the compiler from interleaving vectors. */
-SG_IMPL_FN void FN(map_gamma)(bool in_log_space, int64_t count, const void *const *in, void *out)
-{
-    const void *draws = in[0];
-    const void *shapes = in[1];
-    for (int64_t start = 0; start < count; start += (int64_t)GAMMA_WAYS * LANES) {
-        real held[GAMMA_WAYS], x[GAMMA_WAYS], a[GAMMA_WAYS], grad[GAMMA_WAYS];
-        mask unusual = K(0) > K(0);
-        SG_IMPL_UNROLL
-        for (int way = 0; way < GAMMA_WAYS; way++) {
-            held[way] = FN(load)(draws, start + (int64_t)way * LANES, STORED_SIZE);
-            a[way] = FN(load)(shapes, start + (int64_t)way * LANES, STORED_SIZE);
-            x[way] = in_log_space ? FN(exponential)(held[way]) : held[way];
-            unusual |= invert((a[way] >= K(SG_IMPL_GAMMA_UNIFORM_FROM)) &
-                              (x[way] + a[way] < K(INFINITY)) & FN(is_central)(x[way], a[way]));
-        }
-        if (any(unusual)) {
-            SG_IMPL_UNROLL
-            for (int way = 0; way < GAMMA_WAYS; way++)
-                grad[way] = in_log_space ? FN(gamma_grad_of_log_at)(x[way], held[way], a[way])
-                                         : FN(gamma_grad)(x[way], a[way]);
-        } else {
-            SG_IMPL_UNROLL
-            for (int way = 0; way < GAMMA_WAYS; way++) {
-                real h = FN(gamma_by_uniform_expansion)(x[way], a[way]);
-                grad[way] = in_log_space ? h : mul(x[way], h);
-            }
-        }
-        SG_IMPL_UNROLL
-        for (int way = 0; way < GAMMA_WAYS; way++)
-            FN(store)(out, start + (int64_t)way * LANES, STORED_SIZE, grad[way]);
-    }
-}
-
-#define GAMMA_KERNEL(name, in_log_space)                                                           \
-    static void FN(unsorted_##name)(int64_t count, const void *const *in, void *const *out,        \
-                                    SG_IMPL_UNUSED const kernel_settings *settings)                \
-    {                                                                                              \
-        FN(map_gamma)(in_log_space, count, in, out[0]);                                            \
-    }                                                                                              \
-    SORTING(name, 2, STORED_SIZE)
 
 GAMMA_KERNEL(gamma_grad, false)
 GAMMA_KERNEL(gamma_log_grad, true)

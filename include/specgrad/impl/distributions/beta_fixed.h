@@ -33,9 +33,10 @@ SG_IMPL_FN real FN(beta_by_uniform_expansion)(real x, real a, real b)
     return mul(sum, at.over_middle);
 }
 
-/* Outside the polynomial's range, this many terms of DLMF 8.17.22 leave an error below 2^-27, on
- * the side that beta_short_is_lower picks. A search over the shapes and x found both. */
-#define SG_IMPL_BETA_SHORT_DEPTH 19
+/* Outside the polynomial's range, the first term and this many more pairs of DLMF 8.17.22 leave an
+ * error below 2^-27, on the side that beta_short_is_lower picks. A search over the shapes and x
+ * found both. */
+#define SG_IMPL_BETA_SHORT_PAIRS 9
 
 SG_IMPL_FN mask FN(beta_short_is_lower)(real x, real y, real a, real b)
 {
@@ -49,6 +50,14 @@ SG_IMPL_FN mask FN(beta_is_short)(real a, real b, mask lower)
     return (select(lower, a, b) <= K(0x1p20)) & (lower | (b >= K(0x1p-12)));
 }
 
+/* d U + e V, where d has the slope 1 in the lower tail and 0 in the upper. */
+SG_IMPL_FN FN(dual) FN(beta_short_step)(real d, FN(dual) u, FN(dual) e, FN(dual) v, mask lower)
+{
+    real of_values = fma(e.slope, v.value, select(lower, u.value, K(0)));
+    return FN(dual_of)(fma(d, u.value, mul(e.value, v.value)),
+                       fma(d, u.slope, fma(e.value, v.slope, of_values)));
+}
+
 /* The tail below s of a Beta(p, q) is x y U_1 / (p U_0) times the density, where
  *
  *   U_0 = U_1 - n s U_2,    U_(j-1) = (p + j - 1) U_j + e_j U_(j+1),
@@ -57,31 +66,37 @@ SG_IMPL_FN mask FN(beta_is_short)(real a, real b, mask lower)
  * Taken from the far end, this needs no division. Slopes are in a. */
 SG_IMPL_FN real FN(beta_by_short_fraction)(real x, real y, real a, real b, mask lower)
 {
+    real offset = FN(beta_tail_offset)(x, y, a, b, lower);
     real n = a + b;
     real p = select(lower, a, b);
     real s = select(lower, x, y);
     real qs = mul(select(lower, b, a), s);
     real ns = mul(n, s);
-    real dp = select(lower, K(1), K(0));
-    real even_slope = select(lower, K(0), s);
-    real odd_slope_start = fma(dp, ns, mul(p, s));
-    real odd_slope_step = fma(dp, s, s);
+    real dp_s = select(lower, s, K(0));
+
+    /* Both kinds of e are quadratic in m, and follow by differences, which leaves the multipliers
+     * to the recurrence. */
+    real m = K(SG_IMPL_BETA_SHORT_PAIRS);
+    real bend = s + s;
+    FN(dual) odd = FN(dual_of)(mul(-m - p, fma(m, s, ns)), -fma(p + m, s, mul(n + m, dp_s)));
+    FN(dual) odd_step = FN(dual_of)(fma(p + (m + m - K(1)), s, ns), s + dp_s);
+    FN(dual) even = FN(dual_of)(mul(m, fma(-m, s, qs)), mul(m, s - dp_s));
+    FN(dual) even_step = FN(dual_of)(fma(m + m - K(1), s, -qs), dp_s - s);
 
     FN(dual) after = FN(dual_of)(K(1), K(0));
-    FN(dual) here = FN(dual_of)(p + K(SG_IMPL_BETA_SHORT_DEPTH), dp);
-    SG_IMPL_UNROLL
-    for (int j = SG_IMPL_BETA_SHORT_DEPTH; j >= 2; j--) {
-        real m = K(j >> 1);
-        FN(dual) e = j % 2 == 0 ? FN(dual_of)(mul(m, fma(-m, s, qs)), mul(m, even_slope))
-                                : FN(dual_of)(mul(-m - p, fma(m, s, ns)),
-                                              -fma(m, odd_slope_step, odd_slope_start));
-        FN(dual) before = FN(dual_fma)(FN(dual_of)(p + K(j - 1), dp), here, FN(dual_mul)(e, after));
-        after = here;
-        here = before;
+    FN(dual) here = FN(dual_of)(p + K(2 * SG_IMPL_BETA_SHORT_PAIRS + 1), select(lower, K(1), K(0)));
+    real d = here.value;
+    for (int pair = 0; pair < SG_IMPL_BETA_SHORT_PAIRS; pair++) {
+        after = FN(beta_short_step)(d - K(1), here, odd, after, lower);
+        d = d - K(2);
+        here = FN(beta_short_step)(d, after, even, here, lower);
+        odd = FN(dual_add)(odd, odd_step);
+        even = FN(dual_add)(even, even_step);
+        odd_step.value = odd_step.value - bend;
+        even_step.value = even_step.value - bend;
     }
     FN(dual) first = FN(dual_fma)(FN(dual_of)(-ns, -s), after, here);
 
-    real offset = FN(beta_tail_offset)(x, y, a, b, lower);
     real slope =
         fma(fma(offset, here.value, -here.slope), first.value, mul(first.slope, here.value));
     return slope / mul(mul(select(lower, p, -p), first.value), first.value);

@@ -22,13 +22,19 @@ SG_IMPL_FN real FN(gamma_method)(real x, real a)
                   select(x > centre, K(SG_IMPL_GAMMA_FRACTION), K(SG_IMPL_GAMMA_SERIES)));
 }
 
+/* Leaving the series sooner would save less than the mispredicted branch costs. */
+#define SG_IMPL_GAMMA_LEAST_TERMS 8
+
 /* From DLMF 8.7.1: a h = sum of t_k (psi(a + k + 1) - log x), t_k = x^k / ((a + 1)...(a + k)).
  * The sum is above 1/2 wherever it is used, so the tolerance can be absolute. */
 SG_IMPL_FN real FN(gamma_by_series)(real x, real a, mask live)
 {
     x = min(K(SG_IMPL_GREATEST_SHAPE / 4), x); /* stays below a shape that was bounded */
-    real weight = FN(digamma_less_log)(a, x);
-    real sum = weight;
+    real head = FN(digamma_less_log)(a, x); /* joins last, so that the loop need not wait for it */
+    real over_a = K(1) / a;
+    real rise = K(0); /* psi(a + k + 1) - psi(a + 1) */
+    real plain = K(1);
+    real weighted = K(0);
     real term = select(live, K(1), K(0));
     real shape = a + K(1);
     for (int k = 0; k < SG_IMPL_STEP_LIMIT; k += 2) {
@@ -38,19 +44,21 @@ SG_IMPL_FN real FN(gamma_by_series)(real x, real a, mask live)
         real first = mul(over_both, next);
         real second = mul(over_both, shape);
         term = mul(term, mul(x, first));
-        weight = weight + first;
-        sum = fma(term, weight, sum);
+        rise = rise + first;
+        plain = plain + term;
+        weighted = fma(term, rise, weighted);
         term = mul(term, mul(x, second));
-        weight = weight + second;
-        sum = fma(term, weight, sum);
+        rise = rise + second;
+        plain = plain + term;
+        weighted = fma(term, rise, weighted);
 
         mask unfinished = term > K(SG_IMPL_TOLERANCE);
-        if (!any(unfinished))
+        if (k >= SG_IMPL_GAMMA_LEAST_TERMS - 2 && !any(unfinished))
             break;
         term = select(unfinished, term, K(0));
         shape = next + K(1);
     }
-    return sum / a;
+    return mul(fma(head, plain, weighted), over_a);
 }
 
 /* Legendre's fraction (the even part of DLMF 8.9.2): the upper tail is x p(x) / H, with

@@ -47,15 +47,11 @@ SG_IMPL_FN real FN(exponential)(real x)
     return FN(join)(FN(exp_scaled)(x));
 }
 
-SG_IMPL_FN real FN(gamma_grad_of_log_at)(real x, real log_x, real a)
-{
-    mask valid = invert(FN(is_nan)(log_x)) & FN(is_positive_finite)(a);
-    return select(valid, FN(gamma_log_grad_from_log)(x, log_x, a, valid), K(NAN));
-}
-
 SG_IMPL_FN real FN(gamma_grad_of_log)(real log_x, real a)
 {
-    return FN(gamma_grad_of_log_at)(FN(exponential)(log_x), log_x, a);
+    mask valid = invert(FN(is_nan)(log_x)) & FN(is_positive_finite)(a);
+    real h = FN(gamma_log_grad_from_log)(FN(exponential)(log_x), log_x, a, valid);
+    return select(valid, h, K(NAN));
 }
 
 /* A draw and its complement, each with its own relative accuracy. */
