@@ -7,7 +7,7 @@ enum { MIXING_TOLERATED = 8 };
 enum { LEAST_SORTED = 64 };
 
 /* After a block that needed no sorting, this many more are trusted to be like it. */
-enum { BLOCKS_TRUSTED = 7 };
+enum { BLOCKS_TRUSTED = 31 };
 
 /* The vectors in which some element's group differs from the next one's. */
 static int count_mixed_vectors(const group_census *census, int lanes)

@@ -91,7 +91,8 @@ SG_IMPL_FN real FN(atanh_quotient)(real s)
  * log(u / d) = 2 atanh((u - d) / (u + d)) needs only one division. */
 SG_IMPL_FN real FN(log_quotient)(real x, real c, real d, real excess)
 {
-    mask subnormal = x < K(SG_IMPL_LEAST_NORMAL);
+    /* No f32 is subnormal once widened. */
+    mask subnormal = BY_RESULT(K(1), x) < K(SG_IMPL_LEAST_NORMAL);
     word numerator = to_word(mul(select(subnormal, mul(x, K(0x1p64)), x), c));
 
     /* The difference of two words is their log2 quotient in fixed point, to within 0.09. */

@@ -33,9 +33,8 @@ SG_IMPL_FN real FN(beta_by_uniform_expansion)(real x, real a, real b)
     return mul(sum, at.over_middle);
 }
 
-/* Outside the polynomial's range, the first term and this many more pairs of DLMF 8.17.22 leave an
- * error below 2^-27, on the side that beta_short_is_lower picks. A search over the shapes and x
- * found both. */
+/* Outside the polynomial's range, DLMF 8.17.22 cut at e_19 errs by less than 2^-27, on the side
+ * that beta_short_is_lower picks. A search over the shapes and x found both. */
 #define SG_IMPL_BETA_SHORT_PAIRS 9
 
 SG_IMPL_FN mask FN(beta_short_is_lower)(real x, real y, real a, real b)
@@ -43,8 +42,7 @@ SG_IMPL_FN mask FN(beta_short_is_lower)(real x, real y, real a, real b)
     return mul(fma(K(0.6), a, K(4)), y) > mul(b + K(2), x);
 }
 
-/* Its terms cancel by a factor of the tail's own shape, and those of the upper tail by 1 / b too.
- */
+/* Its terms cancel by a factor of the tail's own shape, and in the upper tail by 1 / b too. */
 SG_IMPL_FN mask FN(beta_is_short)(real a, real b, mask lower)
 {
     return (select(lower, a, b) <= K(0x1p20)) & (lower | (b >= K(0x1p-12)));

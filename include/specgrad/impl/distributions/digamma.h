@@ -24,7 +24,9 @@ SG_IMPL_FN real FN(bounded_shape)(real shape)
 SG_IMPL_FN real FN(digamma_rest_slope)(real s, real t)
 {
     static const number coefficients[] = {TABLE(DIGAMMA_EXCESS)};
-    real poles = K(1) / mul(s + K(1), t + K(1)) + K(1) / mul(s + K(2), t + K(2));
+    real first = mul(s + K(1), t + K(1));
+    real second = mul(s + K(2), t + K(2));
+    real poles = BY_RESULT((first + second) / mul(first, second), K(1) / first + K(1) / second);
 
     real ws = s + K(SG_IMPL_DIGAMMA_SHIFT);
     real wt = t + K(SG_IMPL_DIGAMMA_SHIFT);

@@ -13,13 +13,26 @@
 #define SG_IMPL_GAMMA_SMALL 3
 #define SG_IMPL_GAMMA_METHODS 4
 
-SG_IMPL_FN real FN(gamma_method)(real x, real a)
+typedef struct {
+    mask large; /* a */
+    mask below; /* the range of the polynomials */
+    mask above;
+} FN(gamma_region);
+
+SG_IMPL_FN FN(gamma_region) FN(gamma_region_of)(real x, real a)
 {
     mask large = a >= K(SG_IMPL_GAMMA_UNIFORM_FROM);
-    real centre = select(large, a, a + K(1));
-    return select(FN(is_central)(x, centre),
-                  select(large, K(SG_IMPL_GAMMA_UNIFORM), K(SG_IMPL_GAMMA_SMALL)),
-                  select(x > centre, K(SG_IMPL_GAMMA_FRACTION), K(SG_IMPL_GAMMA_SERIES)));
+    real centre = a + select(large, K(0), K(1));
+    FN(gamma_region) region = {large, mul(K(3), x) < centre, x > mul(K(3), centre)};
+    return region;
+}
+
+SG_IMPL_FN real FN(gamma_method)(real x, real a)
+{
+    FN(gamma_region) region = FN(gamma_region_of)(x, a);
+    real method = select(region.large, K(SG_IMPL_GAMMA_UNIFORM), K(SG_IMPL_GAMMA_SMALL));
+    return select(region.below, K(SG_IMPL_GAMMA_SERIES),
+                  select(region.above, K(SG_IMPL_GAMMA_FRACTION), method));
 }
 
 /* Leaving the series sooner would save less than the mispredicted branch costs. */
@@ -29,7 +42,8 @@ SG_IMPL_FN real FN(gamma_method)(real x, real a)
  * The sum is above 1/2 wherever it is used, so the tolerance can be absolute. */
 SG_IMPL_FN real FN(gamma_by_series)(real x, real a, mask live)
 {
-    x = min(K(SG_IMPL_GREATEST_SHAPE / 4), x); /* stays below a shape that was bounded */
+    /* x stays below a shape that was bounded. */
+    x = BY_RESULT(x, min(K(SG_IMPL_GREATEST_SHAPE / 4), x));
     real head = FN(digamma_less_log)(a, x); /* joins last, so that the loop need not wait for it */
     real over_a = K(1) / a;
     real rise = K(0); /* psi(a + k + 1) - psi(a + 1) */
@@ -113,22 +127,21 @@ SG_IMPL_FN real FN(gamma_by_small_surface)(real x, real a)
 /* h, in the lanes that are `live`, where x and a are positive and finite. */
 SG_IMPL_FN real FN(gamma_log_grad)(real x, real a, mask live)
 {
-    real method = FN(gamma_method)(x, a);
-    mask uniform = live & (method == K(SG_IMPL_GAMMA_UNIFORM));
-    mask small = live & (method == K(SG_IMPL_GAMMA_SMALL));
-    mask series = live & (method == K(SG_IMPL_GAMMA_SERIES));
-    mask fraction = live & (method == K(SG_IMPL_GAMMA_FRACTION));
+    FN(gamma_region) region = FN(gamma_region_of)(x, a);
+    mask central = live & invert(region.below | region.above);
+    mask series = live & region.below;
+    mask fraction = live & region.above;
+    real bounded = FN(bounded_shape)(a);
 
     real h = K(0);
-    if (any(uniform))
-        h = FN(gamma_by_uniform_expansion)(x, a);
-    a = FN(bounded_shape)(a);
-    if (any(small))
-        h = select(small, FN(gamma_by_small_surface)(x, a), h);
     if (any(series))
-        h = select(series, FN(gamma_by_series)(x, a, series), h);
+        h = FN(gamma_by_series)(x, bounded, series);
+    if (any(central & invert(region.large)))
+        h = select(central, FN(gamma_by_small_surface)(x, bounded), h);
+    if (any(central & region.large))
+        h = select(central & region.large, FN(gamma_by_uniform_expansion)(x, a), h);
     if (any(fraction))
-        h = select(fraction, FN(gamma_by_fraction)(x, a, fraction), h);
+        h = select(fraction, FN(gamma_by_fraction)(x, bounded, fraction), h);
     return h;
 }
 
