@@ -66,9 +66,14 @@ EACH_GRADED_FUNCTION
 static graded_function *graded_function_of(call_form wanted, bool wide)
 {
 #define GRADED_FUNCTION(form, count, function, ...)                                                \
-    if (wanted == (form))                                                                          \
-        return wide ? call_##function##_f64 : call_##function##_f32;
-    EACH_GRADED_FUNCTION
+    {form, {call_##function##_f32, call_##function##_f64}},
+    static const struct {
+        call_form form;
+        graded_function *by_width[2];
+    } graded[] = {EACH_GRADED_FUNCTION};
+    for (size_t i = 0; i < sizeof graded / sizeof *graded; i++)
+        if (graded[i].form == wanted)
+            return graded[i].by_width[wide];
     return NULL;
 }
 

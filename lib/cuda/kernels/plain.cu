@@ -26,8 +26,13 @@ SG_IMPL_FUNCTIONS(GRADED_KERNELS)
 
 #define PLAIN_CASE(name, ...)                                                                      \
     case OP_##name:                                                                                \
-        return in_f64 ? (kernel)&sg_impl_general_##name##_f64                                      \
-                      : (kernel)&sg_impl_general_##name##_f32;
+        return by_precision(in_f64, (kernel)&sg_impl_general_##name##_f64,                         \
+                            (kernel)&sg_impl_general_##name##_f32);
+
+static kernel by_precision(bool in_f64, kernel for_f64, kernel for_f32)
+{
+    return in_f64 ? for_f64 : for_f32;
+}
 
 kernel sg_impl_cuda_plain_kernel(operation op, bool in_f64)
 {
