@@ -91,8 +91,10 @@ static double distance_from_uniform(double *ranks)
             return NAN;
     qsort(ranks, DRAWS, sizeof *ranks, compare);
     double distance = 0;
-    for (int i = 0; i < DRAWS; i++)
-        distance = fmax(distance, fmax(ranks[i] * DRAWS - i, i + 1 - ranks[i] * DRAWS));
+    for (int i = 0; i < DRAWS; i++) {
+        double here = fmax(ranks[i] * DRAWS - i, i + 1 - ranks[i] * DRAWS);
+        distance = here > distance ? here : distance; /* GCC 12 for AArch64 crashes on fmax */
+    }
     return distance / sqrt(DRAWS);
 }
 
