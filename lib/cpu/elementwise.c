@@ -72,6 +72,7 @@ sg_status sg_impl_cpu_elementwise(const sg_context *ctx, const elementwise_job *
         .has_scratch = blends,
         .reads_prior = reads_prior(job),
         .is_even = !is_of_distribution(job->op),
+        .takes_any_count = is_of_distribution(job->op),
         .grain = is_of_distribution(job->op) ? GRADIENT_GRAIN : ACTIVATION_GRAIN,
         .task = blends ? run_blended : run_plain,
         .job = job,

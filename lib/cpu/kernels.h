@@ -25,7 +25,8 @@ static inline int block_length(int64_t remaining)
 }
 
 /* Runs over dense arrays of floats or of doubles, whose length is a multiple of the table's
- * granule. An output may be an input. */
+ * granule. An output may be an input. Those of the distributions may be given a count that ends
+ * before the arrays do, and then save whole vectors of work. */
 typedef void kernel(int64_t count, const void *const *in, void *const *out,
                     const kernel_settings *settings);
 

@@ -128,7 +128,7 @@ static void run_few(const block_walk *walk, int granule)
     }
     for (int i = 0; i < plan->outputs; i++)
         out[i] = &results[i];
-    run_task(walk, 0, granule, in, out);
+    run_task(walk, 0, walk->takes_any_count ? plan->size : granule, in, out);
     for (int i = 0; i < plan->outputs; i++)
         memcpy(plan->operands[plan->inputs + i].data, out[i], (size_t)plan->size * size);
 }

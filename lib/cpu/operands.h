@@ -15,10 +15,11 @@ typedef void numbered_block_task(const void *job, int64_t first, int64_t count,
 
 typedef struct {
     const iteration_plan *plan;
-    sg_dtype dtype;   /* of the task's arrays */
-    bool has_scratch; /* the task takes at most BLOCK elements */
-    bool reads_prior; /* the first output is also passed as one more input */
-    bool is_even;     /* all elements cost the same */
+    sg_dtype dtype;       /* of the task's arrays */
+    bool has_scratch;     /* the task takes at most BLOCK elements */
+    bool reads_prior;     /* the first output is also passed as one more input */
+    bool is_even;         /* all elements cost the same */
+    bool takes_any_count; /* if its arrays are padded */
     int64_t grain;
     block_task *task; /* one of these two */
     numbered_block_task *numbered_task;
