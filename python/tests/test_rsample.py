@@ -88,6 +88,22 @@ def test_forward_mode_agrees_with_backward(name):
 
 
 @each(ALL)
+def test_a_backward_overwrites_nothing_that_a_later_one_needs(name):
+    arguments = parameters(name)
+    x = ours(name, *arguments).rsample((2,))
+    upstream = torch.rand(3, *x.shape)
+    kept = upstream.clone()
+    batched = torch.autograd.grad(x, arguments, upstream, retain_graph=True, is_grads_batched=True)
+    for records in (False, True, False):
+        in_turn = [
+            torch.autograd.grad(x, arguments, row, retain_graph=True, create_graph=records)
+            for row in upstream
+        ]
+        assert_close(batched, tuple(map(torch.stack, zip(*in_turn, strict=True))))
+    assert torch.equal(upstream, kept)
+
+
+@each(ALL)
 def test_a_second_derivative_of_a_draw_raises(name):
     arguments = parameters(name)
     x = ours(name, *arguments).rsample()

@@ -22,6 +22,7 @@ from specgrad.torch._operator import (
     Tensors,
     Vectors,
     times,
+    times_into,
     total,
     with_batch_axis,
 )
@@ -147,8 +148,12 @@ class _Gamma(_Draw):
         a, rate, _, logs, *plain = saved
         through_x = self.through_x(plain, grads)
         slope = _gamma_log_grad((logs, a), (), [True])[0] if wanted[0] else None
-        grad_rate = (through_x / rate).neg_() if wanted[1] and through_x is not None else None
-        return [times(total(grads[0], through_x), slope), grad_rate, None]
+        grad_a = times_into(total(grads[0], through_x), slope)
+        if not wanted[1] or through_x is None:
+            return [grad_a, None, None]
+        # A graph of this backward still needs through_x.
+        quotient = through_x / rate if torch.is_grad_enabled() else through_x.div_(rate)
+        return [grad_a, quotient.neg_(), None]
 
     def jvp(self, saved: Tensors, options: Options, tangents: Vectors) -> Vectors:
         (a, rate, _, logs, *plain), (a_dot, rate_dot, _) = saved, tangents
@@ -192,7 +197,7 @@ class _Beta(_Draw):
         a, b, _, logits, *plain = saved
         grad = total(grads[0], self.through_x(plain, grads))
         slopes = _beta_logit_grad((logits, a, b), (), wanted[:2])
-        return [*(times(grad, slope) for slope in slopes), None]
+        return [*(times_into(grad, slope) for slope in slopes), None]
 
     def jvp(self, saved: Tensors, options: Options, tangents: Vectors) -> Vectors:
         a, b, _, logits, *plain = saved

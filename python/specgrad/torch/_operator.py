@@ -58,6 +58,14 @@ def times(factor: Tensor | None, other: Tensor | None) -> Tensor | None:
     return None if factor is None or other is None else factor * other
 
 
+def times_into(factor: Tensor | None, spent: Tensor | None) -> Tensor | None:
+    """`times`, over a temporary of the product's shape and dtype. New memory costs a page fault
+    for every thousand elements. A factor that vmap has batched would not fit there."""
+    if factor is None or spent is None or _C._dispatch_keys(factor) != _PLAIN_TENSOR:
+        return times(factor, spent)
+    return spent.mul_(factor)
+
+
 class Operator:
     """A pure function. Its arguments are `tensors` first, and then `options`.
 
