@@ -5,9 +5,11 @@ oracle_libharness_la_SOURCES = \
 	oracle/call_inputs.c oracle/call_inputs.h \
 	oracle/call_regimes.c \
 	oracle/calls.c oracle/calls.h \
+	oracle/evaluate.c oracle/evaluate.h \
 	oracle/fail.c oracle/fail.h \
 	oracle/format.c oracle/format.h \
 	oracle/inputs.c oracle/inputs.h \
+	oracle/labels.c oracle/labels.h \
 	oracle/subject.c oracle/subject.h
 oracle_libharness_la_CFLAGS = $(AM_CFLAGS) $(OPENMP_CFLAGS)
 HARNESS_LIBS = oracle/libharness.la libspecgrad.la $(OPENMP_CFLAGS)

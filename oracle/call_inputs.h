@@ -2,6 +2,7 @@
 #ifndef ORACLE_CALL_INPUTS_H
 #define ORACLE_CALL_INPUTS_H
 
+#include "oracle/evaluate.h"
 #include "oracle/inputs.h"
 
 /* Fills in element `index`, or for a Dirichlet the whole row. It draws again, a bounded number of

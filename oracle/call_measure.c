@@ -3,6 +3,7 @@
 #include "oracle/bounds.h"
 #include "oracle/call_inputs.h"
 #include "oracle/fail.h"
+#include "oracle/labels.h"
 #include "oracle/reference/distributions.h"
 
 #include <float.h>

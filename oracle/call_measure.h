@@ -2,6 +2,7 @@
 #ifndef ORACLE_CALL_MEASURE_H
 #define ORACLE_CALL_MEASURE_H
 
+#include "oracle/evaluate.h"
 #include "oracle/measure.h"
 
 typedef struct {

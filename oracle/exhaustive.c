@@ -4,7 +4,9 @@
 #include "oracle/exhaustive.h"
 
 #include "oracle/bounds.h"
+#include "oracle/evaluate.h"
 #include "oracle/fail.h"
+#include "oracle/labels.h"
 #include "oracle/reference/activations.h"
 
 #include <stdlib.h>

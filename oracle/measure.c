@@ -1,6 +1,7 @@
 #include "oracle/measure.h"
 
 #include "oracle/call_measure.h"
+#include "oracle/evaluate.h"
 #include "oracle/fail.h"
 #include "oracle/reference/activations.h"
 

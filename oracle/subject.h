@@ -54,21 +54,6 @@ typedef struct {
     size_t component, row_length;
 } sample;
 
-/* The arguments or the outputs of an OP_CALL: elements, or the components of one row. */
-typedef struct {
-    size_t length;
-    double *at[MAX_OUTPUTS];
-} column_set;
-
-/* Zeroed. */
-column_set allocate_columns(size_t length);
-void free_columns(column_set *c);
-
-/* A string that can be returned by value. */
-typedef struct {
-    char text[256];
-} label;
-
 subject gradient_subject(operation op, sg_dtype dtype);
 
 /* With the default parameters. */
@@ -97,39 +82,16 @@ subject subject_of_sample(const subject *s, const sample *p);
 bool is_activation(const subject *s);
 bool is_gradient(const subject *s);
 bool is_by_rows(const subject *s);
+bool has_tails(const subject *s);
 bool has_one_real_argument(const subject *s);
 bool is_f32_in_f64(const subject *s);
-
-/* False for a backward from an output that does not determine the slope. */
-bool is_supported(const subject *s);
 
 /* For an OP_CALL. */
 const call_description *call_of(const subject *s);
 
 int argument_count(const subject *s);
-const char *argument_name(const subject *s, int index);
 
 /* The descriptor with its parameters rounded as the library will round them. */
 sg_activation rounded_activation(const subject *s);
-
-label function_label(const subject *s);               /* softplus_grad */
-label precision_label(const subject *s);              /* f32 in f64 */
-label parameter_label(const subject *s);              /* (beta = 2); empty for the defaults */
-label subject_label(const subject *s);                /* all three */
-label input_label(const subject *s, const sample *p); /* x = 0.5, a = 3 */
-
-/* Calls the library on views; the arguments of dirichlet_backward are x, alpha and grad_x. A
- * derivative is taken at dy = 1. An OP_CALL must select one result. A refusal is fatal. */
-void call_library(const subject *s, const sg_tensor *arguments, const sg_tensor *out);
-
-/* Fills in each sample's result, by one call of an elementwise function. */
-void evaluate(const subject *s, sample *samples, size_t count);
-
-/* The same for `rows` dense rows of dirichlet_backward. */
-void evaluate_rows(const float_format *f, size_t rows, size_t length, const double *x,
-                   const double *alpha, const double *grad_x, double *grad_alpha);
-
-/* The selected outputs of an OP_CALL with one tail. The value of a row is in its first place. */
-column_set evaluate_call(const subject *s, const column_set *in);
 
 #endif

@@ -1,6 +1,7 @@
 #include "oracle/reference/activations.h"
 
 #include "oracle/fail.h"
+#include "oracle/labels.h"
 
 #include <math.h>
 #include <string.h>

@@ -3,6 +3,7 @@
 #include "oracle/sweep/csv.h"
 
 #include "oracle/fail.h"
+#include "oracle/labels.h"
 
 #include <errno.h>
 #include <signal.h>

@@ -1,7 +1,9 @@
 #include "oracle/sweep/jobs.h"
 
 #include "oracle/bounds.h"
+#include "oracle/evaluate.h"
 #include "oracle/fail.h"
+#include "oracle/labels.h"
 #include "oracle/measure.h"
 
 #include <stdlib.h>

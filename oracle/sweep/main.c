@@ -1,6 +1,7 @@
 /* specgrad-sweep: the library's error against MPFR. doc/sweep.md is the manual. */
 #include "oracle/exhaustive.h"
 #include "oracle/fail.h"
+#include "oracle/labels.h"
 #include "oracle/sweep/csv.h"
 #include "oracle/sweep/jobs.h"
 #include "oracle/sweep/progress.h"

@@ -1,6 +1,7 @@
 #include "oracle/sweep/options.h"
 
 #include "oracle/fail.h"
+#include "oracle/labels.h"
 
 #include <ctype.h>
 #include <errno.h>

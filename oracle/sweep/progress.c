@@ -2,6 +2,8 @@
 
 #include "oracle/sweep/progress.h"
 
+#include "oracle/labels.h"
+
 #include <stdio.h>
 #include <time.h>
 #include <unistd.h>

@@ -1,5 +1,7 @@
 /* The activations' references against each other, and the exhaustive sweep against MPFR alone. */
+#include "oracle/evaluate.h"
 #include "oracle/exhaustive.h"
+#include "oracle/labels.h"
 #include "oracle/reference/activations.h"
 #include "tests/accuracy/checks.h"
 

@@ -1,6 +1,7 @@
 /* Every pass of every activation that the library lists, in every dtype, with its default
  * parameters and with each set that its reference proposes. */
 #include "oracle/reference/activations.h"
+#include "oracle/evaluate.h"
 #include "oracle/exhaustive.h"
 #include "tests/accuracy/checks.h"
 

@@ -3,6 +3,7 @@
 #define SPECGRAD_TESTS_ACCURACY_CHECKS_H
 
 #include "oracle/bounds.h"
+#include "oracle/labels.h"
 #include "tests/support/tap.h"
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))

@@ -1,6 +1,8 @@
 /* What must hold between the results of the distribution functions. These need no reference, so
  * they see many more inputs than the sweeps do. */
 #include "oracle/call_inputs.h"
+#include "oracle/evaluate.h"
+#include "oracle/labels.h"
 #include "oracle/regimes.h"
 #include "tests/accuracy/checks.h"
 

@@ -1,4 +1,6 @@
 /* The distribution functions at poles, at the ends of the support, and on bad values. */
+#include "oracle/evaluate.h"
+#include "oracle/labels.h"
 #include "tests/accuracy/checks.h"
 
 #include <float.h>

@@ -1,4 +1,5 @@
 /* The references of the distribution functions, against closed forms and against each other. */
+#include "oracle/labels.h"
 #include "oracle/reference/distributions/common.h"
 #include "oracle/reference/gradients.h"
 #include "tests/accuracy/checks.h"

@@ -2,7 +2,9 @@
  * MPFR: seeded sweeps of every output in every dtype, and all 16-bit inputs where that is possible.
  */
 #include "oracle/call_measure.h"
+#include "oracle/evaluate.h"
 #include "oracle/exhaustive.h"
+#include "oracle/labels.h"
 #include "tests/accuracy/checks.h"
 
 /* A reference takes about 1 ms. f64 has the least room under its bound, so it gets the most. */

@@ -1,4 +1,5 @@
 /* Seeded sweeps of every gradient, in every dtype, over each of its standard regimes. */
+#include "oracle/labels.h"
 #include "oracle/measure.h"
 #include "tests/accuracy/checks.h"
 

@@ -1,5 +1,6 @@
 /* Identities between the library's results, and closed forms. They need no MPFR, and so can afford
  * far more points than the sweeps. */
+#include "oracle/evaluate.h"
 #include "oracle/inputs.h"
 #include "tests/accuracy/checks.h"
 

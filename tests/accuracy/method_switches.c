@@ -1,5 +1,6 @@
 /* Each method of a gradient is at its weakest where the next takes over. The switches are found by
  * bisecting on the library's own choice of method, so these tests follow any retuning. */
+#include "oracle/labels.h"
 #include "oracle/measure.h"
 #include "tests/accuracy/checks.h"
 

@@ -1,6 +1,8 @@
 /* What the gradients promise outside their accuracy bounds: limits at the ends of the support, NaN
  * for a bad value and for nothing near it, and the right sign at any shape. */
+#include "oracle/evaluate.h"
 #include "oracle/inputs.h"
+#include "oracle/labels.h"
 #include "tests/accuracy/checks.h"
 
 #include <float.h>

@@ -1,0 +1,128 @@
+#include "oracle/labels.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const struct {
+    const char *name; /* for a pass, what follows the activation's name */
+    const char *arguments[MAX_ARGUMENTS];
+} operations[OP_CALL] = {
+    [OP_VALUE] = {"", {"x"}},
+    [OP_SLOPE] = {"_grad", {"x"}},
+    [OP_CURVATURE] = {"_grad2", {"x"}},
+    [OP_SLOPE_FROM_OUTPUT] = {"_grad_from_output", {"y"}},
+    [OP_GAMMA_GRAD] = {"gamma_grad", {"x", "a"}},
+    [OP_BETA_GRAD_A] = {"beta_grad_a", {"x", "a", "b"}},
+    [OP_BETA_GRAD_B] = {"beta_grad_b", {"x", "a", "b"}},
+    [OP_DIRICHLET_GRAD] = {"dirichlet_grad", {"x", "alpha", "total"}},
+    [OP_DIRICHLET_BACKWARD] = {"dirichlet_backward", {"x", "alpha", "other_alphas"}},
+};
+
+const char *argument_name(const subject *s, int index)
+{
+    if (s->op != OP_CALL) {
+        return operations[s->op].arguments[index];
+    }
+    const call_description *c = call_of(s);
+    if (c->arguments[index].kind == ARGUMENT_DRAW && s->variate != SG_X) {
+        return c->family == FAMILY_BETA ? "logit_x" : "log_x";
+    }
+    return c->arguments[index].name;
+}
+
+__attribute__((format(printf, 2, 3))) static void append(label *l, const char *pattern, ...)
+{
+    size_t used = strlen(l->text);
+    va_list arguments;
+    va_start(arguments, pattern);
+    vsnprintf(l->text + used, sizeof l->text - used, pattern, arguments);
+    va_end(arguments);
+}
+
+/* In the fewest digits, from 6 up, that give the value back. */
+static void append_setting(label *l, const char *name, double value, const float_format *f)
+{
+    char number[32];
+    for (int digits = 6; digits <= 17; digits++) {
+        snprintf(number, sizeof number, "%.*g", digits, value);
+        if (format_round(f, strtod(number, NULL)) == value) {
+            break;
+        }
+    }
+    append(l, "%s%s = %s", l->text[0] ? ", " : "", name, number);
+}
+
+static label call_label(const subject *s)
+{
+    static const char *const tails[] = {"_tails", "_cdf", "_sf", "_log_cdf", "_log_sf"};
+    static const char *const variates[] = {
+        [SG_X] = "", [SG_X_FROM_LOG] = "_from_log", [SG_LOG_X] = "_of_log"};
+    const call_description *c = call_of(s);
+    label l = {""};
+    append(&l, "%s%s%s", c->name, has_tails(s) ? tails[s->tail] : "",
+           c->topic == TOPIC_LOG_GRADIENT ? "" : variates[s->variate]);
+    if (s->output != EVERY_OUTPUT && call_output_count(c) > 1) {
+        append(&l, ".%s", c->outputs[s->output]);
+    }
+    return l;
+}
+
+label function_label(const subject *s)
+{
+    if (s->op == OP_CALL) {
+        return call_label(s);
+    }
+    label l = {""};
+    append(&l, "%s%s", is_activation(s) ? sg_activation_name(s->act.kind) : "",
+           operations[s->op].name);
+    return l;
+}
+
+label precision_label(const subject *s)
+{
+    label l = {""};
+    bool widened = s->format->dtype != SG_F64 && s->act.accumulate == SG_F64;
+    append(&l, "%s%s", s->format->name, widened ? " in f64" : "");
+    return l;
+}
+
+label parameter_label(const subject *s)
+{
+    label settings = {""};
+    if (is_activation(s)) {
+        subject defaults = activation_subject(s->act.kind, s->op, SG_F64);
+        for (int k = 0; k < MAX_PARAMETERS; k++) {
+            const char *name = sg_activation_param_name(s->act.kind, k);
+            if (name != NULL && s->act.param[k] != defaults.act.param[k]) {
+                append_setting(&settings, name, s->act.param[k], defaults.format);
+            }
+        }
+    }
+    label l = {""};
+    if (settings.text[0]) {
+        append(&l, "(%s)", settings.text);
+    }
+    append(&l, "%s", s->beyond ? " (beyond)" : "");
+    return l;
+}
+
+label subject_label(const subject *s)
+{
+    label l = function_label(s);
+    append(&l, "%s %s", parameter_label(s).text, precision_label(s).text);
+    return l;
+}
+
+label input_label(const subject *s, const sample *p)
+{
+    label l = {""};
+    for (int k = 0; k < argument_count(s); k++) {
+        append_setting(&l, argument_name(s, k), p->arg[k], s->format);
+    }
+    if (p->row_length > 0) {
+        append(&l, " (component %zu of %zu)", p->component + 1, p->row_length);
+    }
+    return l;
+}

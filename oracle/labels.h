@@ -1,0 +1,20 @@
+/* The names of subjects and of their inputs. */
+#ifndef ORACLE_LABELS_H
+#define ORACLE_LABELS_H
+
+#include "oracle/subject.h"
+
+/* A string that can be returned by value. */
+typedef struct {
+    char text[256];
+} label;
+
+const char *argument_name(const subject *s, int index);
+
+label function_label(const subject *s);               /* softplus_grad */
+label precision_label(const subject *s);              /* f32 in f64 */
+label parameter_label(const subject *s);              /* (beta = 2); empty for the defaults */
+label subject_label(const subject *s);                /* all three */
+label input_label(const subject *s, const sample *p); /* x = 0.5, a = 3 */
+
+#endif
