@@ -129,6 +129,7 @@ SG_IMPL_FN real FN(beta_by_fraction)(real x, real y, real a, real b, mask lower,
     t.p = select(lower, a, b);
     t.q = select(lower, b, a);
     t.s = select(lower, x, y);
+    t.s = select(mul(t.s, a + b + K(1)) > K(SG_IMPL_VANISHING_ARGUMENT), t.s, K(0));
     t.r = select(lower, y, x);
     t.dp = select(lower, K(1), K(0));
     t.dq = K(1) - t.dp;
@@ -136,7 +137,7 @@ SG_IMPL_FN real FN(beta_by_fraction)(real x, real y, real a, real b, mask lower,
     t.m = K(0);
     t.over = K(1) / (t.p + K(1));
     t.k = FN(dual_of)(K(1), -mul(t.dp, t.over));
-    FN(dual) head = FN(dual_of)(t.d0.value, select(lower, mul(mul(b - K(1), x), t.over), -y));
+    FN(dual) head = FN(dual_of)(t.d0.value, select(lower, mul(mul(b - K(1), t.s), t.over), -y));
 
     real offset = FN(beta_tail_offset)(x, y, a, b, lower);
 

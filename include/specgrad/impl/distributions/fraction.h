@@ -7,6 +7,10 @@
  * five such terms. */
 #define SG_IMPL_TOLERANCE BY_RESULT(0x1p-29, 0x1p-54)
 
+/* A series in anything smaller ends with its first term, and may take it for 0. That keeps its
+ * powers out of the subnormal range, where Intel's processors take a hundred cycles a product. */
+#define SG_IMPL_VANISHING_ARGUMENT 0x1p-100
+
 /* No loop runs longer than this. The slowest valid input takes half as many steps. */
 #define SG_IMPL_STEP_CAP BY_RESULT(64, 200)
 #ifndef SG_IMPL_STEP_LIMIT /* a test varies it */
@@ -70,6 +74,10 @@ SG_IMPL_FN void FN(fraction_accumulate)(FN(fraction) *f)
     real wanted = fma(f->offset, sum.value, sum.slope);
     f->live &= (abs(f->term.value) > mul(K(SG_IMPL_TOLERANCE), abs(sum.value))) |
                (abs(f->term.slope) > mul(K(SG_IMPL_TOLERANCE), abs(wanted)));
+
+    /* A finished lane's terms would shrink on, into the subnormal range. */
+    f->term.value = select(f->live, f->term.value, K(0));
+    f->term.slope = select(f->live, f->term.slope, K(0));
 }
 
 SG_IMPL_FN FN(fraction)
