@@ -7,15 +7,25 @@
 #include "lib/apply.h"
 #include "lib/composite_steps.h"
 
-/* With AVX2, the values and slopes of the smooth activations in common use gain up to a sixth from
- * more vectors at a time. The numbers were measured on Zen 3. */
+/* On x86, the values and slopes of the activations in common use gain up to a quarter from more
+ * vectors at a time, and from the prefetching that comes with them. The numbers were measured on
+ * Zen 3 for AVX2, and on Skylake for AVX-512, where even those that only wait for memory gain. */
 #define IS_PASS_OF(op, name) ((op) == OP_##name##_forward || (op) == OP_##name##_backward)
 #define TAKES_SIX(op) (IS_PASS_OF(op, log_sigmoid) || IS_PASS_OF(op, gelu))
 #define TAKES_FOUR(op)                                                                             \
     (IS_PASS_OF(op, softplus) || IS_PASS_OF(op, sigmoid) || IS_PASS_OF(op, tanh) ||                \
      IS_PASS_OF(op, exp) || IS_PASS_OF(op, elu) || IS_PASS_OF(op, silu) ||                         \
      IS_PASS_OF(op, gelu_tanh) || IS_PASS_OF(op, mish))
-#define WAYS_OF(op) (X86_BITS != 256 ? WAYS : TAKES_SIX(op) ? 6 : TAKES_FOUR(op) ? 4 : WAYS)
+#define WAITS_FOR_MEMORY(op)                                                                       \
+    (IS_PASS_OF(op, relu) || (op) == OP_relu_backward_from_output ||                               \
+     (op) == OP_sigmoid_backward_from_output || (op) == OP_tanh_backward_from_output)
+#if X86_BITS == 512
+#define WAYS_OF(op) (TAKES_SIX(op) || TAKES_FOUR(op) || WAITS_FOR_MEMORY(op) ? 4 : WAYS)
+#elif X86_BITS == 256
+#define WAYS_OF(op) (TAKES_SIX(op) ? 6 : TAKES_FOUR(op) ? 4 : WAYS)
+#else
+#define WAYS_OF(op) WAYS
+#endif
 
 #define OPERATION(name, inputs, outputs, precision)                                                \
     MAP(kernel_##name, name, inputs, outputs, STORED_SIZE, WAYS_OF(OP_##name))

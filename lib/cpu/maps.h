@@ -87,7 +87,7 @@ SG_IMPL_FN void FN(prefetch_each)(const void *const *arrays, int count, int64_t 
         real results[FN(function##_ways)][outputs];                                                \
         SG_IMPL_UNROLL                                                                             \
         for (int way = 0; way < vectors; way++) {                                                  \
-            if (vectors > WAYS && way % WAYS == 0) {                                               \
+            if (vectors > WAYS && way * sizeof(real) % CACHE_LINE == 0) {                          \
                 FN(prefetch_each)(from, inputs, i + (int64_t)way * LANES, size);                   \
                 FN(prefetch_each)((const void *const *)to, outputs, i + (int64_t)way * LANES,      \
                                   size);                                                           \
