@@ -41,7 +41,7 @@ APPLY(blend)
 MAP(kernel_blend, blend, 2, 1, STORED_SIZE, 1)
 
 #define COMPOSITE_KERNELS(name, inputs, carried, outputs)                                          \
-    MAP(kernel_##name##_before, name##_before, inputs, carried, STORED_SIZE, 1)                    \
+    MAP(kernel_##name##_before, name##_before, inputs, carried, STORED_SIZE, WAYS)                 \
     MAP(kernel_##name##_after, name##_after, SLOTS, outputs, STORED_SIZE, 1)
 COMPOSITES(COMPOSITE_KERNELS)
 
