@@ -43,6 +43,24 @@ static void check_shoulder(operation op)
     check_bound(&s, &t.worst, "on the shoulder of a small shape's density");
 }
 
+/* A series takes its argument for 0 somewhere in this range. In Beta's, the shapes multiply x. */
+static void check_vanishing_argument(operation op)
+{
+    enum { COUNT = 200 };
+    const regime shapes = {
+        .x = {RANGE_UNIFORM, 0.5, 0.5}, .a = {RANGE_LOG, 1e-6, 1e6}, .b = {RANGE_LOG, 1e-6, 1e60}};
+    subject s = gradient_subject(op, SG_F64);
+    random_state rng = random_seeded(op);
+    sample samples[COUNT];
+    for (sample *p = samples; p < samples + COUNT; p++) {
+        *p = draw_sample(&s, &shapes, &rng);
+        double scale = op == OP_GAMMA_GRAD ? 1 : p->arg[1] + p->arg[2] + 1;
+        p->arg[0] = random_log_uniform(&rng, 0x1p-120, 0x1p-20) / scale;
+    }
+    tally t = measure(&s, samples, COUNT);
+    check_bound(&s, &t.worst, "where x vanishes from the series");
+}
+
 /* The worst inputs that long sweeps have found. */
 static void check_hard_cases(void)
 {
@@ -91,6 +109,9 @@ int main(void)
     }
     check_shoulder(OP_GAMMA_GRAD);
     check_shoulder(OP_BETA_GRAD_A);
+    check_vanishing_argument(OP_GAMMA_GRAD);
+    check_vanishing_argument(OP_BETA_GRAD_A);
+    check_vanishing_argument(OP_BETA_GRAD_B);
     check_hard_cases();
     return tap_finish();
 }
