@@ -15,7 +15,7 @@ oracle_libharness_la_CFLAGS = $(AM_CFLAGS) $(OPENMP_CFLAGS)
 HARNESS_LIBS = oracle/libharness.la libspecgrad.la $(OPENMP_CFLAGS)
 
 EXTRA_DIST += doc/accuracy-distributions.md doc/sweep.md
-.PHONY: sweep sweep-exhaustive
+.PHONY: sweep sweep-climb sweep-exhaustive
 
 if HAVE_MPFR
 
@@ -26,8 +26,11 @@ ORACLE_LIBS = oracle/liboracle.la $(HARNESS_LIBS) $(MPFR_LIBS)
 noinst_LTLIBRARIES += oracle/liboracle.la
 oracle_liboracle_la_SOURCES = \
 	oracle/call_measure.c oracle/call_measure.h \
+	oracle/climb.c oracle/climb.h \
 	oracle/exhaustive.c oracle/exhaustive.h \
 	oracle/measure.c oracle/measure.h \
+	oracle/moves.c oracle/moves.h \
+	oracle/probe.c oracle/probe.h \
 	oracle/regimes.c oracle/regimes.h \
 	oracle/reference/activations.c oracle/reference/activations.h \
 	oracle/reference/activations/common.c oracle/reference/activations/common.h \
@@ -62,19 +65,23 @@ oracle_specgrad_sweep_SOURCES = \
 	oracle/sweep/jobs.c oracle/sweep/jobs.h \
 	oracle/sweep/main.c \
 	oracle/sweep/options.c oracle/sweep/options.h \
-	oracle/sweep/progress.c oracle/sweep/progress.h
+	oracle/sweep/progress.c oracle/sweep/progress.h \
+	oracle/sweep/test_case.c oracle/sweep/test_case.h
 oracle_specgrad_sweep_CFLAGS = $(ORACLE_CFLAGS)
 oracle_specgrad_sweep_LDADD = $(ORACLE_LIBS)
 
 sweep: oracle/specgrad-sweep$(EXEEXT)
 	@$(EMULATOR) oracle/specgrad-sweep$(EXEEXT) all $(SWEEP_FLAGS)
 
+sweep-climb: oracle/specgrad-sweep$(EXEEXT)
+	@$(EMULATOR) oracle/specgrad-sweep$(EXEEXT) all --climb $(SWEEP_FLAGS)
+
 sweep-exhaustive: oracle/specgrad-sweep$(EXEEXT)
 	@$(EMULATOR) oracle/specgrad-sweep$(EXEEXT) all --exhaustive $(SWEEP_FLAGS)
 
 else
 
-sweep sweep-exhaustive:
+sweep sweep-climb sweep-exhaustive:
 	@echo "make $@ needs MPFR (Debian: libmpfr-dev); install it and run configure again" >&2
 	@exit 1
 

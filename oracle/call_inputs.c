@@ -133,28 +133,16 @@ static void draw_concentrations(const regime *r, const float_format *f, random_s
     }
 }
 
-/* Weights, scaled to sum to 1. A plain x that underflows becomes the smallest positive one. */
 static void place_simplex(const subject *s, const range *r, random_state *rng, size_t length,
                           const double *alpha, double *x)
 {
     const float_format *f = s->format;
     bool is_plain = s->variate == SG_X;
-    size_t top = 0;
     for (size_t i = 0; i < length; i++) {
         x[i] = needs_shapes(r) || is_plain ? place_log(r, alpha[i], f, rng)
                                            : draw_from_range(r, f, rng);
-        top = x[i] > x[top] ? i : top;
     }
-    double largest = x[top];
-    double rest = 0;
-    for (size_t i = 0; i < length; i++) {
-        rest += i == top ? 0 : exp(x[i] - largest);
-    }
-    for (size_t i = 0; i < length; i++) {
-        double log_x = x[i] - largest - log1p(rest);
-        x[i] = format_round(f, is_plain ? exp(log_x) : log_x);
-        x[i] = is_plain && x[i] == 0 ? format_smallest(f) : x[i];
-    }
+    normalise_log_weights(f, is_plain, length, x);
 }
 
 static void draw_whole_row(const subject *s, const regime *r, random_state *rng, column_set *in)

@@ -155,6 +155,24 @@ sample draw_sample(const subject *s, const regime *r, random_state *rng)
     return p;
 }
 
+void normalise_log_weights(const float_format *f, bool to_plain, size_t length, double *x)
+{
+    size_t top = 0;
+    for (size_t i = 0; i < length; i++) {
+        top = x[i] > x[top] ? i : top;
+    }
+    double largest = x[top];
+    double rest = 0;
+    for (size_t i = 0; i < length; i++) {
+        rest += i == top ? 0 : exp(x[i] - largest);
+    }
+    for (size_t i = 0; i < length; i++) {
+        double log_x = x[i] - largest - log1p(rest);
+        x[i] = format_round(f, to_plain ? exp(log_x) : log_x);
+        x[i] = to_plain && x[i] == 0 ? format_smallest(f) : x[i];
+    }
+}
+
 /* A draw is taken as a log, since every Gamma of a sparse row may underflow. */
 static double draw_log_weight(const range *r, double alpha, const float_format *f,
                               random_state *rng)

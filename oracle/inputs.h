@@ -49,6 +49,10 @@ double place_beta(const range *r, double a, double b, const float_format *f, ran
  * of times, while x is outside the open support or a shape is not valid. */
 sample draw_sample(const subject *s, const regime *r, random_state *rng);
 
+/* Turns the logs of weights into a point of the simplex, or into its logs. A plain x that
+ * underflows becomes the smallest positive one. */
+void normalise_log_weights(const float_format *f, bool to_plain, size_t length, double *x);
+
 /* A row for dirichlet_backward: x is scaled to sum to 1, and grad_x is standard normal. */
 void draw_row(const float_format *f, const regime *r, random_state *rng, double *x, double *alpha,
               double *grad_x);

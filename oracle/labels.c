@@ -41,17 +41,21 @@ __attribute__((format(printf, 2, 3))) static void append(label *l, const char *p
     va_end(arguments);
 }
 
-/* In the fewest digits, from 6 up, that give the value back. */
-static void append_setting(label *l, const char *name, double value, const float_format *f)
+label number_label(double value, const float_format *f)
 {
-    char number[32];
+    label l;
     for (int digits = 6; digits <= 17; digits++) {
-        snprintf(number, sizeof number, "%.*g", digits, value);
-        if (format_round(f, strtod(number, NULL)) == value) {
+        snprintf(l.text, sizeof l.text, "%.*g", digits, value);
+        if (format_round(f, strtod(l.text, NULL)) == value) {
             break;
         }
     }
-    append(l, "%s%s = %s", l->text[0] ? ", " : "", name, number);
+    return l;
+}
+
+static void append_setting(label *l, const char *name, double value, const float_format *f)
+{
+    append(l, "%s%s = %s", l->text[0] ? ", " : "", name, number_label(value, f).text);
 }
 
 static label call_label(const subject *s)

@@ -179,13 +179,16 @@ int argument_count(const subject *s)
     return count;
 }
 
+const float_format *parameter_format(const subject *s)
+{
+    return format_of(s->format->dtype == SG_F64 ? SG_F64 : s->act.accumulate);
+}
+
 sg_activation rounded_activation(const subject *s)
 {
     sg_activation act = s->act;
-    const float_format *accumulation =
-        format_of(s->format->dtype == SG_F64 ? SG_F64 : act.accumulate);
     for (int k = 0; k < MAX_PARAMETERS; k++) {
-        act.param[k] = format_round(accumulation, act.param[k]);
+        act.param[k] = format_round(parameter_format(s), act.param[k]);
     }
     return act;
 }

@@ -91,6 +91,9 @@ const call_description *call_of(const subject *s);
 
 int argument_count(const subject *s);
 
+/* What the library rounds an activation's parameters to. */
+const float_format *parameter_format(const subject *s);
+
 /* The descriptor with its parameters rounded as the library will round them. */
 sg_activation rounded_activation(const subject *s);
 

@@ -9,8 +9,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A climb has several starts, and takes many steps from each. */
+enum { CLIMB_FACTOR = 2 };
+
 /* Each takes a second or two. */
-static uint64_t default_count(const subject *s)
+static uint64_t sample_count(const subject *s)
 {
     if (has_one_real_argument(s)) {
         return is_activation(s) ? 100000 : 10000;
@@ -19,6 +22,11 @@ static uint64_t default_count(const subject *s)
         return 2000;
     }
     return s->beyond ? 300 : 1000;
+}
+
+static uint64_t default_count(const options *o, const subject *s)
+{
+    return sample_count(s) * (o->climb && !is_activation(s) ? CLIMB_FACTOR : 1);
 }
 
 static bool is_set(const range *r)
@@ -48,6 +56,7 @@ static void check_combination(const options *o)
     refuse_if(o->beyond && (has_regime || o->exhaustive), "--beyond", "--regime or --exhaustive");
     if (o->exhaustive) {
         refuse_if(has_regime || has_ranges(o), "a range or regime", "--exhaustive");
+        refuse_if(o->climb, "--climb", "--exhaustive");
         refuse_if(o->count > 0, "--count", "--exhaustive");
         refuse_if(o->format == format_of(SG_F64), "--exhaustive", "f64");
     }
@@ -160,8 +169,7 @@ static void add_job(job_list *jobs, const options *o, const subject *s)
     job *j = &jobs->at[jobs->count++];
     *j = (job){.subject = *s,
                .regimes = choose_regimes(o, s),
-               .count = o->count > 0 ? o->count : default_count(s),
-               .bound = o->bound >= 0 ? o->bound : bound_of(s)};
+               .count = o->count > 0 ? o->count : default_count(o, s)};
     try_out(o, j);
 }
 

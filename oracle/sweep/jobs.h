@@ -9,7 +9,6 @@ typedef struct {
     subject subject;
     regime_list regimes;
     uint64_t count;
-    double bound;
 } job;
 
 typedef struct {

@@ -25,9 +25,11 @@ static const char usage[] =
     "  --seed N             default 1\n"
     "  --exhaustive         every input of a function of one argument, in f32 unless --dtype is\n"
     "                       narrower; with 'all', activations stop at the first derivative\n"
+    "  --climb              search for the worst input, over arguments, parameters and row\n"
+    "                       lengths; the options that narrow the inputs then give only the starts\n"
     "  --beyond             shapes from 1e-100 to 1e100, where only the sign is promised\n"
     "  --bound ERROR        use this bound instead of the promised one\n"
-    "  --csv FILE           write every sample (exhaustive: the worst of each block)\n"
+    "  --csv FILE           write every sample (or the worst of each block or climb)\n"
     "\n"
     "The inputs cover the whole domain, unless these narrow them:\n"
     "  --regime NAME        some of draws, everyday, tails, extremes, landmarks, switches, "
@@ -195,23 +197,15 @@ static void add_setting(options *o, char *text)
 }
 
 static const struct option known_options[] = {
-    {"help", no_argument, NULL, 'h'},
-    {"list", no_argument, NULL, 'l'},
-    {"dtype", required_argument, NULL, 'd'},
-    {"accumulate", required_argument, NULL, 'A'},
-    {"param", required_argument, NULL, 'p'},
-    {"count", required_argument, NULL, 'n'},
-    {"seed", required_argument, NULL, 's'},
-    {"exhaustive", no_argument, NULL, 'e'},
-    {"bound", required_argument, NULL, 'B'},
-    {"csv", required_argument, NULL, 'c'},
-    {"regime", required_argument, NULL, 'r'},
-    {"x", required_argument, NULL, 'x'},
-    {"a", required_argument, NULL, 'a'},
-    {"b", required_argument, NULL, 'b'},
-    {"length", required_argument, NULL, 'K'},
-    {"beyond", no_argument, NULL, 'y'},
-    {NULL, 0, NULL, 0},
+    {"help", no_argument, NULL, 'h'},        {"list", no_argument, NULL, 'l'},
+    {"dtype", required_argument, NULL, 'd'}, {"accumulate", required_argument, NULL, 'A'},
+    {"param", required_argument, NULL, 'p'}, {"count", required_argument, NULL, 'n'},
+    {"seed", required_argument, NULL, 's'},  {"exhaustive", no_argument, NULL, 'e'},
+    {"climb", no_argument, NULL, 'C'},       {"bound", required_argument, NULL, 'B'},
+    {"csv", required_argument, NULL, 'c'},   {"regime", required_argument, NULL, 'r'},
+    {"x", required_argument, NULL, 'x'},     {"a", required_argument, NULL, 'a'},
+    {"b", required_argument, NULL, 'b'},     {"length", required_argument, NULL, 'K'},
+    {"beyond", no_argument, NULL, 'y'},      {NULL, 0, NULL, 0},
 };
 
 static void apply_option(options *o, int code, char *value, const char *as_typed)
@@ -239,6 +233,9 @@ static void apply_option(options *o, int code, char *value, const char *as_typed
         break;
     case 'e':
         o->exhaustive = true;
+        break;
+    case 'C':
+        o->climb = true;
         break;
     case 'y':
         o->beyond = true;

@@ -19,7 +19,7 @@ typedef struct {
     const char *regime_name;
     regime ranges;
     uint64_t count, seed;
-    bool exhaustive, beyond;
+    bool exhaustive, climb, beyond;
     double bound; /* negative if not given */
     const char *csv_path;
 } options;

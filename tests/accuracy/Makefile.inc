@@ -23,11 +23,13 @@ TESTS += tests/accuracy/sweep_program.sh
 accuracy_programs += \
 	tests/accuracy/activation_references \
 	tests/accuracy/activations \
+	tests/accuracy/climb \
 	tests/accuracy/composites \
 	tests/accuracy/dirichlet_rows \
 	tests/accuracy/distribution_references \
 	tests/accuracy/distributions \
 	tests/accuracy/gradients \
+	tests/accuracy/hard_cases \
 	tests/accuracy/method_switches \
 	tests/accuracy/oracle_self_test \
 	tests/accuracy/reported
@@ -36,6 +38,8 @@ tests_accuracy_activation_references_CFLAGS = $(ORACLE_CFLAGS)
 tests_accuracy_activation_references_LDADD = $(ORACLE_LIBS)
 tests_accuracy_activations_CFLAGS = $(ORACLE_CFLAGS)
 tests_accuracy_activations_LDADD = $(ORACLE_LIBS)
+tests_accuracy_climb_CFLAGS = $(ORACLE_CFLAGS)
+tests_accuracy_climb_LDADD = $(ORACLE_LIBS)
 tests_accuracy_composites_CFLAGS = $(ORACLE_CFLAGS)
 tests_accuracy_composites_LDADD = tests/support/libsupport.la $(ORACLE_LIBS)
 tests_accuracy_dirichlet_rows_CFLAGS = $(ORACLE_CFLAGS)
@@ -46,6 +50,8 @@ tests_accuracy_distributions_CFLAGS = $(ORACLE_CFLAGS)
 tests_accuracy_distributions_LDADD = $(ORACLE_LIBS)
 tests_accuracy_gradients_CFLAGS = $(ORACLE_CFLAGS)
 tests_accuracy_gradients_LDADD = $(ORACLE_LIBS)
+tests_accuracy_hard_cases_CFLAGS = $(ORACLE_CFLAGS)
+tests_accuracy_hard_cases_LDADD = $(ORACLE_LIBS)
 tests_accuracy_method_switches_CFLAGS = $(ORACLE_CFLAGS)
 tests_accuracy_method_switches_LDADD = $(ORACLE_LIBS)
 tests_accuracy_oracle_self_test_CFLAGS = $(ORACLE_CFLAGS)

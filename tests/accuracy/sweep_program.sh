@@ -17,7 +17,7 @@ exits() {
 }
 
 depends_on_seed_alone() {
-    set -- beta_grad_a --dtype f64 --count 20
+    set -- beta_grad_a --dtype f64 --count 20 "$@"
     first=$(OMP_NUM_THREADS=1 sweep "$@" --seed 7) &&
         [ "$first" = "$(OMP_NUM_THREADS=3 sweep "$@" --seed 7)" ] &&
         [ "$first" != "$(sweep "$@" --seed 8)" ]
@@ -58,6 +58,12 @@ tap_check "--exhaustive takes a special function" exits 0 '^| digamma | bf16' \
 tap_check "a result past the bound gives status 1" exits 1 'past its bound' \
     softplus --dtype f32 --count 100 --bound 0.01
 tap_check "the table depends on the seed and not on the threads" depends_on_seed_alone
+tap_check "so does a climb's" depends_on_seed_alone --climb
+tap_check "a climb moves the parameters, and prints a test case" \
+    exits 1 '^| stanh(a = .*`{"stanh", SG_F32, .length = 1, ARGUMENTS(.*), .parameters = {.*}},` |$' \
+    stanh --climb --dtype f32 --count 2000 --bound 1
+tap_check "a climb takes rows" exits 0 '`{"dirichlet_backward", SG_F32, .length = ' \
+    dirichlet_backward --climb --dtype f32 --count 100 --length 2
 tap_check "the CSV has each sample, inside its ranges" writes_each_sample
 tap_check "an interrupted run leaves the old CSV and nothing else" interrupt_keeps_old_csv
 
@@ -82,6 +88,8 @@ no regime 'draws'|softplus --regime draws
 outside the domain|beta_grad_a --x 2:3
 outside the domain|beta_cdf --x 2:3
 outside the domain|dirichlet_entropy --a -1
+outside the bounded domain|lbeta --climb --a 1e12 --dtype f64
+--climb does not apply|softplus --climb --exhaustive
 no function 'lbeta.d_dx'|lbeta.d_dx
 such an --x does not apply|lbeta --x 1
 such an --x does not apply|gamma_kl --x 1
