@@ -13,9 +13,12 @@ static int list_bad_values(const operation *op, domain of, double *values)
     bool is_log = op->variate != SG_X;
     int count = 0;
     values[count++] = NAN;
-    if (of == SHAPE || of == SHAPE_OR_ZERO)
+    if (op->form == CALL_LBETA)
+        return count;
+    bool has_limits = op->form == CALL_GAMMA_CDF || op->form == CALL_BETA_CDF;
+    if ((of == SHAPE && !has_limits) || of == SHAPE_OR_ZERO)
         values[count++] = INFINITY;
-    if (of == SHAPE)
+    if (of == SHAPE && !has_limits)
         values[count++] = 0;
     if (of == SHAPE || of == SHAPE_OR_ZERO || (of != ANY_REAL && !is_log))
         values[count++] = -0.25;

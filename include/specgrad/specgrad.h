@@ -160,9 +160,12 @@ sg_status sg_tetragamma(const sg_context *ctx, const sg_tensor *x, const sg_tens
 
 /* From here to the activations, a call gives a value and its partial derivative in each argument.
  * Any output may be NULL, but not all, and work that only it needs is skipped. Shapes and rates are
- * positive and finite. */
+ * positive and finite, unless a call says otherwise. */
 
-/* log B(a, b) */
+/* log |B(a, b)|, for any a and b, as SciPy's betaln. It is +infinity where a or b is 0, -1, -2, ...
+ * or -infinity, except that whole a and b with 0 < b <= -a give the limit in a, and likewise in b.
+ * It is -infinity where a + b alone is such a pole. At a = infinity it is -infinity for b > 0,
+ * +infinity for b <= 0, and NaN for b = infinity. A derivative with no limit is NaN. */
 sg_status sg_lbeta(const sg_context *ctx, const sg_tensor *a, const sg_tensor *b,
                    const sg_tensor *value, const sg_tensor *d_da, const sg_tensor *d_db);
 
@@ -173,7 +176,9 @@ sg_status sg_digamma_difference(const sg_context *ctx, const sg_tensor *a, const
 
 /* CDFs -------------------------------------------------------------------------------------- */
 
-/* The regularised incomplete gamma and beta functions. The ends of the support give limits. */
+/* The regularised incomplete gamma and beta functions. The ends of the support give limits.
+ * So does a shape of 0 or infinity, in every output, as in SciPy. These have no single limit and
+ * give NaN: a = x = 0 and a = x = infinity for Gamma, a = b = 0 and a = b = infinity for Beta. */
 
 /* Of Gamma(a, 1). */
 sg_status sg_gamma_cdf(const sg_context *ctx, sg_tail tail, sg_variate variate, const sg_tensor *x,

@@ -38,7 +38,7 @@ static mpfr_prec_t precision_for(const call_description *c, const question *q)
         argument_kind kind = c->arguments[k].kind;
         bool is_shape = kind == ARGUMENT_SHAPE || kind == ARGUMENT_SHAPE_OR_ZERO;
         for (size_t i = 0; is_shape && i < q->length; i++) {
-            int exponent = q->arg[k][i] > 0 ? ilogb(q->arg[k][i]) : 0;
+            int exponent = q->arg[k][i] != 0 ? ilogb(q->arg[k][i]) : 0;
             highest = exponent > highest ? exponent : highest;
             lowest = exponent < lowest ? exponent : lowest;
         }

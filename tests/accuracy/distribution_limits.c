@@ -8,7 +8,9 @@
 
 #define INF INFINITY
 #define LOG_2 0.69314718055994531
+#define LOG_3 1.0986122886681098
 #define EULER 0.57721566490153286
+#define E1_OF_2 0.048900510708061120 /* the exponential integral */
 
 /* Marks an output whose limit is not checked. */
 #define ANY DBL_MAX
@@ -33,6 +35,22 @@ static const limit limits[] = {
     {"tetragamma", 1, {0}, {-INF}},     {"tetragamma", 1, {-0.0}, {INF}},
     {"tetragamma", 1, {-3}, {NAN}},     {"tetragamma", 1, {INF}, {0}},
     {"lbeta", 1, {1, 1}, {0, -1, -1}},
+    {"lbeta", 1, {0, 2}, {INF, -INF, 0}},
+    {"lbeta", 1, {2, -0.0}, {INF, 0, INF}},
+    {"lbeta", 1, {0, 0}, {INF, NAN, NAN}},
+    {"lbeta", 1, {-0.5, 1}, {LOG_2, 2, 2 * LOG_2}},
+    {"lbeta", 1, {-0.5, 0.5}, {-INF, NAN, NAN}},
+    {"lbeta", 1, {-0.5, -2.5}, {-INF, NAN, NAN}},
+    {"lbeta", 1, {-3, 0.5}, {INF, NAN, ANY}},
+    {"lbeta", 1, {-3, 2}, {-LOG_2 - LOG_3, 5.0 / 6, NAN}},
+    {"lbeta", 1, {3, -3}, {-LOG_3, NAN, 11.0 / 6}},
+    {"lbeta", 1, {-3, 4}, {INF, NAN, 11.0 / 6}},
+    {"lbeta", 1, {-3, -2}, {INF, ANY, ANY}},
+    {"lbeta", 1, {INF, 2}, {-INF, 0, -INF}},
+    {"lbeta", 1, {-0.5, INF}, {INF, -INF, 0}},
+    {"lbeta", 1, {INF, 0}, {INF, 0, -INF}},
+    {"lbeta", 1, {INF, INF}, {NAN, NAN, NAN}},
+    {"lbeta", 1, {-INF, 2}, {INF, NAN, NAN}},
     {"digamma_difference", 1, {1, 0}, {0, 0, 1.6449340668482264}},
 
     {"gamma_log_grad", 1, {-INF, 2}, {INF}},
@@ -75,6 +93,41 @@ static const limit limits[] = {
     {"beta_cdf_from_log", 1, {INF, 0.5, 0.5}, {1, 0, 0, 0}},
     {"beta_log_cdf_from_log", 1, {-INF, 1, 2}, {-INF, 1, -INF, 0.5}},
     {"beta_log_sf_from_log", 1, {INF, 1, 2}, {-INF, -2, 1.5, -INF}},
+
+    /* A shape of 0 or infinity leaves a point mass. */
+    {"gamma_cdf", 1, {2, 0}, {1, 0, -E1_OF_2}},
+    {"gamma_sf", 1, {2, -0.0}, {0, 0, E1_OF_2}},
+    {"gamma_log_cdf", 1, {2, 0}, {0, 0, -E1_OF_2}},
+    {"gamma_log_sf", 1, {2, 0}, {-INF, -1.3837818999945845, INF}},
+    {"gamma_cdf_from_log", 1, {-1024, 0}, {1, 0, EULER - 1024}},
+    {"gamma_cdf", 1, {INF, 0}, {1, 0, 0}},
+    {"gamma_cdf", 1, {0, 0}, {NAN, NAN, NAN}},
+    {"gamma_cdf", 1, {0, INF}, {0, 0, 0}},
+    {"gamma_sf", 1, {2, INF}, {1, 0, 0}},
+    {"gamma_log_cdf", 1, {2, INF}, {-INF, INF, -INF}},
+    {"gamma_log_sf_from_log", 1, {1024, INF}, {0, 0, 0}},
+    {"gamma_cdf", 1, {INF, INF}, {NAN, NAN, NAN}},
+    {"gamma_sf_from_log", 1, {-INF, 0}, {NAN, NAN, NAN}},
+    {"beta_cdf", 1, {0.25, 0, 1}, {1, 0, -2 * LOG_2, 0}},
+    {"beta_sf", 1, {0.75, 1, 0}, {1, 0, 0, -2 * LOG_2}},
+    {"beta_log_sf", 1, {0.25, 0, 1}, {-INF, -2 / LOG_2, INF, ANY}},
+    {"beta_log_cdf_from_log", 1, {0, 1, 0}, {-INF, 0.5 / LOG_2, ANY, INF}},
+    {"beta_cdf", 1, {0.25, INF, 2}, {0, 0, 0, 0}},
+    {"beta_log_cdf", 1, {0.25, INF, 2}, {-INF, INF, -2 * LOG_2, INF}},
+    {"beta_log_sf", 1, {0.75, 0, INF}, {-INF, -INF, INF, -2 * LOG_2}},
+    {"beta_cdf", 1, {0.5, INF, 0}, {0, 0, 0, 0}},
+    {"beta_cdf", 1, {0, 0, 2}, {0, INF, 0, 0}},
+    {"beta_cdf", 1, {0, 1, INF}, {0, INF, 0, 0}},
+    {"beta_cdf", 1, {0, 2, INF}, {0, 0, 0, 0}},
+    {"beta_cdf", 1, {1, 2, 0}, {1, INF, 0, 0}},
+    {"beta_cdf", 1, {1, 0, 2}, {1, 0, 0, 0}},
+    {"beta_log_cdf_from_log", 1, {-INF, 0, 2}, {-INF, 0, -INF, 0}},
+    {"beta_log_sf_from_log", 1, {INF, INF, 2}, {-INF, -2, 0, -INF}},
+    {"beta_cdf", 1, {0.5, 0, 0}, {NAN, NAN, NAN, NAN}},
+    {"beta_cdf", 1, {0, INF, INF}, {NAN, NAN, NAN, NAN}},
+    {"beta_cdf", 1, {1.5, 0, 2}, {NAN, NAN, NAN, NAN}},
+    {"beta_cdf", 1, {0.5, 0, -1}, {NAN, NAN, NAN, NAN}},
+    {"beta_cdf", 1, {0.5, NAN, INF}, {NAN, NAN, NAN, NAN}},
 
     {"gamma_log_prob", 1, {0, 0.5, 2}, {INF, -INF, -INF, 0.25}},
     {"gamma_log_prob", 1, {0, 1, 2}, {LOG_2, -2, -INF, 0.5}},
@@ -173,6 +226,9 @@ static bool is_bad(const subject *s, int argument, double value)
     if (isnan(value)) {
         return true;
     }
+    if (s->call == CALL_LBETA) {
+        return false;
+    }
     switch (c->arguments[argument].kind) {
     case ARGUMENT_REAL:
         return false;
@@ -185,7 +241,7 @@ static bool is_bad(const subject *s, int argument, double value)
     case ARGUMENT_SHAPE_OR_ZERO:
         return value < 0 || isinf(value);
     default:
-        return value <= 0 || isinf(value);
+        return c->topic == TOPIC_TAIL ? value < 0 : value <= 0 || isinf(value);
     }
 }
 

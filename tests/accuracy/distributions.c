@@ -46,6 +46,36 @@ static void check_long_row(const char *name)
     check_bound(&s, &t.worst, "on a long row");
 }
 
+/* Near a whole number or anywhere, and tiny or huge. */
+static double draw_signed_shape(const float_format *f, random_state *rng)
+{
+    double size = random_log_uniform(rng, 1e-8, 1e9);
+    if (random_one_in(rng, 2)) {
+        double offset = random_log_uniform(rng, 1e-14, 0.5);
+        size = (double)random_integer(rng, 0, 6) + (random_one_in(rng, 2) ? offset : -offset);
+    }
+    return format_round(f, random_one_in(rng, 3) ? size : -size);
+}
+
+static void check_negative_lbeta(sg_dtype dtype)
+{
+    subject s = subject_named("lbeta", dtype);
+    random_state rng = random_seeded(1);
+    column_set in = allocate_columns(1000);
+    for (size_t i = 0; i < in.length;) {
+        double a = in.at[0][i] = draw_signed_shape(s.format, &rng);
+        double b = in.at[1][i] = draw_signed_shape(s.format, &rng);
+        bool is_pole = (a <= 0 && a == rint(a)) || (b <= 0 && b == rint(b));
+        i += fmin(a, b) < 0 && !is_pole;
+    }
+    sample_list samples = measure_call(&s, &in);
+    tally t = {0};
+    tally_add(&t, samples.at, samples.count);
+    check_bound(&s, &t.worst, "at negative arguments");
+    free(samples.at);
+    free_columns(&in);
+}
+
 /* The worst inputs that long sweeps have found. A row's arguments follow one another. */
 static const struct {
     const char *name;
@@ -110,6 +140,8 @@ int main(void)
     check_long_row("dirichlet_log_prob_from_log");
     check_long_row("dirichlet_entropy");
     check_long_row("dirichlet_kl");
+    check_negative_lbeta(SG_F32);
+    check_negative_lbeta(SG_F64);
     for (size_t k = 0; k < COUNT_OF(hard_cases); k++) {
         check_hard_case(k);
     }

@@ -93,14 +93,42 @@ void answer_tetragamma(const question *q)
     give(q, 0, 0, value, window);
 }
 
+/* The sizes of what reflecting lgamma at z adds to log B. */
+static big reflection_terms(big z)
+{
+    if (!big_below(z, 0) || mpfr_integer_p(z)) {
+        return big_of(0);
+    }
+    big sine = big_fn(mpfr_sin, big_mul(big_pi(), big_fn(mpfr_frac, z)));
+    return big_add(big_abs(big_log(big_abs(sine))), big_abs(big_log(big_neg(z))));
+}
+
+static big mirrored_digamma(big z)
+{
+    return big_digamma(big_below(z, 0) ? big_plus(1, big_neg(z)) : z);
+}
+
+static void give_lbeta_slope(const question *q, int output, big a, big n)
+{
+    big window = NULL;
+    if (big_below(a, 0) || big_below(n, 0)) {
+        window = big_plus(1, big_abs(big_sub(mirrored_digamma(a), mirrored_digamma(n))));
+    }
+    give(q, output, 0, big_sub(big_digamma(a), big_digamma(n)), window);
+}
+
+/* Neither argument may be a pole. */
 void answer_lbeta(const question *q)
 {
     big a = argument(q, 0);
     big b = argument(q, 1);
-    big digamma_n = big_digamma(big_add(a, b));
-    give(q, 0, 0, big_lbeta(a, b), big_of(2));
-    give(q, 1, 0, big_sub(big_digamma(a), digamma_n), NULL);
-    give(q, 2, 0, big_sub(big_digamma(b), digamma_n), NULL);
+    big n = big_add(a, b);
+    big value = big_sub(big_add(big_fn(log_size_of_gamma, a), big_fn(log_size_of_gamma, b)),
+                        big_fn(log_size_of_gamma, n));
+    big terms = big_add(big_add(reflection_terms(a), reflection_terms(b)), reflection_terms(n));
+    give(q, 0, 0, value, big_plus(2, terms));
+    give_lbeta_slope(q, 1, a, n);
+    give_lbeta_slope(q, 2, b, n);
 }
 
 void answer_digamma_difference(const question *q)

@@ -15,10 +15,15 @@ SG_IMPL_FN bool FN(is_log_tail)(sg_tail tail)
     return tail == SG_LOG_CDF || tail == SG_LOG_SF;
 }
 
+SG_IMPL_FN bool FN(is_lower_tail)(sg_tail tail)
+{
+    return tail == SG_CDF || tail == SG_LOG_CDF;
+}
+
 SG_IMPL_SHARED_FN FN(answer)
     FN(answer_of)(FN(tail_mass) near, mask lower, real log_density, sg_tail tail)
 {
-    bool wants_lower = tail == SG_CDF || tail == SG_LOG_CDF;
+    bool wants_lower = FN(is_lower_tail)(tail);
     real mass = FN(exponential)(near.log);
     real complement = K(0) - FN(expm1_nonpositive)(near.log);
 
@@ -62,6 +67,53 @@ SG_IMPL_FN real FN(slope_in_draw)(const FN(answer) *got, real jacobian, real p, 
                   FN(join)(FN(over)(got->slope, FN(split)(jacobian))));
 }
 
+/* All the mass goes to one end of the support as that end's own shape goes to 0, or the other shape
+ * to infinity. The lower end's own shape is a. */
+typedef struct {
+    bool is_lower;
+    mask own_is_zero, other_is_infinite;
+    mask draw_is_there;
+    real decay; /* the slope of the empty tail's log in an infinite shape */
+} FN(point_mass);
+
+/* The shape at which a limit is evaluated. The empty tail is proportional to a shape this small, so
+ * the slopes that stay finite have converged. No limit depends on what stands for infinity. */
+SG_IMPL_FN real FN(stand_in_shape)(real shape, real other, real held)
+{
+    real reach = K(1) + select(abs(held) < K(INFINITY), abs(held), K(0));
+    real tiny = mul(K(0x1p-70), min(K(1), other)) / reach;
+    return select(shape == K(0), tiny, select(shape == K(INFINITY), K(1), shape));
+}
+
+/* The limits, from f at the shapes that stand in. */
+SG_IMPL_FN FN(graded) FN(at_point_mass)(FN(graded) f, FN(point_mass) end, sg_impl_request request)
+{
+    int own = end.is_lower ? 1 : 2;
+    int other = end.is_lower ? 2 : 1;
+    bool is_log = FN(is_log_tail)(request.tail);
+    bool is_empty = FN(is_lower_tail)(request.tail) != end.is_lower;
+    FN(graded) limit = FN(graded_zero)();
+    if (is_empty && is_log) {
+        real steep = end.is_lower ? K(-INFINITY) : K(INFINITY);
+        limit.value = K(-INFINITY);
+        limit.slope[0] = select(end.other_is_infinite, steep, f.slope[0]);
+        limit.slope[own] = K(INFINITY);
+        limit.slope[other] = select(end.other_is_infinite, end.decay, f.slope[other]);
+    } else {
+        limit.value = is_empty || is_log ? K(0) : K(1);
+        limit.slope[own] = select(end.other_is_infinite, K(0), f.slope[own]);
+    }
+
+    /* At the end itself the value is the same for all shapes, and a density is 0 or infinite. */
+    FN(graded) there = f;
+    there.slope[other] = K(0);
+    there.slope[0] = request.variate == SG_X
+                         ? select(f.slope[0] == K(0), K(0), mul(f.slope[0], K(INFINITY)))
+                         : select(end.own_is_zero, K(0), f.slope[0]);
+    limit = FN(graded_select)(end.draw_is_there, there, limit);
+    return FN(graded_select)(end.own_is_zero | end.other_is_infinite, limit, f);
+}
+
 SG_IMPL_FN FN(tail) FN(gamma_tail)(const FN(point) *at, mask lower)
 {
     FN(tail) t;
@@ -78,7 +130,7 @@ SG_IMPL_FN FN(tail) FN(gamma_tail)(const FN(point) *at, mask lower)
     return t;
 }
 
-SG_IMPL_SHARED_FN FN(graded) FN(gamma_cdf)(real x, real a, sg_impl_request request)
+SG_IMPL_SHARED_FN FN(graded) FN(proper_gamma_cdf)(real x, real a, sg_impl_request request)
 {
     mask valid = FN(is_gamma_draw)(x, request.variate) & FN(is_positive_finite)(a);
     a = FN(invertible_shape)(a);
@@ -110,6 +162,25 @@ SG_IMPL_SHARED_FN FN(graded) FN(gamma_cdf)(real x, real a, sg_impl_request reque
         f.slope[1] = select(overflowed, from_mean.log_ratio - FN(digamma_remainder)(a), f.slope[1]);
     }
     return FN(graded_if)(valid, f);
+}
+
+SG_IMPL_SHARED_FN FN(graded) FN(limiting_gamma_cdf)(real x, real a, sg_impl_request request)
+{
+    FN(graded) f = FN(proper_gamma_cdf)(x, FN(stand_in_shape)(a, K(1), x), request);
+    mask never = K(0) > K(0);
+    mask at_zero = x == (request.variate == SG_X ? K(0) : K(-INFINITY));
+    mask at_infinity = x == K(INFINITY);
+    FN(point_mass) lower = {true, a == K(0), never, never, K(0)};
+    FN(point_mass) upper = {false, never, a == K(INFINITY), never, K(-INFINITY)};
+    f = FN(at_point_mass)(FN(at_point_mass)(f, lower, request), upper, request);
+    mask ambiguous = (lower.own_is_zero & at_zero) | (upper.other_is_infinite & at_infinity);
+    return FN(graded_if)(FN(is_gamma_draw)(x, request.variate) & invert(ambiguous), f);
+}
+
+SG_IMPL_FN FN(graded) FN(gamma_cdf)(real x, real a, sg_impl_request request)
+{
+    return any(invert(FN(is_positive_finite)(a))) ? FN(limiting_gamma_cdf)(x, a, request)
+                                                  : FN(proper_gamma_cdf)(x, a, request);
 }
 
 SG_IMPL_FN mask FN(within_series_reach)(real s, real q)
@@ -161,7 +232,7 @@ SG_IMPL_FN real FN(beta_pathwise)(real x, real y, real log_x, real a, real b, ma
                   : FN(shared_beta_logit_grad)(x, y, log_x, a, b, live);
 }
 
-SG_IMPL_SHARED_FN FN(graded) FN(beta_cdf)(real held, real a, real b, sg_impl_request request)
+SG_IMPL_SHARED_FN FN(graded) FN(proper_beta_cdf)(real held, real a, real b, sg_impl_request request)
 {
     mask valid = FN(is_beta_draw)(held, request.variate) & FN(both_positive_finite)(a, b);
     a = FN(summable_shape)(a);
@@ -197,4 +268,26 @@ SG_IMPL_SHARED_FN FN(graded) FN(beta_cdf)(real held, real a, real b, sg_impl_req
         f.slope[2] = FN(slope_times)(&got, h, draw.log_y, b);
     }
     return FN(graded_if)(valid, f);
+}
+
+SG_IMPL_SHARED_FN FN(graded)
+    FN(limiting_beta_cdf)(real held, real a, real b, sg_impl_request request)
+{
+    FN(graded) f = FN(proper_beta_cdf)(held, FN(stand_in_shape)(a, b, held),
+                                       FN(stand_in_shape)(b, a, held), request);
+    FN(proportion) draw = FN(proportion_of)(held, request.variate);
+    FN(point_mass) lower = {true, a == K(0), b == K(INFINITY), draw.log_x == K(-INFINITY),
+                            draw.log_y};
+    FN(point_mass) upper = {false, b == K(0), a == K(INFINITY), draw.log_y == K(-INFINITY),
+                            draw.log_x};
+    f = FN(at_point_mass)(FN(at_point_mass)(f, lower, request), upper, request);
+    mask ambiguous = (a == b) & invert(FN(is_positive_finite)(a));
+    mask valid = FN(is_beta_draw)(held, request.variate) & (a >= K(0)) & (b >= K(0));
+    return FN(graded_if)(valid & invert(ambiguous), f);
+}
+
+SG_IMPL_FN FN(graded) FN(beta_cdf)(real held, real a, real b, sg_impl_request request)
+{
+    return any(invert(FN(both_positive_finite)(a, b))) ? FN(limiting_beta_cdf)(held, a, b, request)
+                                                       : FN(proper_beta_cdf)(held, a, b, request);
 }

@@ -20,6 +20,15 @@ SG_IMPL_FN FN(graded) FN(graded_if)(mask valid, FN(graded) f)
     return f;
 }
 
+SG_IMPL_FN FN(graded) FN(graded_select)(mask condition, FN(graded) chosen, FN(graded) otherwise)
+{
+    chosen.value = select(condition, chosen.value, otherwise.value);
+    SG_IMPL_UNROLL
+    for (int i = 0; i < SG_IMPL_COUNT(chosen.slope); i++)
+        chosen.slope[i] = select(condition, chosen.slope[i], otherwise.slope[i]);
+    return chosen;
+}
+
 SG_IMPL_FN mask FN(both_positive_finite)(real a, real b)
 {
     return FN(is_positive_finite)(a) & FN(is_positive_finite)(b);
