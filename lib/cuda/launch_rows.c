@@ -1,5 +1,5 @@
-/* The operations of row_operations.h: one launch if each row goes to one team, and otherwise one
- * for each stage. */
+/* The operations of row_operations.h: one launch if each row goes to one team, as it does without
+ * scratch memory, and otherwise one for each stage. */
 #include "lib/cuda/launch.h"
 #include "lib/cuda/runtime.h"
 #include "lib/error.h"
@@ -19,7 +19,7 @@ static sg_status launch(const sg_context *ctx, kernel launched, row_stage stage,
 static sg_status launch_on_cut_rows(const sg_context *ctx, kernel launched, tiling subtrees,
                                     row_arguments *arguments)
 {
-    tiling whole = tile_rows(subtrees.rows, subtrees.width, subtrees.width);
+    tiling whole = whole_rows(&subtrees);
     tiling pieces = tile_rows(subtrees.rows, subtrees.width, COMPONENTS_PER_WARP);
     TRY(launch(ctx, launched, ROW_SUMMARISE_SPANS, subtrees, arguments));
     TRY(launch(ctx, launched, ROW_MERGE_SPANS, whole, arguments));
@@ -43,12 +43,14 @@ sg_status sg_impl_cuda_launch_rows(const sg_context *ctx, const row_job *job)
         .tensors = sg_impl_cuda_layout(plan),
     };
     kernel launched = sg_impl_cuda_row_kernel(job->op, plan->has_f64);
-    if (tiles.spans == 1)
-        return launch(ctx, launched, ROW_WHOLE, tiles, &arguments);
-
     void *scratch = NULL;
     int64_t summaries = tiles.rows + tiles.rows * tiles.spans;
-    TRY(sg_impl_cuda_allocate(ctx, (size_t)(summaries * counts.parts) * sizeof(double), &scratch));
+    if (tiles.spans > 1)
+        TRY(sg_impl_cuda_allocate(ctx, (size_t)(summaries * counts.parts) * sizeof(double),
+                                  &scratch));
+    if (scratch == NULL)
+        return launch(ctx, launched, ROW_WHOLE, whole_rows(&tiles), &arguments);
+
     arguments.of_rows = scratch;
     arguments.of_spans = arguments.of_rows + tiles.rows * counts.parts;
     return sg_impl_cuda_release(ctx, scratch, launch_on_cut_rows(ctx, launched, tiles, &arguments));

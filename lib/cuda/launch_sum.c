@@ -1,4 +1,5 @@
-/* Sums: one kernel if each sum goes to one warp, and otherwise two. */
+/* Sums: one kernel if each sum goes to one warp, as it does without scratch memory, and otherwise
+ * two. */
 #include "lib/cuda/launch.h"
 #include "lib/cuda/runtime.h"
 #include "lib/error.h"
@@ -22,13 +23,15 @@ sg_status sg_impl_cuda_launch_sum(const sg_context *ctx, const sum_plan *plan)
         return launch(ctx, SUM_NO_TERMS, plan->sums.size, &arguments);
 
     tiling tiles = tile_for_sums(plan->sums.size, plan->length);
-    arguments.tiles = tiles;
     arguments.terms = sg_impl_cuda_layout(&plan->terms);
-    if (tiles.spans == 1)
-        return launch(ctx, SUM_WHOLE_ROWS, threads_for_tiles(&tiles), &arguments);
-
     void *scratch = NULL;
-    TRY(sg_impl_cuda_allocate(ctx, (size_t)(tiles.rows * tiles.spans) * sizeof(double), &scratch));
+    if (tiles.spans > 1)
+        TRY(sg_impl_cuda_allocate(ctx, (size_t)(tiles.rows * tiles.spans) * sizeof(double),
+                                  &scratch));
+    arguments.tiles = scratch != NULL ? tiles : whole_rows(&tiles);
+    if (scratch == NULL)
+        return launch(ctx, SUM_WHOLE_ROWS, threads_for_tiles(&arguments.tiles), &arguments);
+
     arguments.of_spans = scratch;
     return sg_impl_cuda_release(ctx, scratch, launch_on_cut_rows(ctx, &arguments));
 }

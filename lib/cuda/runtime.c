@@ -3,6 +3,7 @@
 #include "lib/error.h"
 
 #include <cuda_runtime_api.h>
+#include <stdatomic.h>
 
 /* Errors come from return values alone, so one that the caller has left unread is neither taken
  * for ours nor cleared. Ours are cleared, lest the caller take them for its own. */
@@ -157,9 +158,72 @@ sg_status sg_impl_cuda_launch(const sg_context *ctx, kernel launched, int64_t th
                    "launch a kernel");
 }
 
+/* Scratch memory ---------------------------------------------------------------------------- */
+
+/* The default pool gives its memory back at each synchronisation, and its settings are the
+ * program's. So each device gets a pool of the library's own, which lasts as long as the process.
+ */
+enum { MAX_POOLED_DEVICES = 256 };
+static _Atomic(cudaMemPool_t) pools[MAX_POOLED_DEVICES];
+
+static sg_status checked_unless_lacking(cudaError_t error, const char *action)
+{
+    if (error != cudaErrorMemoryAllocation && error != cudaErrorNotSupported)
+        return checked(error, action);
+    (void)cudaGetLastError();
+    return SG_OK;
+}
+
+static cudaError_t create_pool(int device)
+{
+    int has_pools = 0;
+    cudaError_t error = cudaDeviceGetAttribute(&has_pools, cudaDevAttrMemoryPoolsSupported, device);
+    if (error != cudaSuccess || !has_pools)
+        return error;
+
+    const struct cudaMemPoolProps properties = {
+        .allocType = cudaMemAllocationTypePinned,
+        .location = {.type = cudaMemLocationTypeDevice, .id = device},
+    };
+    cudaMemPool_t created = NULL;
+    error = cudaMemPoolCreate(&created, &properties);
+    if (error != cudaSuccess)
+        return error;
+
+    uint64_t kept_bytes = UINT64_MAX;
+    cudaMemPool_t absent = NULL;
+    error = cudaMemPoolSetAttribute(created, cudaMemPoolAttrReleaseThreshold, &kept_bytes);
+    if (error != cudaSuccess || !atomic_compare_exchange_strong(&pools[device], &absent, created))
+        (void)cudaMemPoolDestroy(created);
+    return error;
+}
+
+/* A capture in global mode, on any thread, forbids creating a pool, and is ruined by the attempt.
+ * Relaxing it is safe, since the pool is no part of the graph. */
+static sg_status create_pool_beside_captures(int device)
+{
+    enum cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
+    TRY(checked(cudaThreadExchangeStreamCaptureMode(&mode), "relax the capture mode"));
+    sg_status status = checked_unless_lacking(create_pool(device), "create a memory pool");
+    return cleaned_up(status, cudaThreadExchangeStreamCaptureMode(&mode),
+                      "restore the capture mode");
+}
+
 sg_status sg_impl_cuda_allocate(const sg_context *ctx, size_t bytes, void **scratch)
 {
-    return checked(cudaMallocAsync(scratch, bytes, ctx->stream), "allocate scratch memory");
+    *scratch = NULL;
+    if (ctx->device >= MAX_POOLED_DEVICES)
+        return SG_OK;
+    if (pools[ctx->device] == NULL)
+        TRY(create_pool_beside_captures(ctx->device));
+    cudaMemPool_t pool = pools[ctx->device];
+    if (pool == NULL)
+        return SG_OK;
+
+    void *taken = NULL;
+    cudaError_t error = cudaMallocFromPoolAsync(&taken, bytes, pool, ctx->stream);
+    *scratch = error == cudaSuccess ? taken : NULL;
+    return checked_unless_lacking(error, "allocate scratch memory");
 }
 
 sg_status sg_impl_cuda_release(const sg_context *ctx, void *scratch, sg_status status)

@@ -22,7 +22,8 @@ sg_status sg_impl_cuda_check_memory(const sg_context *ctx, const iteration_plan 
 sg_status sg_impl_cuda_launch(const sg_context *ctx, kernel launched, int64_t threads,
                               void *arguments);
 
-/* Scratch memory, in the stream's order. Releasing returns `status` or else its own failure. */
+/* Scratch memory, in the stream's order. It is NULL, which is no failure, where the device has no
+ * pools or no memory. Releasing returns `status` or else its own failure. */
 sg_status sg_impl_cuda_allocate(const sg_context *ctx, size_t bytes, void **scratch);
 sg_status sg_impl_cuda_release(const sg_context *ctx, void *scratch, sg_status status);
 

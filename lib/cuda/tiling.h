@@ -31,6 +31,11 @@ static inline tiling tile_rows(int64_t rows, int64_t width, int64_t span)
     return tiles;
 }
 
+static inline tiling whole_rows(const tiling *tiles)
+{
+    return tile_rows(tiles->rows, tiles->width, tiles->width);
+}
+
 /* Spans that are subtrees of a row's sum. Rows are cut only to keep a large GPU busy, so if they
  * are cut at all, the spans number at most BUSY_WARPS. That bounds the scratch memory. */
 static inline tiling tile_for_sums(int64_t rows, int64_t width)

@@ -30,6 +30,7 @@ simulated_tests = \
 	tests/cuda/faults \
 	tests/cuda/huge_simulated \
 	tests/cuda/same_bits_simulated \
+	tests/cuda/scratch \
 	tests/cuda/streams_simulated \
 	tests/cuda/sums
 gpu_tests = tests/cuda/composites tests/cuda/huge tests/cuda/same_bits tests/cuda/streams
@@ -49,6 +50,8 @@ endif
 
 tests_cuda_faults_CPPFLAGS = $(SIMULATED_CPPFLAGS)
 tests_cuda_faults_LDADD = $(SIMULATED_LIBS)
+tests_cuda_scratch_CPPFLAGS = $(SIMULATED_CPPFLAGS)
+tests_cuda_scratch_LDADD = $(SIMULATED_LIBS)
 tests_cuda_sums_CPPFLAGS = $(SIMULATED_CPPFLAGS)
 tests_cuda_sums_LDADD = $(SIMULATED_LIBS)
 tests_cuda_no_device_LDADD = libspecgrad-cuda.la libspecgrad.la

@@ -66,7 +66,7 @@ static bool reports_every_failure(const mirrored_call *call)
         bool is_restored =
             machine.current_device == 1 || (!ran_through && strstr(sg_last_error(), "restore"));
         holds = is_reported && is_restored && machine.allocations == allocations &&
-                cudaGetLastError() == cudaSuccess;
+                machine.pools <= 1 && cudaGetLastError() == cudaSuccess;
         if (!holds)
             tap_diag("call %d failed, and gave %s: %s", failing, sg_status_string(status),
                      sg_last_error());
@@ -89,15 +89,6 @@ static void test_failures(random_state *rng)
         machine.last_error = cudaErrorUnknown;
         tap_ok(attempt(&call) == SG_OK && cudaGetLastError() == cudaErrorUnknown,
                "%s neither reports nor clears the caller's stale error", ops[i].name);
-
-        machine.is_out_of_memory = true;
-        sg_status status = attempt(&call);
-        if (operation_is_on_rows(&ops[i]))
-            tap_ok(refused(status, SG_NO_MEMORY, "scratch"), "%s names a lack of scratch memory",
-                   ops[i].name);
-        else
-            tap_ok(status == SG_OK, "an elementwise call allocates nothing");
-        machine.is_out_of_memory = false;
         MUST(cudaStreamSynchronize(NULL));
         mirror_free(&call);
     }

@@ -57,6 +57,7 @@ cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, in
         return machine_fails(cudaErrorInvalidDevice);
     const int values[] = {[cudaDevAttrComputeCapabilityMajor] = 7,
                           [cudaDevAttrComputeCapabilityMinor] = 5,
+                          [cudaDevAttrMemoryPoolsSupported] = !machine.has_no_pools,
                           [cudaDevAttrPageableMemoryAccess] = machine.reads_any_page};
     *value = values[attribute];
     return cudaSuccess;

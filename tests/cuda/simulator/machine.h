@@ -15,12 +15,17 @@ typedef struct {
     bool reads_any_page;
     bool has_peer_access;
     bool maps_pinned_memory_elsewhere;
-    bool is_out_of_memory;
+    bool has_no_pools;
+    bool pools_cannot_grow; /* as when another allocator holds all the memory */
 
     /* Read by tests. */
     int calls;
     int current_device;
     int allocations;
+    int pools;
+    int pool_growths; /* how often a pool has taken memory from the driver */
+    int captures;     /* in progress */
+    enum cudaStreamCaptureMode capture_mode;
     const char *last_kernel;
     cudaError_t last_error;
 } simulated_machine;
@@ -29,6 +34,12 @@ extern simulated_machine machine;
 
 /* Notes an error for cudaGetLastError, and returns it. */
 cudaError_t machine_fails(cudaError_t error);
+
+/* cudaFree gives it back to the pool. */
+cudaError_t allocate_from_pool(void **memory, size_t bytes, cudaMemPool_t pool);
+
+/* What a synchronisation does: pools that are idle give back what exceeds their threshold. */
+void trim_pools(void);
 
 /* Heads each runtime function that the library calls. */
 #define COUNT_CALL()                                                                               \

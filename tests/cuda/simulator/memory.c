@@ -17,9 +17,21 @@ typedef struct allocation {
     size_t bytes;
     enum cudaMemoryType type;
     int device;
+    cudaMemPool_t pool; /* or NULL */
 } allocation;
 
 static allocation *allocations;
+
+/* A pool only counts bytes, and grows by a step as the driver's do. */
+enum { POOL_STEP = 32 << 20 };
+
+struct pool {
+    struct pool *next;
+    int device;
+    uint64_t used, reserved, threshold;
+};
+
+static struct pool *pools;
 
 static void *obtain(size_t bytes)
 {
@@ -31,15 +43,16 @@ static void *obtain(size_t bytes)
     return start == MAP_FAILED ? NULL : start; /* NOLINT(performance-no-int-to-ptr) */
 }
 
-static cudaError_t allocate_as(enum cudaMemoryType type, void **memory, size_t bytes)
+static cudaError_t allocate_as(enum cudaMemoryType type, cudaMemPool_t pool, void **memory,
+                               size_t bytes)
 {
     allocation *made = malloc(sizeof *made);
-    *memory = made && !machine.is_out_of_memory ? obtain(bytes) : NULL;
+    *memory = made ? obtain(bytes) : NULL;
     if (*memory == NULL) {
         free(made);
         return machine_fails(cudaErrorMemoryAllocation);
     }
-    *made = (allocation){allocations, *memory, bytes, type, machine.current_device};
+    *made = (allocation){allocations, *memory, bytes, type, machine.current_device, pool};
     allocations = made;
     machine.allocations++;
     return cudaSuccess;
@@ -47,17 +60,17 @@ static cudaError_t allocate_as(enum cudaMemoryType type, void **memory, size_t b
 
 cudaError_t cudaMalloc(void **memory, size_t bytes)
 {
-    return allocate_as(cudaMemoryTypeDevice, memory, bytes);
+    return allocate_as(cudaMemoryTypeDevice, NULL, memory, bytes);
 }
 
 cudaError_t cudaMallocHost(void **memory, size_t bytes)
 {
-    return allocate_as(cudaMemoryTypeHost, memory, bytes);
+    return allocate_as(cudaMemoryTypeHost, NULL, memory, bytes);
 }
 
 cudaError_t cudaMallocManaged(void **memory, size_t bytes, __attribute__((unused)) unsigned flags)
 {
-    return allocate_as(cudaMemoryTypeManaged, memory, bytes);
+    return allocate_as(cudaMemoryTypeManaged, NULL, memory, bytes);
 }
 
 /* The link to the allocation that holds an address; it is NULL if none does. */
@@ -79,6 +92,8 @@ cudaError_t cudaFree(void *memory)
         free(memory);
     else
         munmap(memory, freed->bytes);
+    if (freed->pool)
+        freed->pool->used -= freed->bytes;
     machine.allocations--;
     *link = freed->next;
     free(freed);
@@ -105,4 +120,61 @@ cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes, c
         !machine.has_peer_access)
         attributes->devicePointer = NULL;
     return cudaSuccess;
+}
+
+cudaError_t cudaMemPoolCreate(cudaMemPool_t *pool, const struct cudaMemPoolProps *properties)
+{
+    COUNT_CALL();
+    if (machine.has_no_pools)
+        return machine_fails(cudaErrorNotSupported);
+    if (machine.captures > 0 && machine.capture_mode != cudaStreamCaptureModeRelaxed)
+        return machine_fails(cudaErrorStreamCaptureUnsupported);
+    *pool = malloc(sizeof **pool);
+    if (*pool == NULL)
+        return machine_fails(cudaErrorMemoryAllocation);
+    **pool = (struct pool){.next = pools, .device = properties->location.id};
+    pools = *pool;
+    machine.pools++;
+    return cudaSuccess;
+}
+
+cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool,
+                                    __attribute__((unused)) enum cudaMemPoolAttr attribute,
+                                    void *value)
+{
+    COUNT_CALL();
+    pool->threshold = *(const uint64_t *)value;
+    return cudaSuccess;
+}
+
+cudaError_t cudaMemPoolDestroy(cudaMemPool_t pool)
+{
+    struct pool **link = &pools;
+    while (*link != pool)
+        link = &(*link)->next;
+    *link = pool->next;
+    free(pool);
+    machine.pools--;
+    return cudaSuccess;
+}
+
+cudaError_t allocate_from_pool(void **memory, size_t bytes, cudaMemPool_t pool)
+{
+    if (pool->device != machine.current_device)
+        return machine_fails(cudaErrorInvalidDevice);
+    while (pool->used + bytes > pool->reserved) {
+        if (machine.pools_cannot_grow)
+            return machine_fails(cudaErrorMemoryAllocation);
+        pool->reserved += POOL_STEP;
+        machine.pool_growths++;
+    }
+    pool->used += bytes;
+    return allocate_as(cudaMemoryTypeDevice, pool, memory, bytes);
+}
+
+void trim_pools(void)
+{
+    for (struct pool *pool = pools; pool; pool = pool->next)
+        if (pool->used == 0 && pool->reserved > pool->threshold)
+            pool->reserved = 0;
 }

@@ -84,6 +84,7 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream)
         return machine_fails(cudaErrorUnknown);
     run(queue_of(stream));
     empty(queue_of(stream));
+    trim_pools();
     return cudaSuccess;
 }
 
@@ -123,10 +124,11 @@ cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t bytes,
     return enqueue(stream, (command){.kind = COPY, .memory = to, .source = from, .bytes = bytes});
 }
 
-cudaError_t cudaMallocAsync(void **memory, size_t bytes, UNUSED cudaStream_t stream)
+cudaError_t cudaMallocFromPoolAsync(void **memory, size_t bytes, cudaMemPool_t pool,
+                                    UNUSED cudaStream_t stream)
 {
     COUNT_CALL();
-    return cudaMalloc(memory, bytes);
+    return allocate_from_pool(memory, bytes, pool);
 }
 
 /* Frees even when it is made to fail, so that any leak is the caller's. */
@@ -137,8 +139,18 @@ cudaError_t cudaFreeAsync(void *memory, cudaStream_t stream)
     return cudaSuccess;
 }
 
+cudaError_t cudaThreadExchangeStreamCaptureMode(enum cudaStreamCaptureMode *mode)
+{
+    COUNT_CALL();
+    enum cudaStreamCaptureMode previous = machine.capture_mode;
+    machine.capture_mode = *mode;
+    *mode = previous;
+    return cudaSuccess;
+}
+
 cudaError_t cudaStreamBeginCapture(cudaStream_t stream, UNUSED enum cudaStreamCaptureMode mode)
 {
+    machine.captures++;
     return cudaStreamCreateWithFlags(&stream->capture, 0);
 }
 
@@ -154,6 +166,7 @@ cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph)
 {
     *graph = stream->capture;
     stream->capture = NULL;
+    machine.captures--;
     return cudaSuccess;
 }
 
