@@ -29,6 +29,7 @@ SG_IF_DEFINED([whether $CC is GCC], [], [defined __GNUC__ && !defined __clang__]
   [sg_gcc=yes], [sg_gcc=no])
 AM_CONDITIONAL([CC_IS_GCC], [test $sg_gcc = yes])
 SG_INSTRUCTION_SETS
+SG_STACK_CLASH_PROTECTION
 
 AC_ARG_ENABLE([werror],
   [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])
@@ -43,6 +44,7 @@ AC_SUBST([WARNING_NVCCFLAGS])
 AC_SEARCH_LIBS([fma], [m], [], [AC_MSG_ERROR([the C library has no fma])])
 AS_CASE([$LIBS], [*-lm*], [], [LIBS="-lm $LIBS"])
 AC_SEARCH_LIBS([pthread_create], [pthread], [], [AC_MSG_ERROR([POSIX threads are required])])
+AC_SEARCH_LIBS([dlopen], [dl])
 AC_OPENMP
 AS_IF([test -n "$OPENMP_CFLAGS"], [sg_openmp=yes], [
   sg_openmp="no: every call runs on one thread"

@@ -112,16 +112,18 @@ libspecgrad_la_SOURCES = \
 	lib/cpu/grouping.c lib/cpu/grouping.h \
 	lib/cpu/kernels.h \
 	lib/cpu/operands.c lib/cpu/operands.h \
+	lib/cpu/process.c lib/cpu/process.h \
 	lib/cpu/rows.c \
 	lib/cpu/sum.c \
-	lib/cpu/threads.c lib/cpu/threads.h
+	lib/cpu/threads.c lib/cpu/threads.h \
+	lib/cpu/workspace.c lib/cpu/workspace.h
 libspecgrad_la_CPPFLAGS = $(AM_CPPFLAGS)
 libspecgrad_la_CFLAGS = $(LIBRARY_CFLAGS) $(OPENMP_CFLAGS)
 libspecgrad_la_LDFLAGS = -version-info $(LIBRARY_VERSION_INFO) -no-undefined
 libspecgrad_la_LIBADD =
 
 # A bare 0.5 promotes a scalar float but not a vector, and the paths would differ.
-LIBRARY_CFLAGS = $(AM_CFLAGS) -Werror=double-promotion -fno-math-errno
+LIBRARY_CFLAGS = $(AM_CFLAGS) $(STACK_CFLAGS) -Werror=double-promotion -fno-math-errno
 
 # The kernels, once for each instruction set.
 

@@ -20,6 +20,18 @@ AC_DEFUN([SG_IF_DEFINED], [
   ]])], [$4], [$5])
 ])
 
+# SG_STACK_CLASH_PROTECTION
+# With it, a frame larger than a page cannot jump a stack's guard page. On AArch64, GCC must also
+# be told that the guard may be as small as 2^12 bytes.
+AC_DEFUN([SG_STACK_CLASH_PROTECTION], [
+  STACK_CFLAGS=
+  for sg_flag in -fstack-clash-protection --param=stack-clash-protection-guard-size=12; do
+    SG_IF_COMPILES([whether $CC takes $sg_flag], [-Werror $STACK_CFLAGS $sg_flag],
+      [AC_LANG_SOURCE([[extern int unused;]])], [STACK_CFLAGS="$STACK_CFLAGS $sg_flag"], [break])
+  done
+  AC_SUBST([STACK_CFLAGS])
+])
+
 # SG_REQUIRE_IEEE_ARITHMETIC
 # Accuracy and same bits both rest on every operation being rounded as written.
 AC_DEFUN([SG_REQUIRE_IEEE_ARITHMETIC], [

@@ -49,12 +49,15 @@ interface_programs = \
 	tests/conversions.paths \
 	tests/descriptor.paths \
 	tests/digests.paths \
+	tests/host_process \
 	tests/layouts.paths \
+	tests/no_memory \
 	tests/outputs.paths \
 	tests/overlap \
 	tests/refusals \
 	tests/rows.paths \
 	tests/same_bits.paths \
+	tests/stack.paths \
 	tests/streaming.paths \
 	tests/threads
 interface_scripts = tests/demo.sh tests/dispatch.sh tests/header.sh tests/symbols.sh
@@ -71,7 +74,17 @@ tests_layouts_paths_SOURCES = tests/layouts.c
 tests_outputs_paths_SOURCES = tests/outputs.c
 tests_rows_paths_SOURCES = tests/rows.c
 tests_same_bits_paths_SOURCES = tests/same_bits.c
+tests_stack_paths_SOURCES = tests/stack.c
+tests_stack_paths_CFLAGS = $(AM_CFLAGS) $(OPENMP_CFLAGS)
 tests_streaming_paths_SOURCES = tests/streaming.c
+
+# It loads the library and OpenMP itself, at the moments that it tests.
+tests_host_process_LDADD =
+tests_host_process_DEPENDENCIES = libspecgrad.la
+tests_host_process_CPPFLAGS = $(AM_CPPFLAGS) -DSTACK_CFLAGS='"$(STACK_CFLAGS)"'
+if ENABLE_SHARED
+tests_host_process_CPPFLAGS += -DSHARED_LIBRARY='".libs/libspecgrad.so"'
+endif
 
 check_PROGRAMS += $(interface_programs) tests/huge tests/support/print_cpu_path
 TESTS += $(interface_scripts) $(interface_programs)

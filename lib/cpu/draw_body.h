@@ -22,7 +22,10 @@
 static void FN(attempt_each)(const pending_draws *pending, uint64_t seed, uint32_t substream,
                              uint32_t attempt, double *restrict deviations)
 {
-    block_buffer angle, radial, verdict, t;
+    block_buffer angle, radial;
+    /* Each of these replaces the last value that is read in its place, to spare the stack. */
+    double *t = angle.f64;
+    double *verdict = deviations;
     int count = pending->count;
     FOR_VECTORS (i, count) {
         word index;
@@ -30,17 +33,16 @@ static void FN(attempt_each)(const pending_draws *pending, uint64_t seed, uint32
         FN(uniforms) u = FN(draw_uniforms)(seed, index, substream, attempt);
         PUT(&angle, i, u.angle);
         PUT(&radial, i, u.radial);
-        PUT(&verdict, i, u.verdict);
+        PUT(verdict, i, u.verdict);
     }
     FOR_VECTORS (i, count) {
         PUT(&radial, i, FN(logarithm_normal)(GET(&radial, i)));
-        PUT(&verdict, i, FN(logarithm_normal)(GET(&verdict, i)));
+        PUT(verdict, i, FN(logarithm_normal)(GET(verdict, i)));
     }
     FOR_VECTORS (i, count)
-        PUT(&t, i, FN(gamma_proposal)(GET(&pending->shape, i), GET(&angle, i), GET(&radial, i)));
+        PUT(t, i, FN(gamma_proposal)(GET(&pending->shape, i), GET(&angle, i), GET(&radial, i)));
     FOR_VECTORS (i, count)
-        PUT(deviations, i,
-            FN(gamma_verdict)(GET(&pending->shape, i), GET(&t, i), GET(&verdict, i)));
+        PUT(deviations, i, FN(gamma_verdict)(GET(&pending->shape, i), GET(t, i), GET(verdict, i)));
 }
 
 /* Moves the draws whose attempt failed to the front. Stale ones after them serve as padding. */

@@ -24,6 +24,5 @@ sg_status sg_impl_cpu_draw(const sg_context *ctx, const draw_job *job)
         .numbered_task = run_draws,
         .job = job,
     };
-    sg_impl_walk_blocks(ctx, &walk);
-    return SG_OK;
+    return sg_impl_walk_blocks(ctx, &walk);
 }

@@ -2,6 +2,7 @@
 #include "lib/cpu/cpu.h"
 #include "lib/cpu/operands.h"
 #include "lib/cpu/threads.h"
+#include "lib/error.h"
 #include "lib/tensor.h"
 
 static void run_plain(const void *opaque, int64_t count, const void *const *in, void *const *out)
@@ -83,8 +84,7 @@ sg_status sg_impl_cpu_elementwise(const sg_context *ctx, const elementwise_job *
     } else if (suits_streaming_kernel(job)) {
         walk.task = run_streaming;
     }
-    sg_impl_walk_blocks(ctx, &walk);
-    return SG_OK;
+    return sg_impl_walk_blocks(ctx, &walk);
 }
 
 static void run_composite(const void *opaque, int64_t count, const void *const *in,
@@ -113,6 +113,11 @@ static void run_composite(const void *opaque, int64_t count, const void *const *
 
 sg_status sg_impl_cpu_composite(const sg_context *ctx, const composite_job *job)
 {
+    /* A short cell needs none, but its biases' sums must not fail after it has written. */
+    workspace *unused = NULL;
+    if (job->kind == COMPOSITE_gru_backward)
+        TRY(sg_impl_own_workspace(&unused));
+
     const block_walk walk = {
         .plan = &job->plan,
         .dtype = job->in_f64 ? SG_F64 : SG_F32,
@@ -122,6 +127,5 @@ sg_status sg_impl_cpu_composite(const sg_context *ctx, const composite_job *job)
         .task = run_composite,
         .job = job,
     };
-    sg_impl_walk_blocks(ctx, &walk);
-    return SG_OK;
+    return sg_impl_walk_blocks(ctx, &walk);
 }

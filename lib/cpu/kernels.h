@@ -51,6 +51,9 @@ typedef struct {
  * vectors, so a column needs room for this many numbers past the count. */
 enum { MAX_ROW_LANES = 8 };
 
+/* The component step's outputs and terms are followed by this many columns for its own use. */
+enum { SPARE_ROW_COLUMNS = 7 };
+
 /* Merges each of the first `count` summaries with the one that lies `distance` further on. */
 typedef void row_merger(int count, int distance, void *const *columns);
 

@@ -43,15 +43,16 @@ static void run_task(const block_walk *walk, int64_t first, int64_t count, const
         walk->numbered_task(walk->job, first, count, in, out);
 }
 
-static void run_block(const walk_state *state, const block *place, int64_t first)
+static void run_block(const walk_state *state, const block *place, int64_t first, workspace *space)
 {
     const block_walk *walk = state->walk;
     const iteration_plan *plan = walk->plan;
     const operand *targets = plan->operands + plan->inputs;
     int64_t padded = (place->count + state->granule - 1) & -state->granule;
 
-    block_buffer sources[MAX_INPUTS];
-    block_buffer results[MAX_OUTPUTS];
+    _Static_assert((int)MAX_OPERANDS <= (int)WORKSPACE_BUFFERS, "a buffer for each operand");
+    block_buffer *results = space->buffers;
+    block_buffer *sources = results + MAX_OUTPUTS;
     const void *in[MAX_INPUTS];
     void *out[MAX_OUTPUTS];
     for (int i = 0; i < plan->inputs + walk->reads_prior; i++)
@@ -101,25 +102,27 @@ static int64_t choose_length(const walk_state *state, const block *place)
     return state->needs_buffers ? block_length(whole_vectors) : whole_vectors;
 }
 
-static void run_range(const void *opaque, int64_t begin, int64_t end)
+static void run_range(const void *opaque, int64_t begin, int64_t end, workspace *space)
 {
     const walk_state *state = opaque;
     block place;
     for (; begin < end; begin += place.count) {
         sg_impl_locate_block(&place, state->walk->plan, begin, end - begin);
         place.count = choose_length(state, &place);
-        run_block(state, &place, begin);
+        run_block(state, &place, begin, space);
     }
 }
 
-/* The whole of a dense plan that is shorter than a granule. Finding a block's place would take
- * longer than its work. */
+enum { FEW = 32 }; /* the longest granule */
+
+/* The whole of a dense plan that is shorter than a granule. Finding a block's place and a workspace
+ * would take longer than its work. */
 static void run_few(const block_walk *walk, int granule)
 {
     const iteration_plan *plan = walk->plan;
     size_t size = (size_t)dtype_size(walk->dtype);
-    block_buffer sources[MAX_INPUTS];
-    block_buffer results[MAX_OUTPUTS];
+    _Alignas(CACHE_LINE) double sources[MAX_INPUTS][FEW];
+    _Alignas(CACHE_LINE) double results[MAX_OUTPUTS][FEW];
     const void *in[MAX_INPUTS];
     void *out[MAX_OUTPUTS];
     for (int i = 0; i < plan->inputs + walk->reads_prior; i++) {
@@ -133,17 +136,18 @@ static void run_few(const block_walk *walk, int granule)
         memcpy(plan->operands[plan->inputs + i].data, out[i], (size_t)plan->size * size);
 }
 
-void sg_impl_walk_blocks(const sg_context *ctx, const block_walk *walk)
+sg_status sg_impl_walk_blocks(const sg_context *ctx, const block_walk *walk)
 {
     const iteration_plan *plan = walk->plan;
     bool is_plain = true;
     for (int i = 0; i < plan->inputs + plan->outputs; i++)
         is_plain &= plan->operands[i].dtype == walk->dtype && plan->operands[i].strides[0] == 1;
     walk_state state = {walk, sg_impl_kernels()->granule, walk->has_scratch || !is_plain};
-    if (is_plain && plan->ndim == 1 && plan->size < state.granule)
+    if (is_plain && plan->ndim == 1 && plan->size < state.granule && state.granule <= FEW) {
         run_few(walk, state.granule);
-    else if (walk->is_even)
-        sg_impl_parallel_evenly(ctx, plan->size, walk->grain, run_range, &state);
-    else
-        sg_impl_parallel_for(ctx, plan->size, walk->grain, run_range, &state);
+        return SG_OK;
+    }
+    if (walk->is_even)
+        return sg_impl_parallel_evenly(ctx, plan->size, walk->grain, run_range, &state);
+    return sg_impl_parallel_for(ctx, plan->size, walk->grain, run_range, &state);
 }

@@ -26,6 +26,6 @@ typedef struct {
     const void *job;
 } block_walk;
 
-void sg_impl_walk_blocks(const sg_context *ctx, const block_walk *walk);
+sg_status sg_impl_walk_blocks(const sg_context *ctx, const block_walk *walk);
 
 #endif

@@ -102,10 +102,8 @@ MAP(kernel_marginal_product, marginal_product, 3, 1, sizeof(double), 1)
 static void FN(pull_back)(kernel *describe, kernel *logit, int64_t count, const void *const *in,
                           void *const *out, const kernel_settings *settings)
 {
-    block_buffer buffers[MARGINAL_SIZE];
-    void *marginal[MARGINAL_SIZE];
-    for (int j = 0; j < MARGINAL_SIZE; j++)
-        marginal[j] = &buffers[j];
+    _Static_assert((int)MARGINAL_SIZE <= (int)SPARE_ROW_COLUMNS, "the driver has room");
+    void *const *marginal = out + 1;
     describe(count, in, marginal, settings);
     logit(count, (const void *const *)marginal, out, settings);
     const void *factors[] = {out[0], marginal[MARGINAL_FRACTION], marginal[MARGINAL_EXPONENT]};

@@ -3,6 +3,7 @@
 #include "lib/cpu/blocks.h"
 #include "lib/cpu/cpu.h"
 #include "lib/cpu/threads.h"
+#include "lib/error.h"
 #include "lib/sum_order.h"
 
 #include <stdlib.h>
@@ -23,6 +24,10 @@ typedef struct {
     iteration_plan values; /* the job's plan without its first axis */
 } row_work;
 
+enum { MAX_RESULTS = MAX_ROW_OUTPUTS + MAX_ROW_TERMS + SPARE_ROW_COLUMNS };
+_Static_assert(MAX_ROW_HELD + MAX_ROW_PARTS + MAX_RESULTS <= WORKSPACE_BUFFERS,
+               "a buffer for each column");
+
 /* Whole rows, or one chunk of a row. Component j of row r lies at j * rows + r in each column, so
  * that a step of the rows' sums is one pass over consecutive lanes, however short the rows. */
 typedef struct {
@@ -33,15 +38,15 @@ typedef struct {
     block place;
     void *held[MAX_ROW_HELD + MAX_ROW_PARTS];       /* followed by the summaries */
     void *summaries[MAX_ROW_PARTS + MAX_ROW_TERMS]; /* followed by the terms */
-    void *results[MAX_ROW_OUTPUTS + MAX_ROW_TERMS]; /* the outputs, then the terms */
+    void *results[MAX_RESULTS];                     /* the outputs, the terms, the spare columns */
     void **terms;
-    block_buffer buffers[MAX_ROW_HELD + MAX_ROW_PARTS + MAX_ROW_OUTPUTS + MAX_ROW_TERMS];
-    block_buffer spare;
+    block_buffer *buffers;
+    block_buffer *spare; /* the first of the spare columns */
 } batch;
 
-static void start_batch(batch *rows, row_counts counts)
+static void start_batch(batch *rows, row_counts counts, workspace *space)
 {
-    block_buffer *next = rows->buffers;
+    block_buffer *next = rows->buffers = space->buffers;
     for (int j = 0; j < counts.held; j++)
         rows->held[j] = next++;
     for (int j = 0; j < counts.parts; j++)
@@ -51,6 +56,9 @@ static void start_batch(batch *rows, row_counts counts)
     rows->terms = rows->results + counts.outputs;
     for (int j = 0; j < counts.terms; j++)
         rows->summaries[counts.parts + j] = rows->terms[j] = next++;
+    rows->spare = next;
+    for (int j = 0; j < SPARE_ROW_COLUMNS; j++)
+        rows->terms[counts.terms + j] = next++;
 }
 
 /* From `lines` runs of `length` to `length` runs of `lines`. The longer loop goes inside. */
@@ -154,8 +162,8 @@ static void finish_components(const row_work *work, batch *rows)
         if (target->data == NULL)
             continue;
         if (rows->rows > 1)
-            transpose(rows->results[j], rows->width, rows->rows, rows->spare.f64);
-        write_rounded(&rows->place, target, rows->rows > 1 ? rows->spare.f64 : rows->results[j]);
+            transpose(rows->results[j], rows->width, rows->rows, rows->spare->f64);
+        write_rounded(&rows->place, target, rows->rows > 1 ? rows->spare->f64 : rows->results[j]);
     }
     for (int j = 0; j < work->counts.terms && work->wants_value; j++)
         fold(rows, sg_impl_kernels()->rows->add_terms, &rows->terms[j]);
@@ -171,12 +179,12 @@ static void write_values(const row_work *work, void *const *sums, int64_t first,
     write_rounded(&place, &work->values.operands[0], values.f64);
 }
 
-static void run_short_rows(const void *opaque, int64_t begin, int64_t end)
+static void run_short_rows(const void *opaque, int64_t begin, int64_t end, workspace *space)
 {
     const row_work *work = opaque;
     int width = (int)work->job->plan.shape[0];
     batch rows;
-    start_batch(&rows, work->counts);
+    start_batch(&rows, work->counts, space);
     for (int64_t row = begin; row < end; row += rows.rows) {
         read_batch(work, work->steps->prepare, &rows, row * width,
                    block_length((end - row) * width) / width * width, width);
@@ -229,7 +237,9 @@ static void read_chunk(const row_pass *pass, batch *chunk, int64_t start, int co
     }
 }
 
-static subtotal join_subtotals(const row_pass *pass, subtotal earlier, subtotal later)
+/* This and run_chunk are not inlined, lest their arrays lie on the stack at every level. */
+__attribute__((noinline)) static subtotal join_subtotals(const row_pass *pass, subtotal earlier,
+                                                         subtotal later)
 {
     if (pass->summary != NULL) {
         for (int j = 0; j < MAX_ROW_TERMS; j++)
@@ -256,16 +266,11 @@ static subtotal first_of_each(void *const *columns, int count)
     return firsts;
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): the depth is the logarithm of the count */
-static subtotal run_subtree(const row_pass *pass, batch *chunk, int64_t start, int64_t count)
+__attribute__((noinline)) static subtotal run_chunk(const row_pass *pass, batch *chunk,
+                                                    int64_t start, int count)
 {
     const row_work *work = pass->work;
-    if (count > SUM_CHUNK) {
-        int64_t left = sum_span(count, 2);
-        subtotal earlier = run_subtree(pass, chunk, start, left);
-        return join_subtotals(pass, earlier, run_subtree(pass, chunk, start + left, count - left));
-    }
-    read_chunk(pass, chunk, start, (int)count);
+    read_chunk(pass, chunk, start, count);
     if (pass->summary == NULL) {
         summarise(work, chunk);
         return first_of_each(chunk->summaries, work->counts.parts);
@@ -274,11 +279,21 @@ static subtotal run_subtree(const row_pass *pass, batch *chunk, int64_t start, i
     return first_of_each(chunk->terms, work->counts.terms);
 }
 
-static void run_spans(const void *opaque, int64_t begin, int64_t end)
+/* NOLINTNEXTLINE(misc-no-recursion): the depth is the logarithm of the count */
+static subtotal run_subtree(const row_pass *pass, batch *chunk, int64_t start, int64_t count)
+{
+    if (count <= SUM_CHUNK)
+        return run_chunk(pass, chunk, start, (int)count);
+    int64_t left = sum_span(count, 2);
+    subtotal earlier = run_subtree(pass, chunk, start, left);
+    return join_subtotals(pass, earlier, run_subtree(pass, chunk, start + left, count - left));
+}
+
+static void run_spans(const void *opaque, int64_t begin, int64_t end, workspace *space)
 {
     const row_pass *pass = opaque;
     batch chunk;
-    start_batch(&chunk, pass->work->counts);
+    start_batch(&chunk, pass->work->counts, space);
     for (int j = 0; j < pass->work->counts.parts && pass->summary != NULL; j++) {
         *(double *)chunk.summaries[j] = pass->summary->parts[j];
         repeat(chunk.summaries[j], 1, BLOCK);
@@ -288,29 +303,40 @@ static void run_spans(const void *opaque, int64_t begin, int64_t end)
             pass, &chunk, pass->start + at, end - at < pass->span ? end - at : pass->span);
 }
 
-static subtotal run_pass(const sg_context *ctx, const row_work *work, int64_t row,
-                         const subtotal *summary, double *kept)
+/* Who takes a long row: a context's threads, or else this thread alone, in its workspace. */
+typedef struct {
+    const sg_context *ctx;
+    workspace *space;
+} row_crew;
+
+static sg_status run_pass(row_crew crew, const row_work *work, int64_t row, const subtotal *summary,
+                          double *kept, subtotal *total)
 {
     int64_t width = work->job->plan.shape[0];
     subtotal of_spans[MAX_SPANS];
     row_pass pass = {work, row * width, sum_span(width, MAX_SPANS), summary, of_spans, NULL};
     pass.kept = kept;
     int64_t grain = pass.span < GRADIENT_GRAIN ? GRADIENT_GRAIN : pass.span;
-    sg_impl_parallel_for(ctx, width, grain, run_spans, &pass);
+    if (crew.ctx != NULL)
+        TRY(sg_impl_parallel_for(crew.ctx, width, grain, run_spans, &pass));
+    else
+        run_spans(&pass, 0, width, crew.space);
 
     int64_t spans = (width + pass.span - 1) / pass.span;
     for (int64_t step = 1; step < spans; step *= 2)
         for (int64_t i = 0; i + step < spans; i += 2 * step)
             of_spans[i] = join_subtotals(&pass, of_spans[i], of_spans[i + step]);
-    return of_spans[0];
+    *total = of_spans[0];
+    return SG_OK;
 }
 
-static void run_long_row(const sg_context *ctx, const row_work *work, int64_t row, double *kept)
+static sg_status run_long_row(row_crew crew, const row_work *work, int64_t row, double *kept)
 {
-    subtotal summary = run_pass(ctx, work, row, NULL, kept);
-    subtotal terms = run_pass(ctx, work, row, &summary, kept);
+    subtotal summary, terms;
+    TRY(run_pass(crew, work, row, NULL, kept, &summary));
+    TRY(run_pass(crew, work, row, &summary, kept, &terms));
     if (!work->wants_value)
-        return;
+        return SG_OK;
 
     narrow_columns sums;
     clear_columns(&sums);
@@ -319,25 +345,27 @@ static void run_long_row(const sg_context *ctx, const row_work *work, int64_t ro
     for (int j = 0; j < work->counts.terms; j++)
         sums.numbers[work->counts.parts + j][0] = terms.parts[j];
     write_values(work, sums.columns, row, 1);
+    return SG_OK;
 }
 
 /* Without the memory, rows are only slower. */
-static void run_rows_in_turn(const sg_context *ctx, const row_work *work, int64_t begin,
-                             int64_t end)
+static sg_status run_rows_in_turn(row_crew crew, const row_work *work, int64_t begin, int64_t end)
 {
     int64_t width = work->job->plan.shape[0];
     size_t values = (size_t)(work->counts.held - work->counts.inputs);
     bool keeps = work->job->op == ROW_dirichlet_sample && width <= MAX_KEPT;
     double *kept = keeps ? malloc((size_t)width * values * sizeof *kept) : NULL;
-    for (int64_t row = begin; row < end; row++)
-        run_long_row(ctx, work, row, kept);
+    sg_status status = SG_OK;
+    for (int64_t row = begin; row < end && status == SG_OK; row++)
+        status = run_long_row(crew, work, row, kept);
     free(kept);
+    return status;
 }
 
-static void run_long_rows(const void *opaque, int64_t begin, int64_t end)
+static void run_long_rows(const void *opaque, int64_t begin, int64_t end, workspace *space)
 {
-    static const sg_context one_thread = {.threads = 1};
-    run_rows_in_turn(&one_thread, opaque, begin, end);
+    /* Only sharing can fail. */
+    (void)run_rows_in_turn((row_crew){.space = space}, opaque, begin, end);
 }
 
 static void plan_values(iteration_plan *values, const iteration_plan *plan, const operand *value)
@@ -369,13 +397,10 @@ sg_status sg_impl_cpu_rows(const sg_context *ctx, const row_job *job)
 
     int64_t width = plan->shape[0];
     int64_t rows = plan->size / width;
-    if (width <= BLOCK) {
-        sg_impl_parallel_for(ctx, rows, GRADIENT_GRAIN / BLOCK * (BLOCK / width), run_short_rows,
-                             &work);
-    } else if (!sg_impl_too_few_to_share(ctx, rows)) {
-        sg_impl_parallel_for(ctx, rows, 1, run_long_rows, &work);
-    } else {
-        run_rows_in_turn(ctx, &work, 0, rows);
-    }
-    return SG_OK;
+    if (width <= BLOCK)
+        return sg_impl_parallel_for(ctx, rows, GRADIENT_GRAIN / BLOCK * (BLOCK / width),
+                                    run_short_rows, &work);
+    if (sg_impl_too_few_to_share(ctx, rows))
+        return run_rows_in_turn((row_crew){.ctx = ctx}, &work, 0, rows);
+    return sg_impl_parallel_for(ctx, rows, 1, run_long_rows, &work);
 }

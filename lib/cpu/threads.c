@@ -1,9 +1,19 @@
 #include "lib/cpu/threads.h"
 
+#include "lib/cpu/process.h"
+#include "lib/error.h"
+
+static sg_status run_alone(int64_t count, range_task *task, const void *work)
+{
+    workspace *space = NULL;
+    TRY(sg_impl_own_workspace(&space));
+    task(work, 0, count, space);
+    return SG_OK;
+}
+
 #ifdef _OPENMP
 
 #include <omp.h>
-#include <pthread.h>
 
 /* Several pieces for each thread even out unequal elements and unequal cores. */
 enum { PIECES_PER_THREAD = 16 };
@@ -14,73 +24,67 @@ enum { EVEN_SHARE_UNIT = 64 };
 /* More threads than this only add the risk that OpenMP fails to start one, and aborts. */
 enum { THREADS_PER_PROCESSOR = 8 };
 
-/* libgomp's threads do not survive a fork, and the child would wait for them forever. The handler
- * is installed at load time, since the program may have started them itself. */
-static bool forked;
-
-static void note_fork(void)
-{
-    forked = true;
-}
-
-__attribute__((constructor)) static void watch_for_fork(void)
-{
-    if (pthread_atfork(NULL, NULL, note_fork) != 0)
-        forked = true;
-}
-
 static int thread_limit(const sg_context *ctx)
 {
-    if (forked)
-        return 1;
+    int usual = omp_get_max_threads();
     if (ctx->threads == 0)
-        return omp_get_max_threads();
-    if (ctx->threads <= THREADS_PER_PROCESSOR)
+        return usual;
+    if (ctx->threads <= usual || ctx->threads <= THREADS_PER_PROCESSOR)
         return ctx->threads;
     int most = THREADS_PER_PROCESSOR * omp_get_num_procs();
+    most = most < usual ? usual : most;
     return ctx->threads < most ? ctx->threads : most;
+}
+
+/* It does not depend on the work: libgomp ends the threads that a smaller team leaves out, and
+ * starts them again for the next larger one. For a nested team it starts them every time. */
+static int team_size(const sg_context *ctx)
+{
+    int limit = thread_limit(ctx);
+    return limit == 1 || omp_in_parallel() || sg_impl_may_have_lost_threads() ? 1 : limit;
 }
 
 bool sg_impl_too_few_to_share(const sg_context *ctx, int64_t tasks)
 {
     enum { TASKS_PER_THREAD = 4 };
-    int threads = thread_limit(ctx);
-    return threads > 1 && tasks / TASKS_PER_THREAD < threads;
+    int team = team_size(ctx);
+    return team > 1 && tasks / TASKS_PER_THREAD < team;
 }
 
-void sg_impl_parallel_for(const sg_context *ctx, int64_t count, int64_t grain, range_task *task,
-                          const void *work)
+sg_status sg_impl_parallel_for(const sg_context *ctx, int64_t count, int64_t grain,
+                               range_task *task, const void *work)
 {
-    int limit = count < 2 * grain ? 1 : thread_limit(ctx);
-    if (limit == 1) {
-        task(work, 0, count);
-        return;
-    }
+    int team = count < 2 * grain ? 1 : team_size(ctx);
+    workspace *spaces = team > 1 ? sg_impl_workspaces(team) : NULL;
+    if (spaces == NULL)
+        return run_alone(count, task, work);
 
-    int64_t grains = count / grain;
-    int threads = grains < limit ? (int)grains : limit;
-    int64_t piece = grain * (1 + (grains - 1) / ((int64_t)threads * PIECES_PER_THREAD));
-#pragma omp parallel for num_threads(threads) schedule(dynamic)
+    int64_t piece = grain * (1 + (count / grain - 1) / ((int64_t)team * PIECES_PER_THREAD));
+#pragma omp parallel for num_threads(team) schedule(dynamic)
     for (int64_t begin = 0; begin < count; begin += piece)
-        task(work, begin, count - begin < piece ? count : begin + piece);
+        task(work, begin, count - begin < piece ? count : begin + piece,
+             &spaces[omp_get_thread_num()]);
+    return SG_OK;
 }
 
-void sg_impl_parallel_evenly(const sg_context *ctx, int64_t count, int64_t grain, range_task *task,
-                             const void *work)
+sg_status sg_impl_parallel_evenly(const sg_context *ctx, int64_t count, int64_t grain,
+                                  range_task *task, const void *work)
 {
     enum { BEYOND_CACHES = 1 << 23 };
-    int limit = count < 2 * grain || count >= BEYOND_CACHES ? 1 : thread_limit(ctx);
-    if (limit == 1) {
-        sg_impl_parallel_for(ctx, count, grain, task, work);
-        return;
-    }
+    if (count >= BEYOND_CACHES)
+        return sg_impl_parallel_for(ctx, count, grain, task, work);
+    int team = count < 2 * grain ? 1 : team_size(ctx);
+    workspace *spaces = team > 1 ? sg_impl_workspaces(team) : NULL;
+    if (spaces == NULL)
+        return run_alone(count, task, work);
 
-    int64_t grains = count / grain;
-    int threads = grains < limit ? (int)grains : limit;
-    int64_t share = EVEN_SHARE_UNIT * (1 + (count - 1) / ((int64_t)threads * EVEN_SHARE_UNIT));
-#pragma omp parallel for num_threads(threads) schedule(static)
+    int64_t shares = count / grain < team ? count / grain : team;
+    int64_t share = EVEN_SHARE_UNIT * (1 + (count - 1) / (shares * EVEN_SHARE_UNIT));
+#pragma omp parallel for num_threads(team) schedule(static)
     for (int64_t begin = 0; begin < count; begin += share)
-        task(work, begin, count - begin < share ? count : begin + share);
+        task(work, begin, count - begin < share ? count : begin + share,
+             &spaces[omp_get_thread_num()]);
+    return SG_OK;
 }
 
 #else
@@ -92,18 +96,18 @@ bool sg_impl_too_few_to_share(const sg_context *ctx, int64_t tasks)
     return false;
 }
 
-void sg_impl_parallel_for(const sg_context *ctx, int64_t count, int64_t grain, range_task *task,
-                          const void *work)
+sg_status sg_impl_parallel_for(const sg_context *ctx, int64_t count, int64_t grain,
+                               range_task *task, const void *work)
 {
     (void)ctx;
     (void)grain;
-    task(work, 0, count);
+    return run_alone(count, task, work);
 }
 
-void sg_impl_parallel_evenly(const sg_context *ctx, int64_t count, int64_t grain, range_task *task,
-                             const void *work)
+sg_status sg_impl_parallel_evenly(const sg_context *ctx, int64_t count, int64_t grain,
+                                  range_task *task, const void *work)
 {
-    sg_impl_parallel_for(ctx, count, grain, task, work);
+    return sg_impl_parallel_for(ctx, count, grain, task, work);
 }
 
 #endif
