@@ -15,7 +15,6 @@ SAMPLES, QUICK_SAMPLES = 2000, 100
 def write_accuracy(options: argparse.Namespace) -> None:
     sweep = str(options.build / "oracle" / "specgrad-sweep")
     tables = {
-        "bounds": accuracy.bounds(sweep),
         "gradients": accuracy.gradient_errors(sweep, QUICK_SAMPLES if options.quick else SAMPLES),
     }
     if options.exhaustive:

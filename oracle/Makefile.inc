@@ -10,12 +10,13 @@ oracle_libharness_la_SOURCES = \
 	oracle/format.c oracle/format.h \
 	oracle/inputs.c oracle/inputs.h \
 	oracle/labels.c oracle/labels.h \
-	oracle/subject.c oracle/subject.h
+	oracle/subject.c oracle/subject.h \
+	oracle/windows.c oracle/windows.h
 oracle_libharness_la_CFLAGS = $(AM_CFLAGS) $(OPENMP_CFLAGS)
 HARNESS_LIBS = oracle/libharness.la libspecgrad.la $(OPENMP_CFLAGS)
 
 EXTRA_DIST += doc/accuracy-distributions.md doc/sweep.md
-.PHONY: sweep sweep-climb sweep-exhaustive
+.PHONY: sweep sweep-climb sweep-exhaustive update-bounds
 
 if HAVE_MPFR
 
@@ -70,6 +71,17 @@ oracle_specgrad_sweep_SOURCES = \
 oracle_specgrad_sweep_CFLAGS = $(ORACLE_CFLAGS)
 oracle_specgrad_sweep_LDADD = $(ORACLE_LIBS)
 
+noinst_PROGRAMS += oracle/specgrad-pages
+oracle_specgrad_pages_SOURCES = oracle/pages/main.c oracle/pages/tables.c oracle/pages/tables.h
+oracle_specgrad_pages_CFLAGS = $(ORACLE_CFLAGS)
+oracle_specgrad_pages_LDADD = $(ORACLE_LIBS)
+
+update-bounds: oracle/specgrad-pages$(EXEEXT)
+	@for page in $(srcdir)/doc/accuracy.md $(srcdir)/doc/accuracy-distributions.md; do \
+	  $(EMULATOR) oracle/specgrad-pages$(EXEEXT) <$$page >$$page.new && mv $$page.new $$page || \
+	    { rm -f $$page.new; exit 1; }; \
+	done
+
 sweep: oracle/specgrad-sweep$(EXEEXT)
 	@$(EMULATOR) oracle/specgrad-sweep$(EXEEXT) all $(SWEEP_FLAGS)
 
@@ -81,7 +93,7 @@ sweep-exhaustive: oracle/specgrad-sweep$(EXEEXT)
 
 else
 
-sweep sweep-climb sweep-exhaustive:
+sweep sweep-climb sweep-exhaustive update-bounds:
 	@echo "make $@ needs MPFR (Debian: libmpfr-dev); install it and run configure again" >&2
 	@exit 1
 

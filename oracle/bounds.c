@@ -80,6 +80,16 @@ bool has_beyond(const subject *s)
     return row_of(s) != &gradient && !has_one_real_argument(s);
 }
 
+double smallest_bounded_shape(const subject *s)
+{
+    return has_beyond(s) ? SMALLEST_USUAL_SHAPE : SMALLEST_BOUNDED_SHAPE;
+}
+
+double largest_bounded_shape(const subject *s)
+{
+    return has_beyond(s) ? LARGEST_USUAL_SHAPE : LARGEST_BOUNDED_SHAPE;
+}
+
 /* The narrow formats are mostly computed in f64, which leaves digits to spare near a zero. */
 double window_share(const subject *s)
 {

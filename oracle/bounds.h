@@ -1,4 +1,4 @@
-/* The promised accuracy. The sweep and the tests both read it from here. */
+/* The promised accuracy. The sweep, the tests and the manual all read it from here. */
 #ifndef ORACLE_BOUNDS_H
 #define ORACLE_BOUNDS_H
 
@@ -23,6 +23,9 @@ bool has_relative_bound(const subject *s);
 
 /* False if the bound covers every shape that is swept. */
 bool has_beyond(const subject *s);
+
+double smallest_bounded_shape(const subject *s);
+double largest_bounded_shape(const subject *s);
 
 /* How much of a reference's window counts in the subject's dtype. */
 double window_share(const subject *s);

@@ -5,6 +5,7 @@
 #include "oracle/fail.h"
 #include "oracle/labels.h"
 #include "oracle/reference/distributions.h"
+#include "oracle/windows.h"
 
 #include <float.h>
 #include <stdlib.h>
@@ -35,6 +36,10 @@ static double error_of(const subject *s, const answer *a, double result)
 {
     double floor = 0;
     if (a->window != NULL) {
+        if (!has_window(s, a->output)) {
+            oracle_fail("the reference of %s has a window for %s that oracle/windows.c lacks",
+                        function_label(s).text, call_of(s)->outputs[a->output]);
+        }
         floor = mpfr_get_d(big_times(window_share(s), a->window), MPFR_RNDZ);
     }
     if (!has_relative_bound(s)) {

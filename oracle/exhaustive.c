@@ -8,6 +8,7 @@
 #include "oracle/fail.h"
 #include "oracle/labels.h"
 #include "oracle/reference/activations.h"
+#include "oracle/windows.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -157,7 +158,7 @@ static void evaluate_block(workspace *w, const plan *p, uint32_t first)
             w->result[i] = (float)format_decode(f, result[i]);
         }
     }
-    if (p->narrow->op == OP_CALL && p->narrow->call != CALL_TRIGAMMA) {
+    if (p->narrow->op == OP_CALL && has_window(p->narrow, 0)) {
         set_reflection_floors(w, p);
     }
     call_on_block(&p->wide, p->block, w->x, SG_F32, w->precise);

@@ -32,7 +32,7 @@ const char *argument_name(const subject *s, int index)
     return c->arguments[index].name;
 }
 
-__attribute__((format(printf, 2, 3))) static void append(label *l, const char *pattern, ...)
+void label_append(label *l, const char *pattern, ...)
 {
     size_t used = strlen(l->text);
     va_list arguments;
@@ -55,7 +55,7 @@ label number_label(double value, const float_format *f)
 
 static void append_setting(label *l, const char *name, double value, const float_format *f)
 {
-    append(l, "%s%s = %s", l->text[0] ? ", " : "", name, number_label(value, f).text);
+    label_append(l, "%s%s = %s", l->text[0] ? ", " : "", name, number_label(value, f).text);
 }
 
 static label call_label(const subject *s)
@@ -65,10 +65,10 @@ static label call_label(const subject *s)
         [SG_X] = "", [SG_X_FROM_LOG] = "_from_log", [SG_LOG_X] = "_of_log"};
     const call_description *c = call_of(s);
     label l = {""};
-    append(&l, "%s%s%s", c->name, has_tails(s) ? tails[s->tail] : "",
-           c->topic == TOPIC_LOG_GRADIENT ? "" : variates[s->variate]);
+    label_append(&l, "%s%s%s", c->name, has_tails(s) ? tails[s->tail] : "",
+                 c->topic == TOPIC_LOG_GRADIENT ? "" : variates[s->variate]);
     if (s->output != EVERY_OUTPUT && call_output_count(c) > 1) {
-        append(&l, ".%s", c->outputs[s->output]);
+        label_append(&l, ".%s", c->outputs[s->output]);
     }
     return l;
 }
@@ -79,8 +79,8 @@ label function_label(const subject *s)
         return call_label(s);
     }
     label l = {""};
-    append(&l, "%s%s", is_activation(s) ? sg_activation_name(s->act.kind) : "",
-           operations[s->op].name);
+    label_append(&l, "%s%s", is_activation(s) ? sg_activation_name(s->act.kind) : "",
+                 operations[s->op].name);
     return l;
 }
 
@@ -88,7 +88,7 @@ label precision_label(const subject *s)
 {
     label l = {""};
     bool widened = s->format->dtype != SG_F64 && s->act.accumulate == SG_F64;
-    append(&l, "%s%s", s->format->name, widened ? " in f64" : "");
+    label_append(&l, "%s%s", s->format->name, widened ? " in f64" : "");
     return l;
 }
 
@@ -106,16 +106,16 @@ label parameter_label(const subject *s)
     }
     label l = {""};
     if (settings.text[0]) {
-        append(&l, "(%s)", settings.text);
+        label_append(&l, "(%s)", settings.text);
     }
-    append(&l, "%s", s->beyond ? " (beyond)" : "");
+    label_append(&l, "%s", s->beyond ? " (beyond)" : "");
     return l;
 }
 
 label subject_label(const subject *s)
 {
     label l = function_label(s);
-    append(&l, "%s %s", parameter_label(s).text, precision_label(s).text);
+    label_append(&l, "%s %s", parameter_label(s).text, precision_label(s).text);
     return l;
 }
 
@@ -126,7 +126,7 @@ label input_label(const subject *s, const sample *p)
         append_setting(&l, argument_name(s, k), p->arg[k], s->format);
     }
     if (p->row_length > 0) {
-        append(&l, " (component %zu of %zu)", p->component + 1, p->row_length);
+        label_append(&l, " (component %zu of %zu)", p->component + 1, p->row_length);
     }
     return l;
 }

@@ -9,6 +9,8 @@ typedef struct {
     char text[256];
 } label;
 
+void label_append(label *l, const char *pattern, ...) __attribute__((format(printf, 2, 3)));
+
 const char *argument_name(const subject *s, int index);
 
 /* In the fewest digits, from 6 up, that give the value back. */

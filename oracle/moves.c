@@ -20,9 +20,8 @@ static bool is_log_draw(const subject *s)
 
 static bool is_bounded_shape(const subject *s, double a)
 {
-    bool is_usual = has_beyond(s) && !s->beyond;
-    return is_usual ? a >= SMALLEST_USUAL_SHAPE && a <= LARGEST_USUAL_SHAPE
-                    : a >= SMALLEST_BOUNDED_SHAPE && a <= LARGEST_BOUNDED_SHAPE;
+    return s->beyond ? a >= SMALLEST_BOUNDED_SHAPE && a <= LARGEST_BOUNDED_SHAPE
+                     : a >= smallest_bounded_shape(s) && a <= largest_bounded_shape(s);
 }
 
 static bool is_bounded_argument(const subject *s, int index, double value)

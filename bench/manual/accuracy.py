@@ -1,4 +1,4 @@
-"""Tables of bounds and errors, all from what the sweep program prints."""
+"""Tables of errors, all from what the sweep program prints."""
 
 import subprocess
 
@@ -6,15 +6,6 @@ from manual.pages import read_table, table
 
 GRADIENTS = ["gamma_grad", "beta_grad_a", "beta_grad_b", "dirichlet_grad", "dirichlet_backward"]
 DTYPES = ["f16", "bf16", "f32", "f64"]
-PASSES = ("", "_grad", "_grad2")
-
-# Each kind of promise, with functions that carry it.
-PROMISES = {
-    "Gamma, Beta and Dirichlet gradients": ["gamma_grad"],
-    "`dirichlet_backward`, in ULPs of the sum of its terms' sizes": ["dirichlet_backward"],
-    "softplus at beta = 1, log_sigmoid: f, f', f''": [f"softplus{each}" for each in PASSES],
-    "Other activations: f, f', f''": [f"gelu{each}" for each in PASSES],
-}
 
 
 def sweep(program: str, function: str, count: int) -> dict[str, list[str]]:
@@ -22,16 +13,6 @@ def sweep(program: str, function: str, count: int) -> dict[str, list[str]]:
     command = [program, function, "--count", str(count)]
     printed = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
     return {dtype: rest for _, dtype, *rest in read_table(printed)}
-
-
-def bounds(program: str) -> str:
-    columns = ["f16", "bf16", "f32", "f32 in f64", "f64"]
-    rows = []
-    for promise, functions in PROMISES.items():
-        sweeps = [sweep(program, function, 1) for function in functions]
-        cells = [[each[dtype][0] for each in sweeps if dtype in each] for dtype in columns]
-        rows.append([promise, *(", ".join(c if len(set(c)) > 1 else c[:1]) for c in cells)])
-    return table(["", *columns], rows)
 
 
 def gradient_errors(program: str, count: int) -> str:

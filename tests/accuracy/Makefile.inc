@@ -1,7 +1,7 @@
 check_PROGRAMS += $(accuracy_programs)
 TESTS += $(accuracy_programs)
 noinst_HEADERS += tests/accuracy/checks.h
-EXTRA_DIST += tests/accuracy/reported.tsv tests/accuracy/sweep_program.sh
+EXTRA_DIST += tests/accuracy/manual_bounds.sh tests/accuracy/reported.tsv tests/accuracy/sweep_program.sh
 
 accuracy_programs = \
 	tests/accuracy/distribution_identities \
@@ -19,7 +19,7 @@ tests_accuracy_special_values_LDADD = $(HARNESS_LIBS)
 
 if HAVE_MPFR
 
-TESTS += tests/accuracy/sweep_program.sh
+TESTS += tests/accuracy/manual_bounds.sh tests/accuracy/sweep_program.sh
 accuracy_programs += \
 	tests/accuracy/activation_references \
 	tests/accuracy/activations \

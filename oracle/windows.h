@@ -1,0 +1,25 @@
+/* The results of the distribution functions that cross zero, and so have a window: a size below
+ * which their error counts as absolute. The references compute it, and the manual prints this. */
+#ifndef ORACLE_WINDOWS_H
+#define ORACLE_WINDOWS_H
+
+#include "oracle/subject.h"
+
+enum { MAX_WINDOWED_RESULTS = 6 };
+
+typedef struct {
+    /* As the sweep names them. A name without a variate stands for all three. */
+    const char *results[MAX_WINDOWED_RESULTS];
+    const char *formula; /* in Markdown */
+    /* For the first result; a Dirichlet's has two components. The manual prints the reference's
+     * window there, so that cannot change while the page stays the same. */
+    double example[2 * MAX_ARGUMENTS];
+} window_rule;
+
+/* Ends with a rule that has no formula. */
+extern const window_rule window_rules[];
+
+/* Whether a rule names this output of the subject's call. */
+bool has_window(const subject *s, int output);
+
+#endif
