@@ -29,7 +29,7 @@ def polygamma(n: int, x: ArrayLike, *, out: Array | None = None) -> Array:
 
 
 def betaln(a: ArrayLike, b: ArrayLike, *, out: Array | None = None) -> Array:
-    """log B(a, b), for positive a and b."""
+    """log |B(a, b)|"""
     return call(lib.sg_lbeta, (), [a, b], [out], nulls=[3, 4])[0]
 
 

@@ -5,7 +5,9 @@ import torch
 
 import specgrad.torch
 
+DTYPES = [torch.float16, torch.bfloat16, torch.float32, torch.float64]
 LOG_FORMS = {"LogGamma": "Gamma", "LogitBeta": "Beta", "LogDirichlet": "Dirichlet"}
+LOG_FORM_OF = {plain: form for form, plain in LOG_FORMS.items()}
 PLAIN = list(LOG_FORMS.values())
 ALL = [*PLAIN, *LOG_FORMS]
 UNIVARIATE = [name for name in ALL if "Dirichlet" not in name]
@@ -30,3 +32,9 @@ def theirs(name, *arguments, **options):
 
 def from_logs(name, logs):
     return logs.sigmoid() if "Beta" in name else logs.exp()
+
+
+def sparse(name, dtype=torch.float32, shape=1e-3):
+    """Most draws are clamped."""
+    shapes = [p.detach().fill_(shape).requires_grad_() for p in parameters(name, dtype)]
+    return [shapes[0], parameters(name, dtype)[1]] if "Gamma" in name else shapes

@@ -1,6 +1,5 @@
-"""Where draws come from, their gradients, and the logs that they keep."""
+"""Where draws come from, and their gradients."""
 
-import gc
 import subprocess
 import sys
 from pathlib import Path
@@ -10,16 +9,20 @@ import torch
 from torch.testing import assert_close
 
 import specgrad
-from families import ALL, LOG_FORMS, PLAIN, UNIVARIATE, each, from_logs, ours, parameters
-from specgrad.torch import Beta, Dirichlet, Gamma, LogGamma, _kept_logs
-
-LOG_FORM_OF = {plain: form for form, plain in LOG_FORMS.items()}
-
-
-def sparse(name, dtype=torch.float32):
-    """Most draws are clamped."""
-    shapes = [p.detach().fill_(1e-3).requires_grad_() for p in parameters(name, dtype)]
-    return [shapes[0], parameters(name, dtype)[1]] if "Gamma" in name else shapes
+from families import (
+    ALL,
+    DTYPES,
+    LOG_FORM_OF,
+    LOG_FORMS,
+    PLAIN,
+    UNIVARIATE,
+    each,
+    from_logs,
+    ours,
+    parameters,
+    sparse,
+)
+from specgrad.torch import Beta, Dirichlet, Gamma, LogGamma
 
 
 @each(ALL)
@@ -112,7 +115,7 @@ def test_a_second_derivative_of_a_draw_raises(name):
         first.sum().backward()
 
 
-@pytest.mark.parametrize("dtype", [torch.float16, torch.bfloat16, torch.float32, torch.float64])
+@pytest.mark.parametrize("dtype", DTYPES)
 @each(PLAIN)
 def test_sparse_samples_lie_inside_the_support(name, dtype):
     distribution = ours(name, *sparse(name, dtype))
@@ -133,110 +136,54 @@ def test_a_callers_own_log_of_a_clamped_sample_has_the_exact_gradient(name):
     arguments, weights = sparse(name), torch.rand(20, 1, 1, *[4] * (name == "Dirichlet"))
     x = ours(name, *arguments).rsample((20,), seed=1)
     logs = ours(LOG_FORM_OF[name], *arguments).rsample((20,), seed=1)
-    own = x.log() - (-x).log1p() if name == "Beta" else x.log()
+    own, logs = x.log(), torch.nn.functional.logsigmoid(logs) if name == "Beta" else logs
     assert (own - logs).abs().max() > 100
     gradients = [torch.autograd.grad((y * weights).sum(), arguments) for y in (own, logs)]
     assert_close(*gradients, rtol=1e-4, atol=0)
 
 
-def plain_log_prob(name, arguments, logs):
-    """From the log form's density, in f64."""
-    logs = logs.double()
-    density = ours(LOG_FORM_OF[name], *(p.double() for p in arguments), validate_args=False)
-    if name == "Beta":
-        return density.log_prob(logs) - (-logs.abs() - 2 * (-logs.abs()).exp().log1p())
-    return density.log_prob(logs) - (logs.sum(-1) if name == "Dirichlet" else logs)
-
-
-@pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float32])
-@each(PLAIN)
-def test_a_priors_log_prob_uses_the_logs(name, dtype):
-    guide, prior = sparse(name, dtype), parameters(name, dtype)
-    x = ours(name, *guide).rsample((20,), seed=1)
-    logs = ours(LOG_FORM_OF[name], *(p.float() for p in guide)).rsample((20,), seed=1)
-    results = [
-        [log_prob, *torch.autograd.grad(log_prob.sum(), guide + prior)]
-        for log_prob in (ours(name, *prior).log_prob(x), plain_log_prob(name, prior, logs))
-    ]
-    assert_close(*results, check_dtype=False, rtol=max(1e-4, 4 * torch.finfo(dtype).eps), atol=1e-3)
-
-
-def test_the_logs_do_not_change_with_the_rate_they_were_drawn_at():
-    rate = torch.tensor(2.0)
-    x = Gamma(1e-3, rate).sample((20,))
-    before = Gamma(2.0, 1.0).log_prob(x)
-    rate.mul_(100)
-    assert torch.equal(Gamma(2.0, 1.0).log_prob(x), before)
-
-
-def test_logs_serve_a_prior_of_another_family():
-    x = Beta(1e-3, 1.0).sample((50,), seed=1)
-    logs = torch.nn.functional.logsigmoid(ours("LogitBeta", 1e-3, 1.0).sample((50,), seed=1))
-    assert_close(Gamma(2.0, 1.0).log_prob(x), logs - logs.exp())
-
-    pairs = Dirichlet(torch.tensor([1e-3, 1e-3]))
-    x = pairs.sample((50,))
-    assert_close(
-        Beta(1e-3, 1e-3).log_prob(x).gather(-1, x.argmin(-1, True))[:, 0], pairs.log_prob(x)
-    )
-
-
-@each(PLAIN)
-def test_gradients_still_pass_through_a_sample_with_logs(name):
-    guide, prior = parameters(name), parameters(name)
-    for x in ours(name, *guide).rsample(), ours(name, *guide).sample().requires_grad_():
-        results = []
-        for value in x, x.detach().requires_grad_():
-            log_prob = ours(name, *prior).log_prob(value).sum()
-            (score,) = torch.autograd.grad(log_prob, value, create_graph=True)
-            results.append([score, *torch.autograd.grad(score.sin().sum(), [value, *prior])])
-        assert_close(*results)
-
-
-def assign_data(x):
-    x.data = torch.full_like(x, 0.25)
-
-
-@pytest.mark.parametrize("mode", [torch.enable_grad, torch.no_grad, torch.inference_mode])
+@pytest.mark.parametrize("dtype", DTYPES)
+@pytest.mark.parametrize("shape", [1e-3, 0.1])
 @pytest.mark.parametrize(
-    "modify", [lambda x: x.fill_(0.25), lambda x: x[...].detach().fill_(0.25), assign_data]
+    ("name", "first"), [("Gamma", 0), ("Beta", 0), ("Beta", 1), ("Dirichlet", 0)]
 )
+def test_a_clamped_sample_has_the_slope_of_its_true_draw(name, first, shape, dtype):
+    """So the gradient of any smooth function is unbiased."""
+    pair = torch.tensor([shape, 1.0], dtype=dtype).roll(first).repeat(2000, 1).requires_grad_()
+
+    def gradient(family, pair, plain):
+        distribution = ours(family, *([pair] if name == "Dirichlet" else pair.unbind(-1)))
+        x = plain(distribution.rsample(seed=1))
+        return torch.autograd.grad(x[:, 0].sum() if name == "Dirichlet" else x.sum(), pair)[0]
+
+    got = gradient(name, pair, lambda x: x)
+    wide = pair if dtype == torch.float64 else pair.float()
+    expected = gradient(LOG_FORM_OF[name], wide, lambda logs: from_logs(name, logs.double()))
+    assert_close(got, expected.to(dtype), rtol=max(1e-5, 2 * torch.finfo(dtype).eps), atol=1e-6)
+
+
+@pytest.mark.parametrize("dtype", DTYPES[1:])
+@pytest.mark.parametrize("shape", [1e-12, 1e-13, 1e-14, 1e-16, 1e-20, 1e-30, 1e-38, 1e-40])
 @each(PLAIN)
-def test_a_modified_sample_loses_its_logs(name, modify, mode):
-    with mode():
-        distribution = ours(name, *sparse(name))
-        x = distribution.rsample((20,))
-        assert (distribution.log_prob(x) - distribution.log_prob(x.clone())).max() > 100
-        modify(x)
-        assert torch.equal(distribution.log_prob(x), distribution.log_prob(x.clone()))
+def test_the_floor_biases_nothing_at_tiny_shapes(name, shape, dtype):
+    """No draw leaves the floor, so every true slope vanishes."""
+    pair = torch.tensor([shape, 1.0], dtype=dtype).repeat(20000, 1).requires_grad_()
+    x = ours(name, *([pair] if name == "Dirichlet" else pair.unbind(-1))).rsample()
+    (gradient,) = torch.autograd.grad(x[:, 0].sum() if name == "Dirichlet" else x.sum(), pair)
+    assert gradient.double().mean(0).abs().max() < 1e-4
 
 
-def test_a_sample_modified_under_vmap_loses_its_logs():
-    def gaps(a):
-        x = Gamma(a, 1.0).rsample((20,))
-        before = Gamma(a, 1.0).log_prob(x) - Gamma(a, 1.0).log_prob(x.clone())
-        x.add_(1)
-        return before, Gamma(a, 1.0).log_prob(x) - Gamma(a, 1.0).log_prob(x.clone())
-
-    before, after = torch.vmap(gaps, randomness="different")(torch.full((3,), 1e-3))
-    assert before.max() > 100
-    assert after.count_nonzero() == 0
+def test_a_gamma_sample_clamped_at_the_top_has_its_true_slope():
+    a = torch.full((100,), 1e3, dtype=torch.float16, requires_grad=True)
+    x = Gamma(a, 2.0**-8).rsample()
+    assert (x == 65504).all()
+    assert torch.autograd.grad(x, a, torch.ones_like(x))[0].mean() == pytest.approx(256, rel=0.01)
 
 
 def test_as_in_pytorch_a_gamma_sample_may_be_modified_before_backward():
     rate = torch.tensor(2.0, requires_grad=True)
     x = Gamma(3.0, rate).rsample().mul_(2)
     assert_close(torch.autograd.grad(x, rate)[0], -x / rate)
-
-
-@each(PLAIN)
-def test_logs_are_freed_with_their_sample(name):
-    gc.collect()
-    before = len(_kept_logs._entries)
-    x = ours(name, *parameters(name)).rsample()
-    assert len(_kept_logs._entries) == before + 1
-    del x
-    assert len(_kept_logs._entries) == before
 
 
 @each(LOG_FORMS)

@@ -1,5 +1,8 @@
 """The operators under torch.compile, torch.func, meta tensors, threads and devices."""
 
+import re
+from pathlib import Path
+
 import pytest
 import torch
 from torch.distributions import kl_divergence
@@ -7,6 +10,7 @@ from torch.fx.experimental.proxy_tensor import make_fx
 from torch.testing import assert_close
 from torch.utils.checkpoint import checkpoint
 
+import specgrad
 from families import ALL, PLAIN, each, ours, parameters
 from specgrad import _library
 from specgrad.torch import GRU, Beta, Gamma, GRUCell, _call, functional, special
@@ -183,7 +187,28 @@ def test_opcheck_passes():
     x = torch.rand(3, 2).t().requires_grad_()
     operators = torch.ops.specgrad
     torch.library.opcheck(operators.activation, (x, "elu", [2.0]))
-    torch.library.opcheck(operators.gamma_sample, (x, x + 1, None, (4, 2, 3), 1, 0, True))
+    torch.library.opcheck(
+        operators.gamma_draw, (x, x + 1, torch.ones(4, 2, 3), None, 1, 0, [], False, True)
+    )
+
+
+def test_a_stored_program_may_call_a_draw_with_its_size():
+    a = torch.rand(3)
+    _, x = torch.ops.specgrad.gamma_sample(a, a + 1, None, (4, 3), 1, 0, True)
+    assert torch.equal(x, Gamma(a, a + 1).sample((4,), seed=1))
+
+
+def code_of(path):
+    return re.sub(r'(?s)""".*?"""|specgrad\.torch', "", path.read_text())
+
+
+def test_one_module_holds_pytorchs_private_names():
+    private = re.compile(
+        r"\b(torch|forward_ad|constraints|distributions)(\.\w+)*\._[A-Za-z]|\b_C\b"
+    )
+    sources = Path(specgrad.__file__).parent.rglob("*.py")
+    texts = {path.name: code_of(path) for path in sources}
+    assert [name for name, text in texts.items() if private.search(text)] == ["_internals.py"]
 
 
 def test_a_mode_sees_the_operators():

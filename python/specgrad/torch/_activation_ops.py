@@ -8,7 +8,15 @@ from torch import Tensor
 from specgrad._descriptors import descriptor
 from specgrad._library import MAX_DIMS, lib
 from specgrad.torch._call import call, common_dtype, common_shape, widened
-from specgrad.torch._operator import Operator, Options, Tensors, Vectors, times, total
+from specgrad.torch._operator import (
+    Operator,
+    Options,
+    Tensors,
+    Vectors,
+    may_be_differentiated,
+    total,
+)
+from specgrad.torch._product import clear_unused, may_not_be_finite, product, times
 
 _ACTIVATION = ("str name", "float[] parameters")
 
@@ -53,19 +61,20 @@ class _Slope(_Elementwise):
     def fill(self, tensors: Tensors, options: Options, outputs: list[Tensor]) -> None:
         x, dy = tensors
         call(lib.sg_activation_backward, [descriptor(*options)], [x, None, dy], outputs)
+        clear_unused(outputs[0], dy)
 
     def vjp(
         self, saved: Tensors, options: Options, grads: Vectors, wanted: Sequence[bool]
     ) -> Vectors:
         (x, dy), (grad,) = saved, grads
         return [
-            _curvature(x, times(dy, grad), *options) if wanted[0] else None,
+            _curvature(x, times(dy, grad, are_vectors=True), *options) if wanted[0] else None,
             _slope(x, grad, *options) if wanted[1] else None,
         ]
 
     def jvp(self, saved: Tensors, options: Options, tangents: Vectors) -> Vectors:
         (x, dy), (x_dot, dy_dot) = saved, tangents
-        through_x = _curvature(x, times(dy, x_dot), *options)
+        through_x = _curvature(x, times(dy, x_dot, are_vectors=True), *options)
         return [total(through_x, _scaled(_slope, x, dy_dot, options))]
 
 
@@ -79,7 +88,7 @@ class _Curvature(_Elementwise):
 
 def _curvature(x: Tensor, dy: Tensor | None, *options: object) -> Tensor | None:
     """dy stays outside the operator, so that a Hessian-vector product can differentiate in it."""
-    return None if dy is None else dy * _second_derivative(x.to(widened(x.dtype)), *options)
+    return None if dy is None else product(dy, _second_derivative(x.to(widened(x.dtype)), *options))
 
 
 def _prelu_vjp(x: Tensor, slope: Tensor, dy: Tensor | None) -> Vectors:
@@ -87,7 +96,7 @@ def _prelu_vjp(x: Tensor, slope: Tensor, dy: Tensor | None) -> Vectors:
     if dy is None:
         return None, None
     positive = x > 0
-    return torch.where(positive, dy, slope * dy), torch.where(positive, 0, x * dy)
+    return torch.where(positive, dy, product(dy, slope)), torch.where(positive, 0, product(dy, x))
 
 
 class _Prelu(_Elementwise):
@@ -100,7 +109,7 @@ class _Prelu(_Elementwise):
     def vjp(
         self, saved: Tensors, options: Options, grads: Vectors, wanted: Sequence[bool]
     ) -> Vectors:
-        if _may_be_differentiated() or saved[0].ndim > MAX_DIMS:
+        if may_be_differentiated() or saved[0].ndim > MAX_DIMS:
             return _prelu_vjp(saved[0], saved[1], grads[0])
         fused: Vectors = _prelu_backward(*saved, *grads)
         return fused
@@ -116,7 +125,11 @@ class _PreluBackward(Operator):
         return [_like(*tensors, dtype=x.dtype), slope.new_empty(slope.shape)]
 
     def fill(self, tensors: Tensors, options: Options, outputs: list[Tensor]) -> None:
-        call(lib.sg_prelu_backward, (), tensors, outputs)
+        x, slope, dy = tensors
+        # The slope's gradient is a sum, so it cannot be mended afterwards.
+        x = x.masked_fill(dy == 0, 0) if may_not_be_finite(x) else x
+        call(lib.sg_prelu_backward, (), [x, slope, dy], outputs)
+        clear_unused(outputs[0], dy)
 
 
 class _Gated(_Elementwise):
@@ -128,16 +141,19 @@ class _Gated(_Elementwise):
     def vjp(
         self, saved: Tensors, options: Options, grads: Vectors, wanted: Sequence[bool]
     ) -> Vectors:
-        (a, b), (dy,) = saved, grads
-        if _may_be_differentiated():
-            return _slope(a, times(b, dy), *options), gated(a, dy, *options)
-        fused: Vectors = _gated_backward(a, b, dy, *options)
+        if may_be_differentiated():
+            return self._along(saved, options, [*grads, *grads])
+        fused: Vectors = _gated_backward(*saved, *grads, *options)
         return fused
 
     def jvp(self, saved: Tensors, options: Options, tangents: Vectors) -> Vectors:
-        (a, b), (a_dot, b_dot) = saved, tangents
-        through_a = _scaled(_slope, a, times(b, a_dot), options)
-        return [total(through_a, _scaled(gated, a, b_dot, options))]
+        return [total(*self._along(saved, options, tangents))]
+
+    def _along(self, saved: Tensors, options: Options, changes: Vectors) -> Vectors:
+        """Composed, since the fused backward has no derivatives."""
+        a, b = saved
+        in_a = _scaled(_slope, a, times(changes[0], b), options)
+        return [in_a, times(changes[1], activation(a.to(widened(common_dtype(a, b))), *options))]
 
 
 class _GatedBackward(Operator):
@@ -146,11 +162,8 @@ class _GatedBackward(Operator):
 
     def fill(self, tensors: Tensors, options: Options, outputs: list[Tensor]) -> None:
         call(lib.sg_gated_backward, [descriptor(*options)], tensors, outputs)
-
-
-def _may_be_differentiated() -> bool:
-    """Whether a backward must be composed, since the fused ones have no derivatives."""
-    return torch.is_grad_enabled() or torch.autograd.forward_ad._current_level >= 0
+        for output in outputs:
+            clear_unused(output, tensors[2])
 
 
 class _GruCell(Operator):
@@ -179,6 +192,10 @@ class _GruCellBackward(Operator):
         inputs = [*tensors[:2], None, None, *tensors[2:]]
         gradients = [*outputs[:2], None, None, outputs[2]]
         call(lib.sg_gru_cell_backward, [descriptor(*options)], inputs, gradients, rows=True)
+        dh_next = tensors[3]
+        for gates in outputs[:2]:
+            clear_unused(gates.unflatten(-1, (3, dh_next.shape[-1])), dh_next.unsqueeze(-2))
+        clear_unused(outputs[2], dh_next)
 
 
 _PAIR = "(Tensor, Tensor)"

@@ -11,7 +11,7 @@ from torch.distributions.utils import broadcast_all
 from specgrad._library import lib
 from specgrad.torch._call import common_dtype, widened
 from specgrad.torch._draw_ops import Source
-from specgrad.torch._inputs import floating, is_integral
+from specgrad.torch._inputs import floating, on_device
 
 Shape: TypeAlias = Sequence[int]
 
@@ -19,7 +19,16 @@ _CDF, _LOG_CDF, _LOG_SF = lib.SG_CDF, lib.SG_LOG_CDF, lib.SG_LOG_SF
 
 
 def parameters(*values: Tensor | float) -> tuple[Tensor, ...]:
-    return broadcast_all(*[floating(v) if isinstance(v, Tensor) else v for v in values])
+    tensors = [floating(v) if isinstance(v, Tensor) else v for v in values]
+    elsewhere = [t for t in tensors if isinstance(t, Tensor) and not t.is_cpu]
+    if elsewhere:
+        # broadcast_all would wait for the device to take a number.
+        dtype, device = elsewhere[0].dtype, elsewhere[0].device
+        tensors = [
+            t if isinstance(t, Tensor) and t.ndim > 0 else on_device(t, dtype, device)
+            for t in tensors
+        ]
+    return broadcast_all(*tensors)
 
 
 def validation(validate_args: bool | None, parameter: Tensor) -> bool | None:
@@ -67,10 +76,7 @@ class Drawn(Distribution):
             return self.rsample(sample_shape, generator, seed=seed, offset=offset)
 
     def _checked(self, value: Tensor | float, parameter: Tensor) -> Tensor:
-        if not isinstance(value, Tensor) or is_integral(value):
-            value = torch.as_tensor(value, dtype=widened(parameter.dtype), device=parameter.device)
-        elif value.device != parameter.device:
-            value = value.to(parameter.device)
+        value = on_device(value, widened(parameter.dtype), parameter.device)
         if validation(self._validate_args, value):
             self._validate_sample(value)
         return value

@@ -11,7 +11,7 @@ from specgrad._library import MAX_DIMS, NULL, CData, check, cpu_context, cuda_co
 
 _Device = TypeVar("_Device", int, torch.device)
 
-_DTYPES = {
+DTYPES = {
     torch.float16: lib.SG_F16,
     torch.bfloat16: lib.SG_BF16,
     torch.float32: lib.SG_F32,
@@ -107,7 +107,7 @@ def call(
             _call_merged(function, options, inputs, outputs, rows, keep_order)
             return
         devices.add(tensor.get_device())
-        dtype = _DTYPES.get(tensor.dtype)
+        dtype = DTYPES.get(tensor.dtype)
         if dtype is None:
             raise TypeError(f"specgrad computes in f16, bf16, f32 and f64, not {tensor.dtype}")
         address = tensor.data_ptr()

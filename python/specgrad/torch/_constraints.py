@@ -1,8 +1,14 @@
 """Supports that PyTorch lacks, and their transforms."""
 
+from typing import Any
+
 import torch
 from torch import Tensor
 from torch.distributions import Transform, biject_to, constraints, transform_to
+
+from specgrad.torch._stick_breaking import SparseStickBreaking
+
+Simplex: Any = type(constraints.simplex)
 
 
 def _rounding(value: Tensor) -> float:
@@ -11,7 +17,11 @@ def _rounding(value: Tensor) -> float:
     return max(1e-6, limits.eps + value.shape[-1] * limits.tiny)
 
 
-class _RoundedSimplex(constraints._Simplex):
+class _SparseSimplex(Simplex):  # type: ignore[misc]
+    """The simplex, with a transform that suits sparse points."""
+
+
+class _RoundedSimplex(_SparseSimplex):
     """The simplex as 16 bits can hold it."""
 
     def check(self, value: Tensor) -> Tensor:
@@ -32,6 +42,7 @@ class _LogSimplex(constraints.Constraint):
         return (value <= 0).all(-1) & (value.double().logsumexp(-1).abs() < allowed)
 
 
+sparse_simplex = _SparseSimplex()
 rounded_simplex = _RoundedSimplex()
 log_simplex = _LogSimplex()
 
@@ -62,6 +73,8 @@ class _FromLogRatios(Transform):
         return (*shape[:-1], shape[-1] - 1)
 
 
+for _simplex in (_SparseSimplex, _RoundedSimplex):
+    biject_to.register(_simplex, lambda _: SparseStickBreaking())
+    transform_to.register(_simplex, lambda _: transform_to(constraints.simplex))
 for _registry in (biject_to, transform_to):
-    _registry.register(_RoundedSimplex, lambda _, to=_registry: to(constraints.simplex))
     _registry.register(_LogSimplex, lambda _: _FromLogRatios())

@@ -9,14 +9,21 @@ from specgrad.torch import _draw_ops as draws
 from specgrad.torch import _value_ops as values
 from specgrad.torch._base import Drawn, Shape, WithTails, parameters, result_dtype, validation
 from specgrad.torch._call import common_dtype
+from specgrad.torch._clamps import POSITIVE, SIMPLEX, UNIT_INTERVAL, Range
 from specgrad.torch._constraints import rounded_simplex
 from specgrad.torch._draw_ops import Source
 from specgrad.torch._inputs import floating
-from specgrad.torch._kept_logs import keeping_logs, kept_logs
+from specgrad.torch._kept_logs import keep_graph, kept_logs
+from specgrad.torch._product import product
+
+_LOG_FORMS = {POSITIVE: "LogGamma", UNIT_INTERVAL: "LogitBeta", SIMPLEX: "LogDirichlet"}
 
 
-def _variate(x: Tensor, as_logits: bool = False) -> tuple[Tensor, int]:
-    logs = kept_logs(x, as_logits=as_logits)
+def _variate(of: Drawn, value: Tensor | float, like: Tensor, range: Range) -> tuple[Tensor, int]:
+    """The checked value, as its logs if it has kept them."""
+    x = of._checked(value, like)
+    warn_of = _LOG_FORMS[range] if validation(of._validate_args, x) else None
+    logs = kept_logs(x, like.dtype, range, warn_of)
     return (x, X) if logs is None else (logs, X_FROM_LOG)
 
 
@@ -37,21 +44,21 @@ class Gamma(WithTails, distributions.Gamma):
 
     def _draw(self, shape: Shape, source: Source) -> Tensor:
         logs, x = draws.gamma((self.concentration, self.rate), shape, source, with_x=True)
-        # The backward needs x, and PyTorch lets a Gamma sample be modified before it.
-        return keeping_logs(logs, x.clone() if x.requires_grad else x, rate=self.rate)
+        return keep_graph(x, logs, self.rate)
 
     def log_prob(self, value: Tensor | float) -> Tensor:
         a, rate = self.concentration, self.rate
-        x, variate = _variate(self._checked(value, rate))
+        x, variate = _variate(self, value, rate, POSITIVE)
         return values.gamma_log_prob(x, a, rate, variate, common_dtype(a, rate))
 
     def _tail(self, value: Tensor | float, tail: int) -> Tensor:
         a, rate = self.concentration, self.rate
+        x, variate = _variate(self, value, rate, POSITIVE)
         # At large shapes a tail is steep, and would magnify the product's rounding in f32.
-        x, wide_rate = self._checked(value, rate).double(), rate.double()
-        # The ends do not move with the rate, but the chain rule gives 0 times infinity there.
-        wide_rate = torch.where((x == 0) | x.isinf(), wide_rate.detach(), wide_rate)
-        return values.gamma_cdf(wide_rate * x, a, tail, X, result_dtype(value, a, rate))
+        x, wide_rate = x.double(), rate.double()
+        # As a product of the chain rule, this leaves the ends of the support still.
+        standard = product(x, wide_rate) if variate == X else x + wide_rate.log()
+        return values.gamma_cdf(standard, a, tail, variate, result_dtype(value, a, rate))
 
     def entropy(self) -> Tensor:
         a, rate = self.concentration, self.rate
@@ -92,15 +99,15 @@ class Beta(WithTails, distributions.Beta):
 
     def _draw(self, shape: Shape, source: Source) -> Tensor:
         logits, x = draws.beta(self._shapes, shape, source, with_x=True)
-        return keeping_logs(logits, x, are_logits=True)
+        return keep_graph(x, logits)
 
     def log_prob(self, value: Tensor | float) -> Tensor:
-        x, variate = _variate(self._checked(value, self._shapes[0]), as_logits=True)
+        x, variate = _variate(self, value, self._shapes[0], UNIT_INTERVAL)
         return values.beta_log_prob(x, *self._shapes, variate, result_dtype(value, *self._shapes))
 
     def _tail(self, value: Tensor | float, tail: int) -> Tensor:
-        x = self._checked(value, self._shapes[0])
-        return values.beta_cdf(x, *self._shapes, tail, X, result_dtype(value, *self._shapes))
+        x, variate = _variate(self, value, self._shapes[0], UNIT_INTERVAL)
+        return values.beta_cdf(x, *self._shapes, tail, variate, result_dtype(value, *self._shapes))
 
     def entropy(self) -> Tensor:
         return values.beta_entropy(*self._shapes, common_dtype(*self._shapes))
@@ -126,11 +133,11 @@ class Dirichlet(Drawn, distributions.Dirichlet):
 
     def _draw(self, shape: Shape, source: Source) -> Tensor:
         logs, x = draws.dirichlet((self.concentration,), shape, source, with_x=True)
-        return keeping_logs(logs, x)
+        return keep_graph(x, logs)
 
     def log_prob(self, value: Tensor) -> Tensor:
         alpha = self.concentration
-        x, variate = _variate(self._checked(value, alpha))
+        x, variate = _variate(self, value, alpha, SIMPLEX)
         return values.dirichlet_log_prob(x, alpha, variate, result_dtype(value, alpha))
 
     def entropy(self) -> Tensor:

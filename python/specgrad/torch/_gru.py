@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import PackedSequence
 
 from specgrad._descriptors import descriptor
+from specgrad.torch import _autocast as autocast
 from specgrad.torch._activation_ops import gru_cell
 
 _linear = nn.functional.linear
@@ -43,7 +44,7 @@ class GRUCell(nn.GRUCell):
             raise RuntimeError(f"Expected hidden size {shape}, got {tuple(hx.shape)}")
         input_gates = _linear(input, self.weight_ih, self.bias_ih)
         hidden_gates = _linear(hx, self.weight_hh, self.bias_hh)
-        h_next: Tensor = gru_cell(input_gates, hidden_gates, hx, self.activation)
+        h_next: Tensor = gru_cell(input_gates, hidden_gates, autocast.for_gru(hx), self.activation)
         return h_next
 
 
@@ -102,7 +103,7 @@ class GRU(nn.RNNBase):
         if hx is None:
             hx = input.new_zeros(self.get_expected_hidden_size(input, batch_sizes))
         self.check_forward_args(input, hx, batch_sizes)
-        return hx
+        return autocast.for_gru(hx)
 
     def _batch(self, input: Tensor, hx: Tensor | None) -> tuple[Tensor, Tensor]:
         hx = self._first_state(input, hx, None)

@@ -13,6 +13,7 @@ from specgrad._library import LOG_X, X, lib
 from specgrad.torch._activation_ops import activation
 from specgrad.torch._partial_ops import Block
 from specgrad.torch._polygamma_ops import lgamma_derivative
+from specgrad.torch._product import product
 
 Blocks: TypeAlias = dict[tuple[int, int], Block]
 
@@ -32,7 +33,7 @@ def _sigmoid(x: Tensor) -> Tensor:
 
 def _partial(name: str, place: int, tensors: tuple[Tensor, ...], *options: int) -> Tensor:
     gradient = getattr(torch.ops.specgrad, f"{name}_gradient").default
-    result: Tensor = gradient(*tensors, *options, [i == place for i in range(len(tensors))])[0]
+    result: Tensor = gradient(*tensors, *options, [int(i == place) for i in range(len(tensors))])[0]
     return result
 
 
@@ -54,13 +55,14 @@ def _row_sum(x: Tensor) -> Tensor:
 def _log_multibeta(alpha: Tensor, v: Tensor) -> Tensor:
     """The Hessian of log B(alpha), times v."""
     alpha = alpha.expand_as(v)
-    return _trigamma(alpha) * v - _trigamma(_row_sum(alpha)) * _row_sum(v)
+    return product(v, _trigamma(alpha)) - product(_row_sum(v), _trigamma(_row_sum(alpha)))
 
 
 def _log_multibeta_third(alpha: Tensor, u: Tensor, v: Tensor) -> Tensor:
     """The third derivative of log B(alpha), times u and v."""
     alpha, u = alpha.expand_as(v), u.expand_as(v)
-    return _tetragamma(alpha) * u * v - _tetragamma(_row_sum(alpha)) * _row_sum(u) * _row_sum(v)
+    shared = product(_row_sum(v), _tetragamma(_row_sum(alpha)) * _row_sum(u))
+    return product(v, _tetragamma(alpha) * u) - shared
 
 
 def _negated(block: Block) -> Block:
@@ -117,8 +119,8 @@ def beta_log_prob(x: Tensor, a: Tensor, b: Tensor, variate: int) -> Blocks:
 def dirichlet_log_prob(x: Tensor, alpha: Tensor, variate: int) -> Blocks:
     blocks: Blocks = {(1, 1): lambda v: -_log_multibeta(alpha, v)}
     if variate == X:
-        blocks[0, 0] = lambda v: v * _over_square(1 - alpha, x)
-        blocks[0, 1] = lambda v: v / x
+        blocks[0, 0] = lambda v: product(v, _over_square(1 - alpha, x))
+        blocks[0, 1] = lambda v: product(v, 1 / x)
     else:
         blocks[0, 1] = lambda v: v
     return blocks

@@ -1,71 +1,189 @@
-"""The unclamped logs of samples, kept for as long as a sample lives and is unmodified.
+"""The unclamped logs or logits of samples, which every view of a sample finds by its storage.
 
-They are kept beside the tensor, not in it, so that it pickles and copies as any other does.
+They are kept beside the tensor, not in it, so that it pickles and copies as any other does. Their
+values are stored and read inside operators, so a traced graph holds no example's logs.
 """
 
+import functools
+import warnings
 import weakref
-from typing import NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import torch
 from torch import Tensor
+from torch.utils.weak import WeakIdKeyDictionary
 
+from specgrad.torch import _internals as internals
 from specgrad.torch import functional
-from specgrad.torch._draw_ops import scaled_logs
+from specgrad.torch._call import widened
+from specgrad.torch._clamps import FLOORS, POSITIVE, UNIT_INTERVAL, Range
+from specgrad.torch._operator import Operator, Options, Tensors, Vectors, may_be_differentiated
+from specgrad.torch._product import product
 
 
-class _Entry(NamedTuple):
-    sample: weakref.ref[Tensor]
-    state: tuple[int, int]
-    logs: Tensor
-    are_logits: bool
+def scaled_logs(logs: Tensor, rate: Tensor | None) -> Tensor:
+    """The logs of Gamma draws, from those at rate 1."""
+    return logs if rate is None else logs - rate.to(logs.dtype).log()
+
+
+@dataclass
+class _Kept:
+    """It holds no graph, which a detached sample would otherwise keep alive."""
+
+    drawn: Tensor
     rate: Tensor | None
+    range: Range
+    dtype: torch.dtype
+
+    @functools.cached_property
+    def logs(self) -> Tensor:
+        return scaled_logs(self.drawn, self.rate)
 
 
-_entries: dict[int, _Entry] = {}
+_by_storage: weakref.WeakKeyDictionary[torch.UntypedStorage, _Kept] = weakref.WeakKeyDictionary()
+# The logs and the rate as autograd knows them, for as long as a sample or its views live.
+_graphs = WeakIdKeyDictionary()
 
 
-def _state(x: Tensor) -> tuple[int, int] | None:
-    """What changes when x does. Under torch.func, only the innermost tensor's does."""
-    x = torch.func.debug_unwrap(x)
-    return (x._version, x.data_ptr()) if type(x) is Tensor and not x.is_inference() else None
+def new_sample(logs: Tensor, dtype: torch.dtype) -> Tensor:
+    """An inference tensor would not count its modifications."""
+    if not torch.is_inference_mode_enabled():
+        return torch.empty_like(logs, dtype=dtype)
+    with torch.inference_mode(False):
+        return torch.empty_like(logs, dtype=dtype)
 
 
-def keeping_logs(
-    logs: Tensor, x: Tensor, *, are_logits: bool = False, rate: Tensor | None = None
-) -> Tensor:
-    """The sample to return for x. With a `rate`, the logs are those of rate x."""
-    if torch.compiler.is_compiling():
-        return x
-    if torch.is_inference_mode_enabled():
-        # An inference tensor does not count its modifications.
-        with torch.inference_mode(False):
-            x = x.clone()
-    if (state := _state(x)) is not None:
-        key, forget = id(x), _entries.pop
-        sample = weakref.ref(x, lambda _: forget(key, None))
-        # An optimizer may change the rate while the sample lives.
-        _entries[key] = _Entry(
-            sample, state, logs, are_logits, rate if rate is None else rate.clone()
-        )
+def may_keep() -> bool:
+    """Compiled code reuses its buffers, and counts no modification."""
+    return not torch.compiler.is_compiling()
+
+
+def keep(x: Tensor, logs: Tensor, range: Range, rate: Tensor | None = None) -> None:
+    """For the operator that has filled x.data. With a `rate`, the logs are those of rate x."""
+    # An optimizer may change the rate while the sample lives.
+    rate = rate if rate is None else rate.data.clone()
+    _by_storage[x.untyped_storage()] = _Kept(logs.data, rate, range, x.dtype)
+
+
+def keep_graph(x: Tensor, logs: Tensor, rate: Tensor | None = None) -> Tensor:
+    """Returns x, whose log_prob may now send gradients straight to the logs."""
+    if may_keep() and may_be_differentiated() and not internals.is_tracing():
+        with internals.without_subclasses():
+            _graphs[internals.viewed(x)] = logs, rate if rate is None else rate.clone()
     return x
 
 
-def kept_logs(x: Tensor, *, as_logits: bool = False) -> Tensor | None:
-    """The logs or logits of x, differentiable through it, if it is a sample that has kept them."""
-    if torch.compiler.is_compiling():
+def _find(x: Tensor) -> _Kept | None:
+    """Under torch.func, only the innermost tensor has a storage and a version."""
+    with internals.without_subclasses():
+        x = torch.func.debug_unwrap(x)
+        kept = _by_storage.get(x.untyped_storage())
+        if kept is None or kept.dtype != x.dtype or x.is_inference() or internals.version(x) > 0:
+            return None
+        return kept if x.untyped_storage().size() == kept.drawn.numel() * x.itemsize else None
+
+
+def _viewed_as(logs: Tensor, x: Tensor) -> Tensor:
+    return logs.as_strided(x.shape, x.stride(), x.storage_offset())
+
+
+def _graph_of(x: Tensor) -> Tensor | None:
+    """The logs, if autograd knows x as their sample or as a view of it."""
+    if internals.is_tracing():
         return None
-    entry = _entries.get(id(x))
-    if entry is None or entry.state != _state(x):
+    with internals.without_subclasses():
+        sample = internals.viewed(x)
+        graph = _graphs.get(sample)
+        if graph is None or (graph[0].requires_grad and x.grad_fn is None):
+            return None
+        logs = scaled_logs(*graph)
+        return logs if x is sample else _viewed_as(logs, x)
+
+
+class _Logs(Operator):
+    """The logs or logits of x in f64. The kept ones count wherever they give x back.
+
+    Elsewhere x is the more precise, or was overwritten through `.data` or NumPy.
+    """
+
+    def allocate(self, tensors: Tensors, options: Options) -> list[Tensor]:
+        return [tensors[0].new_empty(tensors[0].shape, dtype=torch.float64)]
+
+    def fill(self, tensors: Tensors, options: Options, outputs: list[Tensor]) -> None:
+        x, (has_logits,), (logs,) = tensors[0], options, outputs
+        logs.copy_(x).logit_() if has_logits else logs.copy_(x).log_()
+        kept = _find(x)
+        if kept is not None and kept.range.has_logits == has_logits:
+            own = _viewed_as(kept.logs, x)
+            back = kept.range.from_logs(own).clamp_(*kept.range.clamps(x.dtype))
+            agrees = back.div_(x).sub_(1).abs_() <= 2 * torch.finfo(x.dtype).eps
+            torch.where(agrees, own, logs, out=logs)
+
+    def saved(self, tensors: Tensors, outputs: Tensors) -> Tensors:
+        return [tensors[0].new_empty(0), *outputs]
+
+    def _slope(self, saved: Tensors, options: Options) -> Tensor:
+        like_x, logs = saved
+        return (UNIT_INTERVAL if options[0] else POSITIVE).slope(logs, like_x.dtype)
+
+    def vjp(
+        self, saved: Tensors, options: Options, grads: Vectors, wanted: Sequence[bool]
+    ) -> Vectors:
+        """The gradient passes through x, where hooks, checkpoints and torch.autograd.grad expect
+        it. What x's dtype rounds away or cannot hold goes straight to the logs."""
+        (grad,), slope, dtype = grads, self._slope(saved, options), saved[0].dtype
+        assert grad is not None
+        through_x = product(grad, slope.reciprocal())
+        if not wanted[1]:
+            return [through_x, None]
+        room = torch.finfo(dtype).max / 16  # for the sum with other densities' gradients
+        through_x = through_x.clamp(-room, room).to(dtype)
+        return [through_x, grad - through_x * slope]
+
+    def jvp(self, saved: Tensors, options: Options, tangents: Vectors) -> Vectors:
+        x_dot, logs_dot = tangents
+        if logs_dot is not None or x_dot is None:
+            return [logs_dot]
+        return [product(x_dot, self._slope(saved, options).reciprocal())]
+
+
+_logs = _Logs("logs_of_sample", ["x", "Tensor? graph"], ["bool logits"]).op
+
+
+def _warn_at_clamps(x: Tensor, dtype: torch.dtype, range: Range, trouble: str, form: str) -> None:
+    """x may have been drawn in its own dtype, in the distribution's, or in f32."""
+    drawn_in = {dtype, x.dtype, widened(dtype), torch.float32} & FLOORS.keys()
+    clamps = {clamp for d in drawn_in if d.itemsize <= x.itemsize for clamp in range.clamps(d)}
+    limits, values = torch.finfo(x.dtype), x.detach()
+    held = [c for c in clamps if limits.tiny <= c <= limits.max and not 1 - limits.eps / 2 < c < 1]
+    if not internals.is_all_true(functools.reduce(torch.logical_and, [values != c for c in held])):
+        warnings.warn(
+            f"A value lies exactly where draws are clamped, and {trouble}. Use specgrad's {form}, "
+            "whose samples are the logs or logits themselves.",
+            RuntimeWarning,
+            stacklevel=2,
+        )
+
+
+def kept_logs(x: Tensor, dtype: torch.dtype, range: Range, warn_of: str | None) -> Tensor | None:
+    """The logs or logits of x, as `range` has them, if it is a view of an unmodified sample.
+
+    `dtype` is the distribution's. If x is validated, `warn_of` names the log-space class.
+    """
+    if not may_keep():
+        return None
+    kept = _find(x)
+    if kept is None:
+        if warn_of:
+            trouble = "if it is a copied or modified draw, its true log is lost"
+            _warn_at_clamps(x, dtype, range, trouble, warn_of)
         return None
 
-    logs = entry.logs if entry.rate is None else scaled_logs(entry.logs, entry.rate)
-    # A gradient passes through x, where a caller's hooks and torch.autograd.grad expect it.
-    # In 16 bits it would overflow or cancel there, so it goes straight to the logs.
-    if x.itemsize > 2 or x.grad_fn is None:
-        wide = x.to(logs.dtype)
-        carrier = wide.logit() if entry.are_logits else wide.log()
-        logs = logs.detach() + (carrier - carrier.detach())
-
-    if as_logits == entry.are_logits:
+    graph = _graph_of(x)
+    if warn_of and graph is None and x.itemsize == 2 and x.requires_grad:
+        _warn_at_clamps(x, dtype, range, "16 bits cannot carry its gradient", warn_of)
+    logs: Tensor = _logs(x, graph, kept.range.has_logits)
+    if range.has_logits == kept.range.has_logits:
         return logs
-    return logs - functional.log1mexp(logs) if as_logits else functional.log_sigmoid(logs)
+    return logs - functional.log1mexp(logs) if range.has_logits else functional.log_sigmoid(logs)

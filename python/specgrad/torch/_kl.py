@@ -5,6 +5,7 @@ from torch import Tensor, distributions
 from specgrad.torch import _value_ops as values
 from specgrad.torch._distributions import Beta, Dirichlet, Gamma
 from specgrad.torch._inputs import promoted
+from specgrad.torch._internals import cache_divergences
 from specgrad.torch._log_distributions import LogDirichlet, LogGamma, LogitBeta
 
 
@@ -46,8 +47,7 @@ def prime_cache() -> None:
 
     Every registration empties the cache.
     """
-    for pair in _DIVERGENCES:
-        distributions.kl._KL_MEMOIZE[pair] = distributions.kl._dispatch_kl(*pair)
+    cache_divergences(_DIVERGENCES)
 
 
 for _pair, _divergence in _DIVERGENCES.items():

@@ -14,6 +14,8 @@ from specgrad.torch._call import common_dtype
 from specgrad.torch._constraints import log_simplex
 from specgrad.torch._draw_ops import Source
 from specgrad.torch._inputs import floating
+from specgrad.torch._kept_logs import scaled_logs
+from specgrad.torch.functional import log
 from specgrad.torch.special import digamma, digamma_difference, trigamma
 
 _Form = TypeVar("_Form", bound=Distribution)
@@ -60,7 +62,7 @@ class LogGamma(WithTails):
 
     def _draw(self, shape: Shape, source: Source) -> Tensor:
         (logs,) = draws.gamma((self.concentration, self.rate), shape, source, with_x=False)
-        return draws.scaled_logs(logs, self.rate).to(self._dtype)
+        return scaled_logs(logs, self.rate).to(self._dtype)
 
     def log_prob(self, value: Tensor | float) -> Tensor:
         a, rate = self.concentration, self.rate
@@ -69,7 +71,7 @@ class LogGamma(WithTails):
 
     def _tail(self, value: Tensor | float, tail: int) -> Tensor:
         a, rate = self.concentration, self.rate
-        standard = self._checked(value, rate).double() + rate.double().log()
+        standard = self._checked(value, rate).double() + log(rate.double())
         return values.gamma_cdf(standard, a, tail, LOG_X, result_dtype(value, a, rate))
 
     def entropy(self) -> Tensor:

@@ -4,17 +4,13 @@ torch.library.custom_op fails under torch.func.grad, gives zeros in forward mode
 frames that a small call cannot afford. So the dispatcher's kernels are written here.
 """
 
-import functools
-from collections.abc import Sequence
-from operator import or_
+from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
 import torch
-from torch import _C, Tensor
-from torch._functorch.utils import enable_single_level_autograd_function
-from torch.autograd import forward_ad
-from torch.autograd.function import _SingleLevelFunction
+from torch import Tensor
 
+from specgrad.torch import _internals as internals
 from specgrad.torch._call import only_device
 
 Tensors: TypeAlias = Sequence[Tensor]
@@ -25,25 +21,16 @@ Axes: TypeAlias = Sequence[int | None]
 Vectors: TypeAlias = Sequence[Tensor | None]
 
 _LIBRARY = torch.library.Library("specgrad", "DEF")
-_BELOW_AUTOGRAD = _C._after_autograd_keyset
 
 
-def _keys(*names: str) -> Any:
-    return functools.reduce(or_, (_C.DispatchKeySet(getattr(_C.DispatchKey, n)) for n in names))
+def compose(name: str, schema: str, function: Callable[..., object]) -> None:
+    """Registers an operator that is made of others."""
+    _LIBRARY.define(name + schema)
+    _LIBRARY.impl(name, function, "CompositeImplicitAutograd")
 
 
-_PLAIN_TENSOR = _keys("CPU", "ADInplaceOrView", "AutogradCPU", "AutocastCPU")
-_PLAIN_THREAD = _keys("BackendSelect", "ADInplaceOrView")
-
-
-def _are_plain(tensors: Vectors) -> bool:
-    """Ordinary CPU tensors, under no mode, transform or tracer."""
-    if _C._has_torch_function(tensors) or _C._dispatch_tls_local_include_set() != _PLAIN_THREAD:
-        return False
-    for tensor in tensors:
-        if tensor is not None and _C._dispatch_keys(tensor) != _PLAIN_TENSOR:
-            return False
-    return True
+def may_be_differentiated() -> bool:
+    return torch.is_grad_enabled() or internals.is_in_forward_mode()
 
 
 def total(*terms: Tensor | None) -> Tensor | None:
@@ -54,27 +41,12 @@ def total(*terms: Tensor | None) -> Tensor | None:
     return result
 
 
-def times(factor: Tensor | None, other: Tensor | None) -> Tensor | None:
-    return None if factor is None or other is None else factor * other
-
-
-def times_into(factor: Tensor | None, spent: Tensor | None) -> Tensor | None:
-    """`times`, over a temporary of the product's shape and dtype. New memory costs a page fault
-    for every thousand elements. A factor that vmap has batched would not fit there."""
-    if factor is None or spent is None or _C._dispatch_keys(factor) != _PLAIN_TENSOR:
-        return times(factor, spent)
-    return spent.mul_(factor)
-
-
 class Operator:
     """A pure function. Its arguments are `tensors` first, and then `options`.
 
     A subclass says how to allocate and fill the outputs, and may give derivatives. Those are
     written with operators, so they can be traced, batched and differentiated in turn.
     """
-
-    # Whether the `saved` tensors of the derivatives are followed by the outputs.
-    saves_outputs = False
 
     def __init__(
         self,
@@ -102,9 +74,9 @@ class Operator:
     def op(self, *arguments: Any) -> Any:
         """Calls the operator. If the dispatcher has nothing to decide, its cost is saved."""
         tensors, options = arguments[: self._count], arguments[self._count :]
-        if torch.compiler.is_compiling() or not _are_plain(tensors):
+        if torch.compiler.is_compiling() or not internals.are_plain(tensors):
             return self._registered(*arguments)
-        if torch.is_grad_enabled() or forward_ad._current_level >= 0:
+        if may_be_differentiated():
             return self._packed(self._node.apply((None, False, options), *tensors))
         return self._packed(self._outputs(tensors, options))
 
@@ -113,6 +85,10 @@ class Operator:
 
     def fill(self, tensors: Tensors, options: Options, outputs: list[Tensor]) -> None:
         raise NotImplementedError
+
+    def saved(self, tensors: Tensors, outputs: Tensors) -> Tensors:
+        """What the derivatives need."""
+        return tensors
 
     def vjp(
         self, saved: Tensors, options: Options, grads: Vectors, wanted: Sequence[bool]
@@ -152,12 +128,8 @@ class Operator:
 
     def _redispatch(self, keys: Any, grad_mode: bool, arguments: Sequence[Any]) -> Sequence[Tensor]:
         """A Function turns both modes off, but the transforms below this one need them."""
-        with (
-            torch.set_grad_enabled(grad_mode),
-            forward_ad._set_fwd_grad_enabled(True),
-            _C._AutoDispatchBelowAutograd(),
-        ):
-            result = self._registered.redispatch(keys, *arguments)
+        with torch.set_grad_enabled(grad_mode), internals.forward_mode_enabled():
+            result = internals.redispatch(self._registered, keys, arguments)
         return [result] if isinstance(result, Tensor) else list(result)
 
     def _autograd_function(self) -> Any:
@@ -169,9 +141,9 @@ class Operator:
                 outputs: Sequence[Tensor] = self._outputs(tensors, options)
             else:
                 outputs = self._redispatch(keys, grad_mode, (*tensors, *options))
-            saved = (*tensors, *outputs) if self.saves_outputs else tensors
+            saved = self.saved(tensors, outputs)
             ctx.save_for_backward(*saved)
-            if keys is not None or forward_ad._current_level >= 0:
+            if keys is not None or internals.is_in_forward_mode():
                 ctx.save_for_forward(*saved)
                 ctx.layouts = [(output.shape, output.dtype) for output in outputs]
             ctx.set_materialize_grads(False)
@@ -185,10 +157,8 @@ class Operator:
 
         def jvp(ctx: Any, _: None, *tangents: Tensor | None) -> Vectors:
             # With forward mode off, as it is here, an outer jvp would silently see a constant.
-            with forward_ad._set_fwd_grad_enabled(True):
-                saved: Any = [
-                    t if t is None else torch._unpack_dual(t, 0)[0] for t in ctx.saved_tensors
-                ]
+            with internals.forward_mode_enabled():
+                saved: Any = [t if t is None else internals.primal(t) for t in ctx.saved_tensors]
                 results = self.jvp(saved, ctx.options, tangents)
                 return tuple(
                     None if result is None else result.to(dtype).expand(shape).contiguous()
@@ -200,20 +170,21 @@ class Operator:
             "backward": staticmethod(backward),
             "jvp": staticmethod(jvp),
         }
-        return type(self.name.title().replace("_", ""), (_SingleLevelFunction,), methods)
+        return type(self.name.title().replace("_", ""), (internals.SingleLevelFunction,), methods)
 
     def _autograd_kernel(self, keys: Any, *arguments: Any) -> Any:
-        call = keys & _BELOW_AUTOGRAD, torch.is_grad_enabled(), arguments[self._count :]
-        # Like a native operator's, this kernel serves one level of torch.func at a time.
-        with enable_single_level_autograd_function():
+        call = keys & internals.BELOW_AUTOGRAD, torch.is_grad_enabled(), arguments[self._count :]
+        with internals.single_level_functions():
             return self._packed(self._node.apply(call, *arguments[: self._count]))
 
 
-def with_batch_axis(tensors: Tensors, axes: Axes, size: int, least_ndim: int = 0) -> list[Tensor]:
+def with_batch_axis(tensors: Vectors, axes: Axes, size: int) -> list[Any]:
     """Views with vmap's axis first, and axes of 1 after it so that they broadcast as before."""
-    batched = [
-        tensor.expand(size, *tensor.shape) if axis is None else tensor.movedim(axis, 0)
-        for tensor, axis in zip(tensors, axes, strict=False)
-    ]
-    ndim = max(least_ndim, *(tensor.ndim for tensor in batched))
-    return [tensor[(slice(None), *[None] * (ndim - tensor.ndim))] for tensor in batched]
+    batched = {
+        i: tensor.expand(size, *tensor.shape) if axis is None else tensor.movedim(axis, 0)
+        for i, (tensor, axis) in enumerate(zip(tensors, axes, strict=False))
+        if tensor is not None
+    }
+    ndim = max(tensor.ndim for tensor in batched.values())
+    aligned = {i: t[(slice(None), *[None] * (ndim - t.ndim))] for i, t in batched.items()}
+    return [aligned.get(i) for i in range(len(tensors))]

@@ -1,14 +1,15 @@
 """Operators for the calls that give a value and its first partial derivatives."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
-import torch
 from torch import Tensor
 
 from specgrad._library import lib
+from specgrad.torch import _autocast as autocast
 from specgrad.torch._call import call, common_dtype, common_shape, widened
-from specgrad.torch._operator import Operator, Options, Tensors, Vectors, times, total
+from specgrad.torch._operator import Operator, Options, Tensors, Vectors, total
+from specgrad.torch._product import product, times
 
 # Gives, from the arguments and the options, a function for each block (i, j) of the Hessian with
 # i <= j. That multiplies a vector by the block, which is symmetric. A block left out is zero.
@@ -38,7 +39,8 @@ class Partials(Operator):
         skipped: int = 0,
         rows: bool = False,
     ) -> None:
-        super().__init__(name, tensors, [*options, "bool[] wanted"], "Tensor[]")
+        # torch.jit.trace cannot record a list of bools.
+        super().__init__(name, tensors, [*options, "int[] wanted"], "Tensor[]")
         self._function = function
         self._skipped = [None] * skipped
         self._rows = rows
@@ -46,7 +48,7 @@ class Partials(Operator):
     def __call__(
         self, tensors: Sequence[Tensor], options: Options, wanted: Sequence[bool]
     ) -> Vectors:
-        return scattered(wanted, self.op(*tensors, *options, wanted))
+        return scattered(wanted, self.op(*tensors, *options, [int(w) for w in wanted]))
 
     def allocate(self, tensors: Tensors, options: Options) -> list[Tensor]:
         shape, dtype = common_shape(*tensors), widened(common_dtype(*tensors))
@@ -70,7 +72,8 @@ class _Gradient(Partials):
             block, vector = blocks.get((min(i, j), max(i, j))), vectors[j]
             if block is None or vector is None:
                 return None
-            return block(vector.double().expand(common_shape(*saved)))
+            vector = vector.double().expand(common_shape(*saved))
+            return block(vector) if self._rows else product(vector, block(vector.new_ones(())))
 
         return [
             total(*(term(i, j) for j in range(len(saved)))) if is_wanted else None
@@ -87,14 +90,17 @@ class _Gradient(Partials):
     def jvp(self, saved: Tensors, options: Options, tangents: Vectors) -> Vectors:
         products = self._product(saved, options, tangents, options[-1])
         return [
-            saved[0].new_zeros(()) if product is None else product
-            for product, wanted in zip(products, options[-1], strict=True)
+            saved[0].new_zeros(()) if tangent is None else tangent
+            for tangent, wanted in zip(products, options[-1], strict=True)
             if wanted
         ]
 
 
 class Differentiable(Operator):
-    """The library's sg_NAME. With `rows`, its value lacks the arguments' last axis."""
+    """The library's sg_NAME. With `rows`, its value lacks the arguments' last axis.
+
+    With `autocasts` it is at least f32 under CUDA's autocast, as PyTorch's counterpart is.
+    """
 
     def __init__(
         self,
@@ -104,17 +110,21 @@ class Differentiable(Operator):
         options: Sequence[str] = (),
         *,
         rows: bool = False,
+        autocasts: bool = False,
     ) -> None:
         options = [f"int {option}" for option in options]
         super().__init__(name, tensors, [*options, "ScalarType dtype"])
         self._rows = rows
+        self._autocasts = autocasts
         self.gradient = _Gradient(
             f"{name}_gradient", f"sg_{name}", tensors, options, skipped=1, rows=rows
         )
         self.gradient.hessian = hessian
 
-    def __call__(self, *arguments: Tensor | int | torch.dtype) -> Tensor:
+    def __call__(self, *arguments: Any) -> Tensor:
         """Takes the tensors, the options, and the value's dtype."""
+        if self._autocasts and autocast.wants_f32(arguments[0]):
+            arguments = (*arguments[:-1], widened(arguments[-1]))
         value: Tensor = self.op(*arguments)
         return value
 

@@ -7,7 +7,8 @@ from torch import Tensor
 
 from specgrad._library import lib
 from specgrad.torch._call import call, widened
-from specgrad.torch._operator import Operator, Options, Tensors, Vectors, times
+from specgrad.torch._operator import Operator, Options, Tensors, Vectors
+from specgrad.torch._product import times
 
 _DERIVATIVES = ("sg_lgamma", "sg_digamma", "sg_trigamma", "sg_tetragamma")
 

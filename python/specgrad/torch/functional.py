@@ -12,7 +12,9 @@ from torch import Tensor
 
 from specgrad._descriptors import ordered_parameters
 from specgrad.torch import _activation_ops as _ops
+from specgrad.torch import _autocast as autocast
 from specgrad.torch._inputs import floating, promoted
+from specgrad.torch._internals import is_transforming
 
 __all__ = [
     "abs",
@@ -86,7 +88,7 @@ def _source(input: Tensor, inplace: bool) -> Tensor:
         return floating(input)
     if not input.is_floating_point():
         raise TypeError(f"inplace needs a floating tensor, not {input.dtype}")
-    is_recorded = input.requires_grad or torch._C._are_functorch_transforms_active()
+    is_recorded = input.requires_grad or is_transforming()
     return input.clone() if is_recorded and torch.is_grad_enabled() else input
 
 
@@ -99,7 +101,8 @@ def _numbers(parameters: Sequence[float]) -> Sequence[float]:
 
 
 def _apply(name: str, input: Tensor, *parameters: float, inplace: bool = False) -> Tensor:
-    result: Tensor = _ops.activation(_source(input, inplace), name, _numbers(parameters))
+    x = autocast.for_activation(name, _source(input, inplace))
+    result: Tensor = _ops.activation(x, name, _numbers(parameters))
     return input.copy_(result) if inplace else result
 
 
@@ -250,7 +253,8 @@ def prelu(input: Tensor, weight: Tensor) -> Tensor:
     if weight.ndim > 1 or weight.numel() not in (1, channels):
         raise ValueError(f"weight: must have 1 or {channels} elements, not {tuple(weight.shape)}")
     shape = [weight.numel() if axis == 1 else 1 for axis in range(input.ndim)]
-    result: Tensor = _ops.prelu(floating(input), floating(weight).reshape(shape))
+    x, slope = autocast.lowered(floating(input)), autocast.lowered(floating(weight))
+    result: Tensor = _ops.prelu(x, slope.reshape(shape))
     return result
 
 

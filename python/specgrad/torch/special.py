@@ -49,7 +49,7 @@ def polygamma(n: int, input: Tensor | float) -> Tensor:
 
 
 def betaln(a: Tensor | float, b: Tensor | float) -> Tensor:
-    """log B(a, b), for positive a and b."""
+    """log |B(a, b)|"""
     tensors, dtype = promoted(a, b)
     return _ops.lbeta(*tensors, dtype)
 

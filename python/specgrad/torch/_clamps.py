@@ -1,0 +1,65 @@
+"""Where samples are clamped, and the slope that a sample has in its log or logit."""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+from specgrad._library import generator, lib
+from specgrad.torch._call import DTYPES, call, widened
+from specgrad.torch._internals import are_plain
+
+
+def _least_draw(dtype: torch.dtype) -> float:
+    """The library gives it for a vanishing shape."""
+    x = torch.empty((), dtype=dtype, device="cpu")
+    shape = torch.tensor(1e-30, dtype=torch.float32, device="cpu")
+    call(lib.sg_gamma_sample, [generator(0, 0)], [shape], [x, None])
+    return x.item()
+
+
+FLOORS = {dtype: _least_draw(dtype) for dtype in DTYPES}
+
+
+class Range(NamedTuple):
+    """What a family's samples lie in."""
+
+    is_bounded: bool
+    has_logits: bool
+
+    def clamps(self, dtype: torch.dtype) -> tuple[float, float]:
+        limits = torch.finfo(dtype)
+        return FLOORS[dtype], 1 - limits.eps / 2 if self.is_bounded else limits.max
+
+    def from_logs(self, logs: Tensor) -> Tensor:
+        return logs.sigmoid() if self.has_logits else logs.exp()
+
+    def slope(self, logs: Tensor, dtype: torch.dtype, x: Tensor | None = None) -> Tensor:
+        """dx/dlog x at the true draw, for a sample of `dtype`. Its x saves an exponential.
+
+        The slope is raised to the floor of f32 or f64, so that the backward of x.log(), which
+        divides by the clamped x, stays exact. The log of a draw at a tiny shape a moves by about
+        log x / a, so doing so for logs up to L adds at most floor L^2 / 2 to the gradient of E[x].
+        Beyond the L that makes this 2^-15, the slope is 0, as the true one is.
+        """
+        floor = FLOORS[widened(dtype)]
+        is_raised = x is not None and x.itemsize > 2 and not self.has_logits
+        slope = x if x is not None and x.itemsize > 2 else self.from_logs(logs)
+        if self.has_logits:
+            slope = slope * (-logs).sigmoid()
+        if not is_raised:
+            slope = slope.clamp(min=floor)
+        return _cleared_beyond(slope, logs, 2**-7 / floor**0.5)
+
+
+def _cleared_beyond(slope: Tensor, logs: Tensor, reach: float) -> Tensor:
+    if are_plain((logs,)) and logs.numel() > 0:
+        least, greatest = logs.detach().aminmax()
+        if -reach < least.item() and greatest.item() < reach:
+            return slope
+    return slope.masked_fill(logs.abs() > reach, 0)
+
+
+POSITIVE = Range(is_bounded=False, has_logits=False)
+UNIT_INTERVAL = Range(is_bounded=True, has_logits=True)
+SIMPLEX = Range(is_bounded=True, has_logits=False)
