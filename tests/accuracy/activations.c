@@ -79,6 +79,53 @@ static void check_pass(subject s, bool is_trial)
     }
 }
 
+/* Sums, products and quotients of these fall on both sides of the ends of the range. */
+enum { EXTREMES = 16 };
+
+static double extreme_value(const float_format *f, size_t index)
+{
+    double most = format_largest(f);
+    const double sizes[EXTREMES / 2] = {3 * format_smallest(f),
+                                        1.3 * format_smallest_normal(f),
+                                        0.7 / sqrt(most),
+                                        0.3,
+                                        5.5,
+                                        1.9 * sqrt(most),
+                                        0.53 * most,
+                                        most};
+    return format_round(f, index % 2 ? -sizes[index / 2] : sizes[index / 2]);
+}
+
+/* No step may overflow or underflow on the way to a result that is in range. */
+static void check_extreme_parameters(subject s)
+{
+    size_t crossings = 1;
+    for (int k = 0; sg_activation_param_name(s.act.kind, k) != NULL; k++) {
+        crossings *= EXTREMES;
+    }
+    sample worst = {0};
+    subject at_worst = s;
+    for (size_t crossing = 0; crossing < crossings; crossing++) {
+        size_t digits = crossing;
+        for (int k = 0; sg_activation_param_name(s.act.kind, k) != NULL; k++, digits /= EXTREMES) {
+            s.act.param[k] = extreme_value(s.format, digits % EXTREMES);
+        }
+        if (!has_valid_parameters(&s) || !is_supported(&s)) {
+            continue;
+        }
+        sample points[EXTREMES];
+        for (size_t i = 0; i < EXTREMES; i++) {
+            points[i] = (sample){.arg = {extreme_value(s.format, i)}};
+        }
+        tally t = measure(&s, points, EXTREMES);
+        if (t.worst.error > worst.error) {
+            worst = t.worst;
+            at_worst = s;
+        }
+    }
+    check_bound(&at_worst, &worst, "at the worst crossing of extreme parameters and inputs");
+}
+
 static void check_activation(sg_activation_kind kind)
 {
     const char *name = sg_activation_name(kind);
@@ -96,6 +143,10 @@ static void check_activation(sg_activation_kind kind)
         for (size_t k = 0; k < entry->trial_count; k++) {
             memcpy(s.act.param, entry->trials[k], sizeof s.act.param);
             check_pass(s, true);
+        }
+        if (sg_activation_param_name(kind, 0) != NULL) {
+            check_extreme_parameters(activation_subject(kind, (operation)pass, SG_F32));
+            check_extreme_parameters(activation_subject(kind, (operation)pass, SG_F64));
         }
     }
 }

@@ -143,12 +143,12 @@ FORMULA(inverse_softplus_grad2)
 MAP(inverse_softplus_map)
 {
     double unit = 1 / param[BETA];
+    double half = 0.5 / param[BETA]; /* finite for some beta whose unit is not */
     return (activation_map){
         .scale = fabs(unit),
-        .landmarks = {0.5 * unit, log(2) * unit, unit},
+        .landmarks = {half, 2 * log(2) * half, unit},
         .domain = unit > 0 ? (interval){0, INFINITY} : (interval){-INFINITY, 0},
-        .windows[OP_VALUE] = {fmin(0.5 * unit, unit), fmax(0.5 * unit, unit),
-                              ROOT_FLOOR / fabs(param[BETA])},
+        .windows[OP_VALUE] = {fmin(half, unit), fmax(half, unit), ROOT_FLOOR / fabs(param[BETA])},
     };
 }
 

@@ -226,7 +226,14 @@ SG_IMPL_FN real FN(hardswish_value)(real x, number offset, number width, number 
 SG_IMPL_FN real FN(hardswish_slope)(real x, number offset, number width, number scale)
 {
     real rise = select(FN(is_below_ramp_top)(x, offset, width), fma(K(2), x, K(offset)), K(width));
-    return FN(by_piece)(x, x > K(-offset), rise / K(scale), K(0));
+    real slope = rise / K(scale);
+    /* On the ramp, 2 x + offset is below 2 width - offset, and may overflow where a quarter of it
+     * does not. */
+    if (width > SG_IMPL_LARGEST / 4 || offset < -SG_IMPL_LARGEST / 4) {
+        real quarter = fma(K(0.5), x, K(offset / 4));
+        slope = select(rise == K(INFINITY), mul(K(4), quarter / K(scale)), slope);
+    }
+    return FN(by_piece)(x, x > K(-offset), slope, K(0));
 }
 
 SG_IMPL_FN real FN(hardswish_curvature)(real x, number offset, number width, number scale)
