@@ -34,6 +34,10 @@ enum {
 #define ROW_LIFT 0x1p512
 #define ROW_LIFT_EXPONENT 512
 
+/* Sums of g that could overflow are taken times this. */
+#define ROW_DROP 0x1p-64
+#define ROW_DROP_EXPONENT (-64)
+
 #endif
 
 /* These take a TOP and its rest. */
@@ -85,7 +89,7 @@ MERGE(dirichlet_backward)
     real x = select(leads, later[TOP_X], earlier[TOP_X]);
     real g = select(leads, later[G_OF_TOP_X], earlier[G_OF_TOP_X]);
     earlier[G_OF_TOP_X] = select(leads, earlier[G_OF_TOP_X], later[G_OF_TOP_X]);
-    earlier[REST_XG] = earlier[REST_XG] + later[REST_XG] + mul(x, g);
+    earlier[REST_XG] = earlier[REST_XG] + later[REST_XG] + mul(x, mul(g, K(ROW_DROP)));
     earlier[REST_XG_LIFTED] =
         earlier[REST_XG_LIFTED] + later[REST_XG_LIFTED] + mul(mul(x, K(ROW_LIFT)), g);
     FN(merge_apart)(earlier + TOP_X, later + TOP_X);
@@ -96,13 +100,15 @@ MERGE(dirichlet_backward)
 SG_IMPL_FN FN(scaled) FN(pull_of_others)(const real *row, real g)
 {
     real lead = g - row[G_OF_TOP_X];
-    real plain = mul(row[TOP_X], lead) + (mul(row[REST_X], g) - row[REST_XG]);
+    real low_g = mul(g, K(ROW_DROP));
+    real dropped = mul(row[TOP_X], fma(row[G_OF_TOP_X], K(-ROW_DROP), low_g)) +
+                   (mul(row[REST_X], low_g) - row[REST_XG]);
     real lifted = mul(mul(row[TOP_X], K(ROW_LIFT)), lead) +
                   (mul(mul(row[REST_X], K(ROW_LIFT)), g) - row[REST_XG_LIFTED]);
     mask fits = abs(lifted) < K(INFINITY);
     mask leaves_support = (row[TOP_X] > K(0.5)) & (row[REST_X] > K(1));
-    FN(scaled) pull = FN(split)(select(leaves_support, K(NAN), select(fits, lifted, plain)));
-    pull.exponent = pull.exponent - select(fits, K(ROW_LIFT_EXPONENT), K(0));
+    FN(scaled) pull = FN(split)(select(leaves_support, K(NAN), select(fits, lifted, dropped)));
+    pull.exponent = pull.exponent - select(fits, K(ROW_LIFT_EXPONENT), K(ROW_DROP_EXPONENT));
     return pull;
 }
 
@@ -157,6 +163,35 @@ SG_IMPL_FN mask FN(is_log_of_major)(real log_x)
     return log_x >= K(-SG_IMPL_LN2);
 }
 
+/* Beside such a TOP_G, REST_G is held times ROW_DROP. */
+SG_IMPL_FN mask FN(is_huge_g)(real g)
+{
+    return abs(g) > K(DBL_MAX * ROW_DROP);
+}
+
+SG_IMPL_FN void FN(merge_g_apart)(real *earlier, const real *later)
+{
+    mask huge = FN(is_huge_g)(earlier[0]) | FN(is_huge_g)(later[0]);
+    real lesser = select(abs(earlier[0]) > abs(later[0]), later[0], earlier[0]);
+    real dropped = K(0);
+    if (any(huge))
+        dropped = mul(earlier[1], select(FN(is_huge_g)(earlier[0]), K(1), K(ROW_DROP))) +
+                  mul(later[1], select(FN(is_huge_g)(later[0]), K(1), K(ROW_DROP))) +
+                  mul(lesser, K(ROW_DROP));
+    FN(merge_apart)(earlier, later);
+    earlier[1] = select(huge, dropped, earlier[1]);
+}
+
+SG_IMPL_FN FN(scaled) FN(sum_of_other_g)(const real *apart, real own)
+{
+    mask huge = FN(is_huge_g)(apart[0]);
+    real unit = select(huge, K(ROW_DROP), K(1));
+    real held[] = {mul(apart[0], unit), apart[1]};
+    FN(scaled) sum = FN(split)(FN(sum_of_others)(held, mul(own, unit)));
+    sum.exponent = sum.exponent - select(huge, K(ROW_DROP_EXPONENT), K(0));
+    return sum;
+}
+
 PREPARE(dirichlet_log_backward)
 {
     FN(scaled) x = FN(exp_scaled)(held[HELD_X]);
@@ -189,7 +224,7 @@ MERGE(dirichlet_log_backward)
     earlier[TOP_X] = max(earlier[TOP_X], later[TOP_X]);
     earlier[REST_X] = rest.fraction;
     earlier[REST_X_EXPONENT] = rest.exponent;
-    FN(merge_apart)(earlier + TOP_G, later + TOP_G);
+    FN(merge_g_apart)(earlier + TOP_G, later + TOP_G);
     FN(merge_apart)(earlier + TOP_ALPHA, later + TOP_ALPHA);
 }
 
@@ -221,9 +256,10 @@ APPLY(dirichlet_log_backward_marginal)
         FN(scaled_of)(select(major, x, own.fraction), select(major, K(0), own.exponent));
 
     mask leaves_support = (apart[0] > K(0)) & (apart[1] >= K(1));
-    real others_g = select(leaves_support, K(NAN), FN(sum_of_others)(row + TOP_G, in[HELD_G]));
-    FN(scaled) factor = FN(scaled_sum)(FN(times)(FN(split)(in[HELD_G]), whole_y),
-                                       FN(times)(FN(split)(-others_g), whole_x));
+    FN(scaled) others_g = FN(sum_of_other_g)(row + TOP_G, in[HELD_G]);
+    others_g.fraction = select(leaves_support, K(NAN), -others_g.fraction);
+    FN(scaled) factor =
+        FN(scaled_sum)(FN(times)(FN(split)(in[HELD_G]), whole_y), FN(times)(others_g, whole_x));
     out[MARGINAL_X] = x;
     out[MARGINAL_Y] = y;
     out[MARGINAL_LOG_X] = FN(moderate_log)(in[HELD_X], &factor);

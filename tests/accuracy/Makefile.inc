@@ -8,6 +8,7 @@ accuracy_programs = \
 	tests/accuracy/distribution_limits \
 	tests/accuracy/formats \
 	tests/accuracy/identities \
+	tests/accuracy/never_nan \
 	tests/accuracy/special_values \
 	tests/accuracy/step_cap
 
@@ -15,6 +16,7 @@ tests_accuracy_distribution_identities_LDADD = $(HARNESS_LIBS)
 tests_accuracy_distribution_limits_LDADD = $(HARNESS_LIBS)
 tests_accuracy_formats_LDADD = $(HARNESS_LIBS)
 tests_accuracy_identities_LDADD = $(HARNESS_LIBS)
+tests_accuracy_never_nan_LDADD = $(HARNESS_LIBS)
 tests_accuracy_special_values_LDADD = $(HARNESS_LIBS)
 
 if HAVE_MPFR

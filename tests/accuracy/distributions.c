@@ -46,6 +46,34 @@ static void check_long_row(const char *name)
     check_bound(&s, &t.worst, "on a long row");
 }
 
+/* Like components make like errors, which add up. In each of these rows every component's density
+ * is near 1, so its log is far smaller than its parts. Components take the two x in turn. */
+static const struct {
+    const char *name;
+    size_t length;
+    double alpha, x[2];
+} like_components[] = {
+    {"dirichlet_log_prob", 10000, 1.0003e-4, {1e-4, 1e-4}},
+    {"dirichlet_log_prob_from_log", 2000, 5.01e-4, {-7.600902459542082, -7.600902459542082}},
+    {"dirichlet_log_prob_of_log", 2000, 6.4476, {-7.600902459542082, -7.600902459542082}},
+    {"dirichlet_log_prob_of_log", 2000, 1000, {-7.674647823547487, -7.532223954841977}},
+};
+
+static void check_like_components(size_t index)
+{
+    subject s = subject_named(like_components[index].name, SG_F64);
+    s.output = 0;
+    column_set in = allocate_columns(like_components[index].length);
+    for (size_t i = 0; i < in.length; i++) {
+        in.at[0][i] = like_components[index].x[i % 2];
+        in.at[1][i] = like_components[index].alpha;
+    }
+    sample_list samples = measure_call(&s, &in);
+    check_bound(&s, samples.at, "on a long row of like components");
+    free(samples.at);
+    free_columns(&in);
+}
+
 /* Near a whole number or anywhere, and tiny or huge. */
 static double draw_signed_shape(const float_format *f, random_state *rng)
 {
@@ -140,6 +168,9 @@ int main(void)
     check_long_row("dirichlet_log_prob_from_log");
     check_long_row("dirichlet_entropy");
     check_long_row("dirichlet_kl");
+    for (size_t k = 0; k < COUNT_OF(like_components); k++) {
+        check_like_components(k);
+    }
     check_negative_lbeta(SG_F32);
     check_negative_lbeta(SG_F64);
     for (size_t k = 0; k < COUNT_OF(hard_cases); k++) {

@@ -23,6 +23,28 @@ typedef struct {
 static const hard_case cases[] = {
     {"beta_grad_a", SG_F64, .length = 1,
      ARGUMENTS(5.053636929856583e-65, 88.90008169603713, 1.778368106431422e+66)},
+    {"beta_grad_a", SG_F64, .length = 1,
+     ARGUMENTS(1.7096292044748586e-07, 0.01570633027988542, 5919952.676669009)},
+    {"beta_grad_b", SG_F64, .length = 1,
+     ARGUMENTS(0.9951885283187109, 16997.985587076055, 81.32385199637936)},
+    {"dirichlet_grad", SG_F64, .length = 1,
+     ARGUMENTS(4.716256115025849e-07, 147.2914458092725, 314174818.6255981)},
+    {"tetragamma", SG_F64, .length = 1, ARGUMENTS(-0.48591520299685576)},
+    {"beta_tails_from_log", SG_F64, .length = 1,
+     ARGUMENTS(-3.865879343593021, 2785.1396922789795, 86700.38711650438)},
+
+    /* Steps that could overflow on the way to the result. */
+    {"beta_kl", SG_F64, .length = 1, ARGUMENTS(1e-160, 1e-150, 1e160, 1e-10)},
+    {"dirichlet_log_backward", SG_F64, .length = 3,
+     ARGUMENTS(-9.189288891267564, -0.00855971755872996, -4.777019565881807, 13.27105284207141, 100,
+               1.4538076203112674e-53, 1.742372104889477e+308, -9.033255628465817e+307,
+               -1.7416852144576222e+308)},
+    {"dirichlet_backward", SG_F64, .length = 3,
+     ARGUMENTS(0.25, 0.125, 0.625, 30, 20, 70, 1.7e308, 1.6e308, -1.7e308)},
+    {"hardswish_grad", SG_F32, .length = 1, ARGUMENTS(1.8e38), .parameters = {-5.5, 2.5e38, 3}},
+    {"inverse_softplus", SG_F64, .length = 1, ARGUMENTS(1.444706884166977e+308),
+     .parameters = {4.79783953517752e-309}},
+
     {"stanh_grad", SG_F32, .length = 1, ARGUMENTS(-1.5185698),
      .parameters = {4.9820876, 1.0225492e+20}},
     {"swish_grad2", SG_F32, .length = 1, ARGUMENTS(-8.240111e+22), .parameters = {-4.8607277e-23}},

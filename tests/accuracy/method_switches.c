@@ -138,7 +138,7 @@ int main(void)
         subject s = gradient_subject(OP_GAMMA_GRAD, dtype);
         check_switches(&s, SG_IMPL_GAMMA_METHODS);
         for (s.op = OP_BETA_GRAD_A; s.op <= OP_DIRICHLET_GRAD; s.op++) {
-            check_switches(&s, SG_IMPL_BETA_METHODS);
+            check_switches(&s, dtype == SG_F64 ? SG_IMPL_BETA_METHODS : SG_IMPL_BETA_ABOUT_ZERO);
         }
     }
     return tap_finish();

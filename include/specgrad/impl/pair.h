@@ -69,10 +69,11 @@ SG_IMPL_FN FN(pair) FN(pair_normalised)(FN(pair) a)
     return FN(exact_sum)(a.high, a.low);
 }
 
-/* The sum, rounded. The low part of an infinity means nothing. */
+/* The sum, rounded. The low part of an infinity means nothing, and a two-sum with the largest
+ * number can overflow on the way to its low part. */
 SG_IMPL_FN real FN(pair_value)(FN(pair) a)
 {
-    return select(abs(a.high) < K(INFINITY), a.high + a.low, a.high);
+    return select(abs(a.low) < K(INFINITY), a.high + a.low, a.high);
 }
 
 SG_IMPL_FN real FN(pair_difference)(FN(pair) a, FN(pair) b)

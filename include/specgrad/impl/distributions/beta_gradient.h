@@ -5,15 +5,16 @@
  *   x y h' + (a - n x) h = psi(a) - psi(n) - log x.
  *
  * It is positive, and smooth in every argument up to y = 0 and b = 0. The gradient in b is that
- * of y, a Beta(b, a) draw, negated. Two series and the continued fractions of the two tails cover
+ * of y, a Beta(b, a) draw, negated. Three series and the continued fractions of the two tails cover
  * the domain; for an f32 result, beta_fixed.h takes most of it. */
 
 #define SG_IMPL_BETA_LOWER_TAIL 0
 #define SG_IMPL_BETA_UPPER_TAIL 1
 #define SG_IMPL_BETA_ABOUT_ONE 2
-#define SG_IMPL_BETA_CENTRAL 3 /* f32: the polynomial; f64: the series about the mean */
-#define SG_IMPL_BETA_QUICK 4   /* f32: the short fraction; f64: that series, cut short */
-#define SG_IMPL_BETA_METHODS 5
+#define SG_IMPL_BETA_CENTRAL 3    /* f32: the polynomial; f64: the series about the mean */
+#define SG_IMPL_BETA_QUICK 4      /* f32: the short fraction; f64: that series, cut short */
+#define SG_IMPL_BETA_ABOUT_ZERO 5 /* f64 alone */
+#define SG_IMPL_BETA_METHODS 6
 
 /* The series about the mean is asymptotic in a. This many terms reach the tolerance from this a
  * on, with x within this fraction of the mean. Elsewhere the continued fraction is quick. */
@@ -35,6 +36,16 @@
  * there, but the other tail's is slow if its shape is small. */
 #define SG_IMPL_BETA_FRACTION_REACH BY_RESULT(3, 1)
 
+/* In f64 the upper tail's gets this share of that reach, since its slope cancels for b near 1. At
+ * b = 1 it then ends where the series about x = 1 does. */
+#define SG_IMPL_BETA_UPPER_SHARE 0.5
+
+/* Towards the end of that reach, the lower tail's fraction loses over 64 ULP at a small a. The
+ * series about 0 loses half as much, and serves up to these values of a and x. It converges like
+ * x^k. */
+#define SG_IMPL_BETA_ZERO_UP_TO 4
+#define SG_IMPL_BETA_ZERO_WINDOW 0.25
+
 /* Of the methods that loop until they converge. */
 SG_IMPL_FN real FN(beta_open_method)(real x, real y, real a, real b)
 {
@@ -44,9 +55,15 @@ SG_IMPL_FN real FN(beta_open_method)(real x, real y, real a, real b)
     mask small_b = b <= K(1);
     real reach = mul(y, a + K(SG_IMPL_BETA_ONE_REACH / SG_IMPL_BETA_ONE_WINDOW));
     mask about_one = small_b & (reach <= K(SG_IMPL_BETA_ONE_REACH));
-    mask lower = small_b | (fma(K(SG_IMPL_BETA_FRACTION_REACH), y - x, gap) > K(0));
+    real side = BY_RESULT(y - x, fma(K(-SG_IMPL_BETA_UPPER_SHARE), x, y));
+    mask lower = small_b | (fma(K(SG_IMPL_BETA_FRACTION_REACH), side, gap) > K(0));
 
     real method = select(lower, K(SG_IMPL_BETA_LOWER_TAIL), K(SG_IMPL_BETA_UPPER_TAIL));
+#if BY_RESULT(0, 1)
+    mask about_zero = lower & invert(small_b) & (a <= K(SG_IMPL_BETA_ZERO_UP_TO)) &
+                      (x <= K(SG_IMPL_BETA_ZERO_WINDOW));
+    method = select(about_zero, K(SG_IMPL_BETA_ABOUT_ZERO), method);
+#endif
     return select(about_one, K(SG_IMPL_BETA_ABOUT_ONE), method);
 }
 
@@ -143,9 +160,13 @@ SG_IMPL_FN real FN(beta_by_fraction)(real x, real y, real a, real b, mask lower,
 
     FN(beta_next_terms)(&t);
     FN(fraction) f = FN(fraction_start)(head, t.numerator, t.denominator, offset, live);
-    for (int step = 1; step < SG_IMPL_STEP_LIMIT && any(f.live); step++) {
+    for (int step = 2; step <= SG_IMPL_STEP_LIMIT; step += 2) {
         FN(beta_next_terms)(&t);
-        FN(fraction_extend)(&f, t.numerator, t.denominator);
+        FN(fraction_even_step)(&f, t.numerator, t.denominator);
+        if (!any(f.live))
+            break;
+        FN(beta_next_terms)(&t);
+        FN(fraction_step)(&f, t.numerator, t.denominator);
     }
     real scale = (t.p + K(1)) / t.p;
     return mul(FN(fraction_result)(&f), select(lower, scale, -scale));
@@ -198,17 +219,45 @@ SG_IMPL_FN real FN(beta_about_one)(real y, real a, real b, mask live)
     return sum;
 }
 
+/* From DLMF 8.17.8, for b > 1: a h = sum of t_k c_k, with t_k = x^k (n)_k / (a + 1)_k and
+ * c_k = psi(a + 1 + k) - psi(n + k) - log x. Only c_0 can be far below 0, and it is not taken out
+ * of the sum, whose roundings would then be those of two larger sums. */
+SG_IMPL_FN real FN(beta_about_zero)(real x, real y, real a, real b, mask live)
+{
+    real n = a + b;
+    real weight = FN(beta_tail_offset)(x, y, a, b, live);
+    x = select(mul(x, n) > K(SG_IMPL_VANISHING_ARGUMENT), x, K(0));
+    real term = select(live, K(1), K(0));
+    real sum = weight;
+    real k = K(0);
+    for (int step = 0; step < SG_IMPL_STEP_LIMIT && any(live); step++) {
+        real upper = n + k;
+        k = k + K(1);
+        real lower = a + k;
+        term = mul(term, mul(upper, x) / lower);
+        weight = weight + (b - K(1)) / mul(upper, lower);
+        sum = select(live, fma(term, weight, sum), sum);
+        /* The sum is above c_k / 8, so the tolerance can be absolute. */
+        live &= term > K(SG_IMPL_TOLERANCE / 8);
+        term = select(live, term, K(0));
+    }
+    return sum / a;
+}
+
 SG_IMPL_SHARED_FN real FN(beta_by_open_method)(real x, real y, real a, real b, mask live)
 {
     real method = FN(beta_open_method)(x, y, a, b);
     mask about_one = live & (method == K(SG_IMPL_BETA_ABOUT_ONE));
-    mask fraction = live & invert(about_one);
+    mask about_zero = live & (method == K(SG_IMPL_BETA_ABOUT_ZERO));
+    mask fraction = live & invert(about_one | about_zero);
 
     real h = K(0);
     if (any(fraction))
         h = FN(beta_by_fraction)(x, y, a, b, method == K(SG_IMPL_BETA_LOWER_TAIL), fraction);
     if (any(about_one))
         h = select(about_one, FN(beta_about_one)(y, a, b, about_one), h);
+    if (BY_RESULT(false, any(about_zero)))
+        h = select(about_zero, FN(beta_about_zero)(x, y, a, b, about_zero), h);
     return h;
 }
 

@@ -38,7 +38,9 @@ SG_IMPL_SHARED_FN FN(joint) FN(joint_bregman)(FN(move) own, FN(move) others, FN(
         real pull = FN(digamma_remainder_rise)(own.from, others.from);
         real rises = FN(lgamma_remainder_rise)(own.from, others.from) -
                      FN(lgamma_remainder_rise)(own.to, others.to);
-        real value = fma(own.step, pull, fma(others.step, FN(digamma_remainder)(sum.from), rises));
+        /* Where this overflows, the other components' B add up to three times as much. */
+        real of_others = max(K(-DBL_MAX), fma(others.step, FN(digamma_remainder)(sum.from), rises));
+        real value = fma(own.step, pull, of_others);
         both.value = select(is_short, both.value, value);
         both.slope =
             select(is_short, both.slope, pull - FN(digamma_remainder_rise)(own.to, others.to));
@@ -88,6 +90,20 @@ SG_IMPL_FN mask FN(dominates)(real shape, real others)
     return shape > others + others;
 }
 
+/* The slope in p is linear in step / p and gap / p. This form serves where those overflow. */
+SG_IMPL_SHARED_FN real FN(kl_slope_by_exponents)(FN(move) own, real others, real gap)
+{
+    real per_gap = K(1) + FN(joint_bend)(own.from, others, K(0), K(1)).slope;
+    real per_step = FN(joint_bend)(own.from, others, K(1), K(0)).slope;
+    FN(scaled) gained = FN(times)(FN(split)(gap), FN(split)(per_gap));
+    FN(scaled) lost = FN(times)(FN(split)(own.step), FN(split)(per_step));
+    real top = max(gained.exponent, lost.exponent);
+    FN(scaled) net = FN(split)(FN(scale)(gained.fraction, gained.exponent - top) -
+                               FN(scale)(lost.fraction, lost.exponent - top));
+    net.exponent = net.exponent + top;
+    return FN(join)(FN(over)(net, FN(split)(own.from)));
+}
+
 /* In `wanted`, the two slopes are those in p and in q. */
 SG_IMPL_SHARED_FN FN(kl_part)
     FN(kl_part_of)(real p, real q, const FN(shape_sums) *rest, sg_impl_request request)
@@ -116,6 +132,10 @@ SG_IMPL_SHARED_FN FN(kl_part)
     if (SG_IMPL_WANTS_SLOPE(request, 0)) {
         real tilt = -at.gap / p;
         part.d_dp = K(0) - (tilt + FN(joint_bend)(p, others.from, own.step / p, tilt).slope);
+        mask finite = abs(part.d_dp) < K(INFINITY);
+        if (any(invert(finite)))
+            part.d_dp =
+                select(finite, part.d_dp, FN(kl_slope_by_exponents)(own, others.from, at.gap));
     }
     if (SG_IMPL_WANTS_SLOPE(request, 1)) {
         if (any(invert(slope_is_joint)))

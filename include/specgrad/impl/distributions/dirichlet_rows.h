@@ -40,19 +40,94 @@ SG_IMPL_FN void FN(dirichlet_log_prob_merge)(FN(pair) *earlier, const FN(pair) *
     earlier[1] = FN(pair_sum)(earlier[1], later[1]);
 }
 
+/* Stirling's series (DLMF 5.11.1) is good to 2^-70 from here on. */
+#define SG_IMPL_PAIR_STIRLING_FROM 16
+
+/* lgamma w - (w - 1/2) log w + w */
+SG_IMPL_FN FN(pair) FN(stirling_pair)(FN(pair) w)
+{
+    static const number series[] = {-1.0 / 360,       1.0 / 1260,      -1.0 / 1680,
+                                    1.0 / 1188,       -691.0 / 360360, 1.0 / 156,
+                                    -3617.0 / 122400, 43867.0 / 244188};
+    real v = K(1) / w.high;
+    real rest = mul(mul(mul(v, v), v), FN(horner)(mul(v, v), series, SG_IMPL_COUNT(series)));
+    FN(pair) first =
+        FN(pair_quotient)(FN(pair_of)(K(1), K(0)), FN(pair_product)(FN(pair_of)(K(12), K(0)), w));
+    FN(pair) constant = {K(SG_IMPL_HALF_LOG_2PI), K(SG_IMPL_HALF_LOG_2PI_LOW)};
+    return FN(pair_sum)(FN(pair_sum)(constant, first), FN(pair_of)(rest, K(0)));
+}
+
+/* A component's term, a log(n x) - n x - lgamma a - order log x, in pairs throughout. With w = a +
+ * s for a whole s that brings Stirling's series within reach, and S for the function above, it is
+ *
+ *   a log(n x / w) + (w - n x) + (1/2 - s) log w + log (a)_s - S(w) - order log x. */
+SG_IMPL_SHARED_FN real FN(dirichlet_term_in_pairs)(real held, real a, FN(pair) n,
+                                                   sg_variate variate)
+{
+    mask shifted = a < K(SG_IMPL_PAIR_STIRLING_FROM);
+    real shift = select(shifted, K(SG_IMPL_PAIR_STIRLING_FROM), K(0));
+    FN(pair) w = FN(exact_sum)(a, shift);
+    FN(pair) rising = FN(pair_of)(K(1), K(0));
+    for (int k = 0; k < SG_IMPL_PAIR_STIRLING_FROM; k++)
+        rising = FN(pair_select)(shifted, FN(pair_product)(rising, FN(exact_sum)(a, K(k))), rising);
+
+    FN(pair) x = FN(dirichlet_share)(held, variate);
+    FN(pair) log_x = variate == SG_X ? FN(log_of_pair)(x) : FN(pair_of)(held, K(0));
+    FN(pair) z = FN(pair_product)(n, x);
+    mask trusted = FN(is_trusted)(z.high);
+    FN(pair) log_ratio = FN(log_of_pair)(FN(pair_quotient)(FN(pair_select)(trusted, z, n), w));
+    log_ratio = FN(pair_select)(trusted, log_ratio, FN(pair_sum)(log_ratio, log_x));
+
+    FN(pair) gains = FN(pair_sum)(FN(pair_product)(FN(pair_of)(a, K(0)), log_ratio),
+                                  FN(pair_sum)(w, FN(pair_times_power)(z, K(-1))));
+    gains = FN(pair_sum)(gains, FN(log_of_pair)(rising));
+    FN(pair) losses = FN(pair_product)(FN(pair_of)(shift - K(0.5), K(0)), FN(log_of_pair)(w));
+    losses = FN(pair_sum)(losses, FN(stirling_pair)(w));
+    losses = FN(pair_sum)(losses, FN(pair_times_power)(log_x, FN(order_of)(variate)));
+    return FN(pair_difference)(gains, losses);
+}
+
+/* Beyond this shape, pairs cancel more than the deviance does. */
+#define SG_IMPL_PAIR_TERM_BELOW 0x1p40
+
+/* A term errs by a few roundings of its parts, and a long row of like components adds those errors
+ * up. They are harmless while the term is as large, or the component has a large share of the row:
+ * the shares sum to 1. The factors leave the error below 1e-13 of 1 + (sum of |term|) / 16. */
+SG_IMPL_FN mask FN(dirichlet_term_cancels)(real term, const FN(point) *at, real n, real log_n,
+                                           real order)
+{
+    real power = select(at->a < K(SG_IMPL_STIRLING_FROM), abs(at->a - order), K(1));
+    real parts = fma(power, abs(at->rough_log), fma(order, abs(log_n), K(1)));
+    return (parts > fma(K(16), abs(term), mul(K(256), at->a / n))) &
+           (at->a < K(SG_IMPL_PAIR_TERM_BELOW));
+}
+
+/* Terms are summed in this unit. Then no partial sum overflows, and a term that has overflowed can
+ * be told from the infinite one of an x of 0. */
+#define SG_IMPL_TERM_UNIT 0x1p64
+
 SG_IMPL_FN void FN(dirichlet_log_prob_component)(const real *in, const FN(pair) *totals,
                                                  real *terms, real *out, sg_impl_request request)
 {
     real alpha = FN(bounded_shape)(in[1]);
     real order = FN(order_of)(request.variate);
-    real log_n = FN(shared_log)(FN(pair_value)(totals[0]));
+    FN(pair) n = FN(pair_normalised)(totals[0]);
+    real log_n = FN(shared_log)(n.high);
     FN(pair) x = FN(dirichlet_share)(in[0], request.variate);
     FN(point) at = FN(point_of)(alpha, FN(pair_normalised)(FN(pair_product)(totals[0], x)),
                                 FN(log_of_draw)(in[0], request.variate) + log_n);
 
     terms[0] = out[1] = K(0);
-    if (SG_IMPL_WANTS_VALUE(request))
-        terms[0] = fma(order, log_n, FN(log_density_at)(&at, order));
+    if (SG_IMPL_WANTS_VALUE(request)) {
+        real term = fma(order, log_n, FN(log_density_at)(&at, order));
+        mask cancels = FN(dirichlet_term_cancels)(term, &at, n.high, log_n, order);
+        if (any(cancels))
+            term = select(cancels, FN(dirichlet_term_in_pairs)(in[0], alpha, n, request.variate),
+                          term);
+        mask overflowed = (term == K(-INFINITY)) & (at.rough_log > K(-INFINITY));
+        terms[0] =
+            select(overflowed, K(-SG_IMPL_GREATEST_SHAPE), mul(term, K(1 / SG_IMPL_TERM_UNIT)));
+    }
     out[0] = request.variate == SG_X ? FN(slope_of_times_log)(in[1], order, x).high : in[1] - order;
     if (SG_IMPL_WANTS_SLOPE(request, 1))
         out[1] =
@@ -67,7 +142,8 @@ SG_IMPL_FN real FN(dirichlet_log_prob_value)(const FN(pair) *totals, const real 
 {
     real n = FN(pair_value)(totals[0]);
     real excess = FN(pair_difference)(totals[1], FN(pair_of)(K(1), K(0)));
-    return FN(unless_bad_row)(totals[0], fma(n, excess, term_totals[0] + FN(lgamma_remainder)(n)));
+    real sum = fma(term_totals[0], K(SG_IMPL_TERM_UNIT), FN(lgamma_remainder)(n));
+    return FN(unless_bad_row)(totals[0], fma(n, excess, sum));
 }
 
 /* Inputs p and q. The first total holds the p and the q of the component with the greatest p, and

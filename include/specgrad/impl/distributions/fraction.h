@@ -1,7 +1,8 @@
 /* Continued fractions H = d0 + n1 / (d1 + n2 / (d2 + ...)), with their derivative in a shape.
  *
  * Steed's algorithm sums the differences of the convergents. They shrink, so rounding errors do
- * not pile up, nothing needs rescaling, and the last one measures convergence. */
+ * not pile up, nothing needs rescaling, and the last one measures convergence. Near the mean of a
+ * large shape a they alternate, and the first are sqrt a times H, so they are added in twos. */
 
 /* A sum stops at terms of this relative size. The slowest fractions then leave a tail of about
  * five such terms. */
@@ -57,16 +58,36 @@ SG_IMPL_FN FN(dual) FN(dual_reciprocal)(FN(dual) a)
 }
 
 typedef struct {
-    FN(dual) sum;   /* the latest convergent */
-    FN(dual) term;  /* its difference from the one before */
+    FN(dual) sum;   /* the latest even convergent */
+    FN(dual) term;  /* the difference of the last two convergents */
     FN(dual) ratio; /* the quotient of their denominators */
     real offset;    /* the caller wants offset + H' / H */
     mask live;      /* the lanes that have not converged */
 } FN(fraction);
 
-SG_IMPL_FN void FN(fraction_accumulate)(FN(fraction) *f)
+/* Takes the first odd step. */
+SG_IMPL_FN FN(fraction)
+    FN(fraction_start)(FN(dual) d0, FN(dual) n1, FN(dual) d1, real offset, mask live)
 {
-    FN(dual) sum = FN(dual_add)(f->sum, f->term);
+    FN(dual) ratio = FN(dual_reciprocal)(d1);
+    FN(fraction) f = {d0, FN(dual_mul)(n1, ratio), ratio, offset, live};
+    return f;
+}
+
+SG_IMPL_FN void FN(fraction_step)(FN(fraction) *f, FN(dual) n, FN(dual) d)
+{
+    FN(dual) carried = FN(dual_mul)(f->ratio, n);
+    f->ratio = FN(dual_reciprocal)(FN(dual_add)(d, carried));
+    f->term = FN(dual_mul)(FN(dual_mul)(f->ratio, FN(dual_negate)(carried)), f->term);
+}
+
+/* Adds this step's term and the one before. Their sum is the earlier times d times the new ratio.
+ */
+SG_IMPL_FN void FN(fraction_even_step)(FN(fraction) *f, FN(dual) n, FN(dual) d)
+{
+    FN(dual) odd_term = f->term;
+    FN(fraction_step)(f, n, d);
+    FN(dual) sum = FN(dual_add)(f->sum, FN(dual_mul)(FN(dual_mul)(f->ratio, d), odd_term));
     f->sum.value = select(f->live, sum.value, f->sum.value);
     f->sum.slope = select(f->live, sum.slope, f->sum.slope);
 
@@ -78,23 +99,6 @@ SG_IMPL_FN void FN(fraction_accumulate)(FN(fraction) *f)
     /* A finished lane's terms would shrink on, into the subnormal range. */
     f->term.value = select(f->live, f->term.value, K(0));
     f->term.slope = select(f->live, f->term.slope, K(0));
-}
-
-SG_IMPL_FN FN(fraction)
-    FN(fraction_start)(FN(dual) d0, FN(dual) n1, FN(dual) d1, real offset, mask live)
-{
-    FN(dual) ratio = FN(dual_reciprocal)(d1);
-    FN(fraction) f = {d0, FN(dual_mul)(n1, ratio), ratio, offset, live};
-    FN(fraction_accumulate)(&f);
-    return f;
-}
-
-SG_IMPL_FN void FN(fraction_extend)(FN(fraction) *f, FN(dual) n, FN(dual) d)
-{
-    FN(dual) carried = FN(dual_mul)(f->ratio, n);
-    f->ratio = FN(dual_reciprocal)(FN(dual_add)(d, carried));
-    f->term = FN(dual_mul)(FN(dual_mul)(f->ratio, FN(dual_negate)(carried)), f->term);
-    FN(fraction_accumulate)(f);
 }
 
 /* (offset + H' / H) / H */

@@ -76,6 +76,16 @@ SG_IMPL_FN real FN(gamma_by_series)(real x, real a, mask live)
     return mul(fma(head, plain, weighted), over_a);
 }
 
+SG_IMPL_FN FN(dual) FN(legendre_numerator)(real k, real a)
+{
+    return FN(dual_of)(mul(k, a - k), k);
+}
+
+SG_IMPL_FN FN(dual) FN(legendre_denominator)(real k, real gap)
+{
+    return FN(dual_of)(gap + fma(K(2), k, K(1)), K(-1));
+}
+
 /* Legendre's fraction (the even part of DLMF 8.9.2): the upper tail is x p(x) / H, with
  * n_k = k (a - k) and d_k = x - a + 2k + 1. So h = (log x - psi(a) - H' / H) / H. */
 SG_IMPL_FN real FN(gamma_by_fraction)(real x, real a, mask live)
@@ -83,13 +93,15 @@ SG_IMPL_FN real FN(gamma_by_fraction)(real x, real a, mask live)
     real offset = FN(digamma_less_log)(a, x) - K(1) / a;
     real gap = x - a;
     FN(fraction)
-    f = FN(fraction_start)(FN(dual_of)(gap + K(1), K(-1)), FN(dual_of)(a - K(1), K(1)),
-                           FN(dual_of)(gap + K(3), K(-1)), offset, live);
-    real k = K(1);
-    for (int step = 1; step < SG_IMPL_STEP_LIMIT && any(f.live); step++) {
+    f = FN(fraction_start)(FN(dual_of)(gap + K(1), K(-1)), FN(legendre_numerator)(K(1), a),
+                           FN(legendre_denominator)(K(1), gap), offset, live);
+    for (int step = 2; step <= SG_IMPL_STEP_LIMIT; step += 2) {
+        real k = K(step);
+        FN(fraction_even_step)(&f, FN(legendre_numerator)(k, a), FN(legendre_denominator)(k, gap));
+        if (!any(f.live))
+            break;
         k = k + K(1);
-        FN(fraction_extend)
-        (&f, FN(dual_of)(mul(k, a - k), k), FN(dual_of)(gap + fma(K(2), k, K(1)), K(-1)));
+        FN(fraction_step)(&f, FN(legendre_numerator)(k, a), FN(legendre_denominator)(k, gap));
     }
     return -FN(fraction_result)(&f);
 }

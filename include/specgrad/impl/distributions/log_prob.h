@@ -53,8 +53,12 @@ SG_IMPL_SHARED_FN FN(graded) FN(gamma_log_prob)(real x, real a, real rate, sg_im
     } else if (SG_IMPL_WANTS_SLOPE(request, 0)) {
         f.slope[0] = FN(pair_difference)(FN(exact_sum)(a, -order), z);
     }
-    if (SG_IMPL_WANTS_SLOPE(request, 1))
-        f.slope[1] = FN(departure_of)(&at).log_ratio - FN(digamma_remainder)(a);
+    if (SG_IMPL_WANTS_SLOPE(request, 1)) {
+        /* The log of 0 outweighs a 1 / a that has merely overflowed. */
+        real log_ratio = FN(departure_of)(&at).log_ratio;
+        f.slope[1] =
+            select(log_ratio == K(-INFINITY), log_ratio, log_ratio - FN(digamma_remainder)(a));
+    }
     if (SG_IMPL_WANTS_SLOPE(request, 2)) {
         f.slope[2] = -at.gap / rate;
         if (any(at.z == K(INFINITY))) {

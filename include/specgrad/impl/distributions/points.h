@@ -27,6 +27,16 @@ SG_IMPL_SHARED_FN FN(pair) FN(exponential_pair)(real x, real shift)
     return FN(pair_scale)(power, k + shift);
 }
 
+/* log x, as accurate: one step of Newton's method on the exponential. */
+SG_IMPL_SHARED_FN FN(pair) FN(log_of_pair)(FN(pair) x)
+{
+    real rough = FN(shared_log)(x.high);
+    real exponent = FN(split)(x.high).exponent;
+    FN(pair) near_one =
+        FN(pair_product)(FN(pair_scale)(x, -exponent), FN(exponential_pair)(-rough, exponent));
+    return FN(exact_sum)(rough, (near_one.high - K(1)) + near_one.low);
+}
+
 /* A value z of a Gamma(a, 1) variable. */
 typedef struct {
     real a;
@@ -74,6 +84,10 @@ SG_IMPL_SHARED_FN FN(departure) FN(departure_of)(const FN(point) *at)
     if (any(invert(near))) {
         real ratio = at->z / at->a;
         real log_ratio = FN(shared_log)(ratio);
+        /* Within a factor 2 the deviance cancels, and would show the roundings of z and the ratio.
+         * The gap tells what they took. */
+        real lost = fma(-at->a, ratio - K(1), at->gap) / at->z;
+        log_ratio = select(abs(s) < K(1.0 / 3), log_ratio + lost, log_ratio);
         mask extreme = invert(FN(is_trusted)(at->z) & FN(is_trusted)(ratio));
         if (any(extreme))
             log_ratio = select(extreme, FN(log_of_point)(at) - FN(shared_log)(at->a), log_ratio);

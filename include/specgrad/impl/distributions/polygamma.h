@@ -6,6 +6,7 @@
 
 #define SG_IMPL_STIRLING_FROM 8
 #define SG_IMPL_HALF_LOG_2PI 0x1.d67f1c864beb5p-1
+#define SG_IMPL_HALF_LOG_2PI_LOW (-0x1.65b5a1b7ff5dfp-55)
 #define SG_IMPL_HALF_TURN 0x1.921fb54442d18p+1
 
 /* One of the polynomials, at 1 + u. */

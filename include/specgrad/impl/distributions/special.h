@@ -15,6 +15,21 @@ SG_IMPL_FN real FN(trigamma)(real x)
     return value;
 }
 
+#define SG_IMPL_PI_SQUARED 9.8696044010893586188
+#define SG_IMPL_PI_TO_THE_FOURTH 97.409091034002437236
+
+/* cos(pi r) / (sin(pi r) / pi)^3 for |r| <= 1/2. The cube triples the sine's error, so the series
+ * gives the lesser of the two functions, where it is at its best, and Pythagoras the other. */
+SG_IMPL_FN real FN(cosine_over_cube)(real r)
+{
+    mask near_pole = abs(r) < K(0.25);
+    real lesser = FN(sinpi_over_pi)(select(near_pole, abs(r), K(0.5) - abs(r)));
+    real square = fma(mul(K(-SG_IMPL_PI_SQUARED), lesser), lesser, K(1));
+    real greater = FN(lane_sqrt)(square);
+    real far = mul(K(SG_IMPL_PI_TO_THE_FOURTH), lesser) / mul(square, greater);
+    return FN(times_sign_of)(select(near_pole, greater / lesser / lesser / lesser, far), r);
+}
+
 /* psi'' = -(1 + (2 J - x J') / x) / x^2 */
 SG_IMPL_FN real FN(tetragamma)(real x)
 {
@@ -23,8 +38,7 @@ SG_IMPL_FN real FN(tetragamma)(real x)
     real value = -(K(1) + fma(K(2), j.value, -j.rise) / z) / z / z;
     if (any(x < K(0))) {
         real r = FN(from_pole)(x);
-        real sine = FN(sinpi_over_pi)(r);
-        real mirrored = fma(K(-2), FN(cospi)(r) / sine / sine / sine, value);
+        real mirrored = fma(K(-2), FN(cosine_over_cube)(r), value);
         value = select(x < K(0), select(r == K(0), K(NAN), mirrored), value);
     }
     return value;
@@ -161,7 +175,7 @@ SG_IMPL_SHARED_FN FN(graded) FN(digamma_difference)(real a, real b, sg_impl_requ
         /* psi' = 1 / a + J / a^2, and both terms fall. */
         FN(secant) j = FN(trigamma_remainder)(a, b);
         real fall = (b / n) / a;
-        f.slope[0] = j.rise / n / n - (fall + mul(j.value, fall / a + fall / n));
+        f.slope[0] = j.rise / n / n - fma(j.value, fall / a + fall / n, fall);
     }
     if (SG_IMPL_WANTS_SLOPE(request, 1))
         f.slope[1] = FN(trigamma_of_positive)(n);

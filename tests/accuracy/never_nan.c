@@ -1,0 +1,211 @@
+/* Valid arguments never give NaN, however extreme: every gradient and distribution function, in
+ * every dtype and output, on the crossings of values from the least subnormal to the largest. */
+#include "oracle/evaluate.h"
+#include "tests/accuracy/checks.h"
+#include "tests/support/random.h"
+
+#include <math.h>
+
+enum { MAX_VALUES = 48, LONGEST_ROW = 4, ROWS = 12000 };
+
+typedef struct {
+    size_t count;
+    double at[MAX_VALUES];
+} value_list;
+
+/* Their products and quotients fall on both sides of the ends of the range. */
+static value_list positive_values(const float_format *f)
+{
+    double least = format_smallest_normal(f);
+    double most = format_largest(f);
+    const double values[] = {format_smallest(f),
+                             least / 64,
+                             least,
+                             least * 0x1p8,
+                             sqrt(least) / 64,
+                             sqrt(least) * 64,
+                             0x1p-9,
+                             0.25,
+                             format_step(f, 1, -1),
+                             1,
+                             2,
+                             720,
+                             sqrt(most) / 64,
+                             sqrt(most) * 64,
+                             most / 0x1p8,
+                             most * 0.45,
+                             most};
+    value_list list = {COUNT_OF(values), {0}};
+    for (size_t i = 0; i < list.count; i++) {
+        list.at[i] = format_round(f, values[i]);
+    }
+    return list;
+}
+
+/* The extreme values from `low` to `high`. */
+static value_list values_between(const float_format *f, double low, double high)
+{
+    value_list sizes = positive_values(f);
+    sizes.at[sizes.count++] = 0;
+    sizes.at[sizes.count++] = INFINITY;
+    value_list list = {0};
+    for (size_t i = 0; i < 2 * sizes.count; i++) {
+        double value = i % 2 ? -sizes.at[i / 2] : sizes.at[i / 2];
+        if (value >= low && value <= high) {
+            list.at[list.count++] = value;
+        }
+    }
+    return list;
+}
+
+static value_list draws_of(const subject *s)
+{
+    if (is_gradient(s)) {
+        return values_between(s->format, 0, s->op == OP_GAMMA_GRAD ? INFINITY : 1);
+    }
+    call_family family = call_of(s)->family;
+    if (s->variate == SG_X) {
+        return values_between(s->format, 0, family == FAMILY_GAMMA ? INFINITY : 1);
+    }
+    bool is_backward = s->call == CALL_DIRICHLET_LOG_BACKWARD;
+    return values_between(s->format, is_backward ? -format_largest(s->format) : -INFINITY,
+                          family == FAMILY_DIRICHLET ? 0 : INFINITY);
+}
+
+static argument_kind kind_of(const subject *s, int index)
+{
+    static const argument_kind of_gradient[] = {ARGUMENT_DRAW, ARGUMENT_SHAPE, ARGUMENT_SHAPE};
+    if (s->op == OP_DIRICHLET_BACKWARD && index == 2) {
+        return ARGUMENT_REAL;
+    }
+    return is_gradient(s) ? of_gradient[index] : call_of(s)->arguments[index].kind;
+}
+
+/* The poles of a function of one argument are tested with its limits. */
+static value_list values_of(const subject *s, int index)
+{
+    double most = format_largest(s->format);
+    switch (kind_of(s, index)) {
+    case ARGUMENT_DRAW:
+        return draws_of(s);
+    case ARGUMENT_REAL:
+        return values_between(s->format, is_by_rows(s) ? -most : 0, most);
+    case ARGUMENT_SHAPE_OR_ZERO:
+        return values_between(s->format, 0, most);
+    default:
+        return positive_values(s->format);
+    }
+}
+
+static sample sample_at(const column_set *in, size_t index)
+{
+    sample p = {0};
+    for (int k = 0; k < MAX_ARGUMENTS; k++) {
+        p.arg[k] = in->at[k][index];
+    }
+    return p;
+}
+
+static column_set evaluate_any(const subject *s, const column_set *in)
+{
+    if (s->op == OP_CALL) {
+        return evaluate_call(s, in);
+    }
+    column_set out = allocate_columns(in->length);
+    if (is_by_rows(s)) {
+        evaluate_rows(s->format, 1, in->length, in->at[0], in->at[1], in->at[2], out.at[0]);
+        return out;
+    }
+    for (size_t i = 0; i < in->length; i++) {
+        sample p = sample_at(in, i);
+        p.arg[2] = s->op == OP_DIRICHLET_GRAD ? fmax(p.arg[1], p.arg[2]) : p.arg[2];
+        evaluate(s, &p, 1);
+        out.at[0][i] = p.result;
+    }
+    return out;
+}
+
+static bool gives_numbers(const subject *s, const column_set *in)
+{
+    column_set out = evaluate_any(s, in);
+    size_t first = 0;
+    size_t count = MAX_OUTPUTS * out.length;
+    while (first < count && !isnan(out.at[first / out.length][first % out.length])) {
+        first++;
+    }
+    for (size_t i = 0; first < count && i < in->length; i++) {
+        if (is_by_rows(s) || i == first % out.length) {
+            sample p = sample_at(in, i);
+            tap_diag("output %zu of %s is NaN with %s", first / out.length, subject_label(s).text,
+                     input_label(s, &p).text);
+        }
+    }
+    free_columns(&out);
+    return first == count;
+}
+
+static bool holds_on_every_crossing(const subject *s)
+{
+    size_t count = 1;
+    for (int k = 0; k < argument_count(s); k++) {
+        count *= values_of(s, k).count;
+    }
+    column_set in = allocate_columns(count);
+    size_t stride = 1;
+    for (int k = 0; k < argument_count(s); k++) {
+        value_list values = values_of(s, k);
+        for (size_t i = 0; i < count; i++) {
+            in.at[k][i] = values.at[i / stride % values.count];
+        }
+        stride *= values.count;
+    }
+    bool holds = gives_numbers(s, &in);
+    free_columns(&in);
+    return holds;
+}
+
+/* One x is anywhere. The others leave it room, and are not 0: a density has no limit where one
+ * factor goes to 0 and another to infinity. */
+static bool fits_beside_another(const subject *s, double x)
+{
+    bool is_log = s->op == OP_CALL && s->variate != SG_X;
+    return is_log ? isfinite(x) && x <= log(1.0 / LONGEST_ROW) : x > 0 && x <= 1.0 / LONGEST_ROW;
+}
+
+static bool holds_on_rows(const subject *s)
+{
+    random_state rng = random_seeded(1);
+    bool holds = true;
+    for (int row = 0; holds && row < ROWS; row++) {
+        column_set in = allocate_columns((size_t)random_integer(&rng, 1, LONGEST_ROW));
+        for (int k = 0; k < argument_count(s); k++) {
+            value_list values = values_of(s, k);
+            size_t unconfined = (size_t)row % in.length;
+            for (size_t i = 0; i < in.length;) {
+                double value = values.at[random_integer(&rng, 0, (int64_t)values.count - 1)];
+                in.at[k][i] = value;
+                i += kind_of(s, k) != ARGUMENT_DRAW || i == unconfined ||
+                     fits_beside_another(s, value);
+            }
+        }
+        holds = gives_numbers(s, &in);
+        free_columns(&in);
+    }
+    return holds;
+}
+
+int main(void)
+{
+    subject function;
+    for (int cursor = 0; next_function(&cursor, &function) && !is_activation(&function);) {
+        subject s = function;
+        bool holds = true;
+        for (int precision = 0; next_precision(&precision, &s);) {
+            for (int tail = 0; next_tail(&function, &tail, &s.tail);) {
+                holds &= is_by_rows(&s) ? holds_on_rows(&s) : holds_on_every_crossing(&s);
+            }
+        }
+        tap_ok(holds, "%s is never NaN at extreme valid arguments", function_label(&function).text);
+    }
+    return tap_finish();
+}
