@@ -7,11 +7,14 @@ implinclude_HEADERS += \
 	include/specgrad/impl/activation_table.h \
 	include/specgrad/impl/base.h \
 	include/specgrad/impl/binary.h \
+	include/specgrad/impl/call_description.h \
+	include/specgrad/impl/calls.h \
 	include/specgrad/impl/cores.h \
 	include/specgrad/impl/exp.h \
 	include/specgrad/impl/function_table.h \
 	include/specgrad/impl/half.h \
 	include/specgrad/impl/instantiate.h \
+	include/specgrad/impl/lists.h \
 	include/specgrad/impl/log.h \
 	include/specgrad/impl/one_lane.h \
 	include/specgrad/impl/pair.h \
@@ -86,6 +89,7 @@ libspecgrad_la_SOURCES = \
 	lib/activations.c \
 	lib/apply.h lib/apply_distributions.h \
 	lib/backend.h \
+	lib/catalogue.c \
 	lib/composite.h lib/composite_steps.h \
 	lib/context.c \
 	lib/descriptor.c lib/descriptor.h \

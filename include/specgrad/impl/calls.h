@@ -1,0 +1,106 @@
+/* The catalogue: a row for each call of a special function or a distribution. The public calls,
+ * their checks, the kernels, the tests' calls and Python's operators all follow from it, and the
+ * compiler holds specgrad.h to it. doc/extending.md says which formulas each list needs.
+ *
+ * Rows are X(name, topic, options, precision, methods, inputs, outputs).
+ *
+ *   topic      what it computes, from sg_impl_topic. For a draw, its support, from sg_impl_domain
+ *   options    NONE, VARIATE, TAIL (which comes with a variate) or GENERATOR
+ *   precision  what an f32 call computes in: wide or f64
+ *   methods    UNSORTED, or SORTED if a CPU first sorts the elements by NAME_method, or QUICK if
+ *              it also tries NAME_quick. For a draw, the rejection method of its variates
+ *   inputs     each with its sg_impl_domain
+ *   outputs    in the order of specgrad.h. Of several, any but all may be NULL. */
+#ifndef SG_IMPL_CALLS_H
+#define SG_IMPL_CALLS_H
+
+#include "lists.h"
+
+/* clang-format off */
+
+/* Elementwise, with one output. */
+#define SG_IMPL_SINGLE_CALLS(X) \
+    X(gamma_grad, GRADIENT, NONE, wide, QUICK, ((x, POSITIVE_DRAW), (a, SHAPE)), (dx_da)) \
+    X(dirichlet_grad, GRADIENT, NONE, wide, SORTED, \
+      ((x, UNIT_DRAW), (alpha, SHAPE), (total, TOTAL)), (out)) \
+    X(gamma_log_grad, LOG_GRADIENT, NONE, wide, QUICK, \
+      ((log_x, POSITIVE_DRAW), (a, SHAPE)), (dlog_x_da)) \
+    X(lgamma, SPECIAL, NONE, wide, UNSORTED, ((x, REAL)), (value)) \
+    X(digamma, SPECIAL, NONE, wide, UNSORTED, ((x, REAL)), (value)) \
+    X(trigamma, SPECIAL, NONE, f64, UNSORTED, ((x, REAL)), (value)) \
+    X(tetragamma, SPECIAL, NONE, f64, UNSORTED, ((x, REAL)), (value))
+
+/* Elementwise, with two outputs that share no work: those of NAME_a and NAME_b. */
+#define SG_IMPL_TWIN_CALLS(X) \
+    X(beta_grad, GRADIENT, NONE, wide, SORTED, \
+      ((x, UNIT_DRAW), (a, SHAPE), (b, SHAPE)), (dx_da, dx_db)) \
+    X(beta_logit_grad, LOG_GRADIENT, NONE, wide, SORTED, \
+      ((logit_x, UNIT_DRAW), (a, SHAPE), (b, SHAPE)), (dlogit_x_da, dlogit_x_db))
+
+/* Elementwise, with a value and its partial derivative in each input. */
+#define SG_IMPL_GRADED_CALLS(X) \
+    X(lbeta, SPECIAL, NONE, f64, UNSORTED, ((a, ANY_SHAPE), (b, ANY_SHAPE)), (value, d_da, d_db)) \
+    X(digamma_difference, SPECIAL, NONE, f64, UNSORTED, \
+      ((a, SHAPE), (b, SHAPE_OR_ZERO)), (value, d_da, d_db)) \
+    X(gamma_cdf, TAIL, TAIL, f64, UNSORTED, \
+      ((x, POSITIVE_DRAW), (a, SHAPE_OR_END)), (value, d_dx, d_da)) \
+    X(beta_cdf, TAIL, TAIL, f64, UNSORTED, \
+      ((x, UNIT_DRAW), (a, SHAPE_OR_END), (b, SHAPE_OR_END)), (value, d_dx, d_da, d_db)) \
+    X(gamma_log_prob, DENSITY, VARIATE, f64, UNSORTED, \
+      ((x, POSITIVE_DRAW), (a, SHAPE), (rate, RATE)), (value, d_dx, d_da, d_drate)) \
+    X(beta_log_prob, DENSITY, VARIATE, f64, UNSORTED, \
+      ((x, UNIT_DRAW), (a, SHAPE), (b, SHAPE)), (value, d_dx, d_da, d_db)) \
+    X(gamma_entropy, ENTROPY, NONE, f64, UNSORTED, \
+      ((a, SHAPE), (rate, RATE)), (value, d_da, d_drate)) \
+    X(beta_entropy, ENTROPY, NONE, f64, UNSORTED, ((a, SHAPE), (b, SHAPE)), (value, d_da, d_db)) \
+    X(gamma_kl, KL, NONE, f64, UNSORTED, \
+      ((p_a, SHAPE), (p_rate, RATE), (q_a, SHAPE), (q_rate, RATE)), \
+      (value, d_dp_a, d_dp_rate, d_dq_a, d_dq_rate)) \
+    X(beta_kl, KL, NONE, f64, UNSORTED, \
+      ((p_a, SHAPE), (p_b, SHAPE), (q_a, SHAPE), (q_b, SHAPE)), \
+      (value, d_dp_a, d_dp_b, d_dq_a, d_dq_b))
+
+/* Along rows, with one output. */
+#define SG_IMPL_ROW_SINGLE_CALLS(X) \
+    X(dirichlet_backward, GRADIENT, NONE, wide, SORTED, \
+      ((x, SIMPLEX_DRAW), (alpha, SHAPE), (grad_x, UPSTREAM)), (grad_alpha)) \
+    X(dirichlet_log_backward, LOG_GRADIENT, NONE, wide, SORTED, \
+      ((log_x, SIMPLEX_DRAW), (alpha, SHAPE), (grad_log_x, UPSTREAM)), (grad_alpha))
+
+/* Along rows, with a value for each row and its partial derivative in each input. */
+#define SG_IMPL_ROW_GRADED_CALLS(X) \
+    X(dirichlet_log_prob, DENSITY, VARIATE, f64, UNSORTED, \
+      ((x, SIMPLEX_DRAW), (alpha, SHAPE)), (value, d_dx, d_dalpha)) \
+    X(dirichlet_entropy, ENTROPY, NONE, f64, UNSORTED, ((alpha, SHAPE)), (value, d_dalpha)) \
+    X(dirichlet_kl, KL, NONE, f64, UNSORTED, \
+      ((p_alpha, SHAPE), (q_alpha, SHAPE)), (value, d_dp_alpha, d_dq_alpha))
+
+/* Elementwise draws, from a variate for each input. The first output is clamped. */
+#define SG_IMPL_DRAW_CALLS(X) \
+    X(gamma_sample, POSITIVE_DRAW, GENERATOR, wide, gamma, \
+      ((a, SHAPE)), (x, log_x)) \
+    X(beta_sample, UNIT_DRAW, GENERATOR, wide, gamma, \
+      ((a, SHAPE), (b, SHAPE)), (x, logit_x))
+
+/* Draws of rows, from a variate for each component. */
+#define SG_IMPL_ROW_DRAW_CALLS(X) \
+    X(dirichlet_sample, SIMPLEX_DRAW, GENERATOR, wide, gamma, \
+      ((alpha, SHAPE)), (x, log_x))
+
+#define SG_IMPL_REJECTION_METHODS(X) X(gamma)
+
+#define SG_IMPL_CALLS(X) \
+    SG_IMPL_SINGLE_CALLS(X) SG_IMPL_TWIN_CALLS(X) SG_IMPL_GRADED_CALLS(X) \
+    SG_IMPL_ROW_SINGLE_CALLS(X) SG_IMPL_ROW_GRADED_CALLS(X) \
+    SG_IMPL_DRAW_CALLS(X) SG_IMPL_ROW_DRAW_CALLS(X)
+
+#define SG_IMPL_CALL_ENUMERATOR(name, ...) SG_IMPL_CALL_##name,
+typedef enum {
+    SG_IMPL_NO_CALL,
+    SG_IMPL_CALLS(SG_IMPL_CALL_ENUMERATOR)
+    SG_IMPL_CALL_END
+} sg_impl_call_id;
+
+/* clang-format on */
+
+#endif

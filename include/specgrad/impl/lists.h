@@ -1,0 +1,43 @@
+/* The preprocessor's side of the catalogue's parenthesised lists. */
+#ifndef SG_IMPL_LISTS_H
+#define SG_IMPL_LISTS_H
+
+#define SG_IMPL_OPEN(...) __VA_ARGS__
+#define SG_IMPL_APPLY(macro, ...) macro(__VA_ARGS__)
+#define SG_IMPL_PASTE(first, second) SG_IMPL_PASTE_EXPANDED(first, second)
+#define SG_IMPL_PASTE_EXPANDED(first, second) first##second
+
+/* The name in an input's (name, domain). */
+#define SG_IMPL_NAME_OF(input) SG_IMPL_FIRST_OF_TWO input
+#define SG_IMPL_FIRST_OF_TWO(name, domain) name
+
+/* clang-format off */
+
+#define SG_IMPL_LENGTH(list) \
+    SG_IMPL_SIXTEENTH(SG_IMPL_OPEN list, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, ~)
+#define SG_IMPL_SIXTEENTH(...) SG_IMPL_PICK(__VA_ARGS__)
+#define SG_IMPL_PICK(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, count, ...) count
+
+/* macro(context, index, item) for each item of a list, with commas between. */
+#define SG_IMPL_MAP(macro, context, list) \
+    SG_IMPL_APPLY(SG_IMPL_PASTE(SG_IMPL_MAP_, SG_IMPL_LENGTH(list)), macro, context, 0, \
+                  SG_IMPL_OPEN list)
+#define SG_IMPL_MAP_1(m, c, i, item) m(c, i, item)
+#define SG_IMPL_MAP_2(m, c, i, item, ...) m(c, i, item), SG_IMPL_MAP_1(m, c, (i) + 1, __VA_ARGS__)
+#define SG_IMPL_MAP_3(m, c, i, item, ...) m(c, i, item), SG_IMPL_MAP_2(m, c, (i) + 1, __VA_ARGS__)
+#define SG_IMPL_MAP_4(m, c, i, item, ...) m(c, i, item), SG_IMPL_MAP_3(m, c, (i) + 1, __VA_ARGS__)
+#define SG_IMPL_MAP_5(m, c, i, item, ...) m(c, i, item), SG_IMPL_MAP_4(m, c, (i) + 1, __VA_ARGS__)
+#define SG_IMPL_MAP_6(m, c, i, item, ...) m(c, i, item), SG_IMPL_MAP_5(m, c, (i) + 1, __VA_ARGS__)
+/* The other lengths of a Hessian's triangle. */
+#define SG_IMPL_MAP_10(m, c, i, p, q, r, s, t, ...) \
+    SG_IMPL_MAP_5(m, c, i, p, q, r, s, t), SG_IMPL_MAP_5(m, c, (i) + 5, __VA_ARGS__)
+#define SG_IMPL_MAP_15(m, c, i, p, q, r, s, t, ...) \
+    SG_IMPL_MAP_5(m, c, i, p, q, r, s, t), SG_IMPL_MAP_10(m, c, (i) + 5, __VA_ARGS__)
+
+/* clang-format on */
+
+/* An array's first members as arguments, one for each item of a list. */
+#define SG_IMPL_SPREAD(array, list) SG_IMPL_MAP(SG_IMPL_MEMBER, array, list)
+#define SG_IMPL_MEMBER(array, index, item) (array)[index]
+
+#endif
