@@ -33,6 +33,10 @@ static const hard_case cases[] = {
     {"beta_tails_from_log", SG_F64, .length = 1,
      ARGUMENTS(-3.865879343593021, 2785.1396922789795, 86700.38711650438)},
 
+    /* Rounding has left the sum of x short of 1, so 1 - x is not the sum of the others. */
+    {"dirichlet_log_backward", SG_F32, .length = 3,
+     ARGUMENTS(-1.0986130, -1.0986130, -1.0986130, 30, 20, 70, 1, 0, 0)},
+
     /* Steps that could overflow on the way to the result. */
     {"beta_kl", SG_F64, .length = 1, ARGUMENTS(1e-160, 1e-150, 1e160, 1e-10)},
     {"dirichlet_log_backward", SG_F64, .length = 3,

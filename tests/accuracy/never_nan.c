@@ -55,6 +55,9 @@ static value_list values_between(const float_format *f, double low, double high)
             list.at[list.count++] = value;
         }
     }
+    if (list.count == 0) {
+        tap_bail_out("no extreme value lies between %g and %g", low, high);
+    }
     return list;
 }
 
@@ -74,11 +77,13 @@ static value_list draws_of(const subject *s)
 
 static argument_kind kind_of(const subject *s, int index)
 {
-    static const argument_kind of_gradient[] = {ARGUMENT_DRAW, ARGUMENT_SHAPE, ARGUMENT_SHAPE};
-    if (s->op == OP_DIRICHLET_BACKWARD && index == 2) {
-        return ARGUMENT_REAL;
+    if (s->op == OP_CALL) {
+        return call_of(s)->arguments[index].kind;
     }
-    return is_gradient(s) ? of_gradient[index] : call_of(s)->arguments[index].kind;
+    if (index == 0) {
+        return ARGUMENT_DRAW;
+    }
+    return s->op == OP_DIRICHLET_BACKWARD && index == 2 ? ARGUMENT_REAL : ARGUMENT_SHAPE;
 }
 
 /* The poles of a function of one argument are tested with its limits. */

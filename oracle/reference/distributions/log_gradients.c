@@ -78,7 +78,7 @@ static void give_component(const question *q, size_t i)
     }
     big b = sum_of_others(alpha, q->length, i, itself);
     big h = beta_outer_tail(d, big_of(alpha[i]), b).gradient;
-    big own = big_times(grad[i], big_exp(log_rest));
+    big own = big_times(grad[i], d.y);
     big others = big_mul(d.x, sum_of_others(grad, q->length, i, itself));
     big size = big_add(big_abs(own), big_mul(d.x, sum_of_others(grad, q->length, i, fabs)));
     give(q, 0, i, big_mul(h, big_sub(own, others)), big_mul(h, size));
