@@ -37,7 +37,7 @@
 /* clang-format on */
 
 /* An array's first members as arguments, one for each item of a list. */
-#define SG_IMPL_SPREAD(array, list) SG_IMPL_MAP(SG_IMPL_MEMBER, array, list)
+#define SG_IMPL_MEMBERS(array, list) SG_IMPL_MAP(SG_IMPL_MEMBER, array, list)
 #define SG_IMPL_MEMBER(array, index, item) (array)[index]
 
 #endif
