@@ -167,7 +167,9 @@ static const char *reason_to_skip(void)
 #if defined(__SANITIZE_ADDRESS__)
     return "AddressSanitizer pads and moves the frames";
 #elif !defined(__OPTIMIZE__)
-    return "an unoptimised build keeps every value of a formula on the stack";
+    return strcmp(sg_cpu_isa(), "scalar") != 0
+               ? "unoptimised vector code keeps every value on the stack"
+               : NULL;
 #else
     return NULL;
 #endif
