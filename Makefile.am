@@ -7,9 +7,6 @@ AM_CFLAGS = -std=c11 -ffp-contract=off -fvisibility=hidden $(WARNING_CFLAGS)
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = specgrad.pc
 
-publicincludedir = $(includedir)/specgrad
-implincludedir = $(publicincludedir)/impl
-
 # Every TAP program runs under $(EMULATOR), which is empty unless cross-compiling.
 TAP_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(srcdir)/build-aux/tap-driver.sh
 TEST_EXTENSIONS = .sh
@@ -22,8 +19,6 @@ SH_LOG_COMPILER = $(SHELL)
 lib_LTLIBRARIES =
 noinst_LTLIBRARIES =
 check_LTLIBRARIES =
-publicinclude_HEADERS =
-implinclude_HEADERS =
 noinst_HEADERS =
 noinst_PROGRAMS =
 check_PROGRAMS =
@@ -32,6 +27,7 @@ TESTS =
 CLEANFILES = $(EXTRA_PROGRAMS)
 EXTRA_DIST = bootstrap build-aux/install-packages doc LICENSE .clang-format .clang-tidy
 
+include include/Makefile.inc
 include lib/Makefile.inc
 include lib/cuda/Makefile.inc
 include oracle/Makefile.inc

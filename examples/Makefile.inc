@@ -8,7 +8,7 @@ demo: examples/beta_mean$(EXEEXT) examples/sparse_dirichlet$(EXEEXT)
 	@$(EMULATOR) examples/sparse_dirichlet$(EXEEXT)
 
 # Built as a user would, with none of the library's flags.
-examples/own_kernel: examples/own_kernel.cu include/specgrad/scalar.h $(implinclude_HEADERS)
+examples/own_kernel: examples/own_kernel.cu include/specgrad/scalar.h $(impl_headers)
 	@$(MKDIR_P) examples
 	$(AM_V_GEN)$(NVCC) $(NVCCFLAGS) $(WARNING_NVCCFLAGS) $(CUDA_ARCH_FLAGS) -I$(srcdir)/include \
 	  $(srcdir)/examples/own_kernel.cu -o $@

@@ -30,23 +30,23 @@ APPLY(dirichlet_grad)
 
 APPLY(gamma_log_grad)
 {
-    out[0] = FN(gamma_grad_of_log)(in[0], in[1]);
+    out[0] = FN(gamma_log_grad)(in[0], in[1]);
 }
 
 APPLY(beta_logit_grad_a)
 {
-    out[0] = FN(beta_grad_a_of_logit)(in[0], in[1], in[2]);
+    out[0] = FN(beta_logit_grad_a)(in[0], in[1], in[2]);
 }
 
 APPLY(beta_logit_grad_b)
 {
-    out[0] = FN(beta_grad_b_of_logit)(in[0], in[1], in[2]);
+    out[0] = FN(beta_logit_grad_b)(in[0], in[1], in[2]);
 }
 
 APPLY(beta_logit_grad_both)
 {
-    out[0] = FN(beta_grad_a_of_logit)(in[0], in[1], in[2]);
-    out[1] = FN(beta_grad_b_of_logit)(in[0], in[1], in[2]);
+    out[0] = FN(beta_logit_grad_a)(in[0], in[1], in[2]);
+    out[1] = FN(beta_logit_grad_b)(in[0], in[1], in[2]);
 }
 
 APPLY(lgamma)
@@ -61,7 +61,7 @@ APPLY(digamma)
 
 #endif
 
-#if BY_RESULT(0, 1)
+#if SG_IMPL_RESULT_BITS == 64
 
 APPLY(trigamma)
 {

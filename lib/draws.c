@@ -3,7 +3,7 @@
 #include "lib/error.h"
 #include "lib/tensor.h"
 
-#include <specgrad/impl/draws/support.h>
+#include <specgrad/impl/random/support.h>
 
 static const struct {
     double floor;

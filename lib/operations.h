@@ -4,7 +4,7 @@
 
 #include "lib/draws.h"
 
-#include <specgrad/impl/activation_table.h>
+#include <specgrad/impl/activations/table.h>
 #include <specgrad/impl/function_table.h>
 
 /* Rows are X(name, inputs, outputs, precision), where precision is what f32 computes in. Each

@@ -130,8 +130,8 @@ APPLY(dirichlet_backward_marginal)
 APPLY(dirichlet_backward_logit)
 {
     mask live = in[MARGINAL_ALPHA] > K(0);
-    real h = FN(beta_logit_grad)(in[MARGINAL_X], in[MARGINAL_Y], in[MARGINAL_ALPHA],
-                                 in[MARGINAL_OTHERS], live);
+    real h = FN(beta_logit_slope)(in[MARGINAL_X], in[MARGINAL_Y], in[MARGINAL_ALPHA],
+                                  in[MARGINAL_OTHERS], live);
     out[0] = select(live, h, K(1));
 }
 
@@ -269,8 +269,8 @@ APPLY(dirichlet_log_backward_marginal)
 APPLY(dirichlet_log_backward_logit)
 {
     mask live = in[MARGINAL_ALPHA] > K(0);
-    real h = FN(beta_logit_grad_from_log)(in[MARGINAL_X], in[MARGINAL_Y], in[MARGINAL_LOG_X],
-                                          in[MARGINAL_ALPHA], in[MARGINAL_OTHERS], live);
+    real h = FN(beta_logit_slope_from_log)(in[MARGINAL_X], in[MARGINAL_Y], in[MARGINAL_LOG_X],
+                                           in[MARGINAL_ALPHA], in[MARGINAL_OTHERS], live);
     out[0] = select(live, h, K(1));
 }
 

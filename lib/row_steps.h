@@ -74,7 +74,7 @@ SG_IMPL_FN void FN(clear)(real *values, int count)
         out[0] = FN(name##_value)(totals, in + (parts), settings->request);                        \
     }
 
-#if BY_RESULT(0, 1)
+#if SG_IMPL_RESULT_BITS == 64
 ROW_FUNCTIONS(FUNCTION_STEPS)
 #endif
 

@@ -60,7 +60,7 @@ interface_programs = \
 	tests/stack.paths \
 	tests/streaming.paths \
 	tests/threads
-interface_scripts = tests/demo.sh tests/dispatch.sh tests/header.sh tests/symbols.sh
+interface_scripts = tests/demo.sh tests/dispatch.sh tests/formula_headers.sh tests/header.sh tests/symbols.sh
 
 tests_bad_values_paths_SOURCES = tests/bad_values.c
 tests_composite_formulas_paths_SOURCES = tests/composite_formulas.c

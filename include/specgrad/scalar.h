@@ -6,13 +6,13 @@
 #ifndef SG_IMPL_SCALAR_H
 #define SG_IMPL_SCALAR_H
 
-#include "impl/activation_table.h"
+#include "impl/activations/table.h"
 #include "impl/base.h"
 #include "impl/function_table.h"
-#include "impl/half.h"
+#include "impl/lanes/half.h"
 
-#define SG_IMPL_BODY "scalar_formulas.h"
-#include "impl/instantiate.h"
+#define SG_IMPL_BODY "../scalar_formulas.h"
+#include "impl/lanes/instantiate.h"
 
 /* 16-bit formats ---------------------------------------------------------------------------- */
 
@@ -111,33 +111,33 @@ SG_IMPL_PUBLIC double sg_dirichlet_grad_f64(double x, double alpha, double total
 /* d(log x)/da of a Gamma(a, 1) draw. It holds even if x underflows. */
 SG_IMPL_PUBLIC float sg_gamma_log_grad_f32(float log_x, float a)
 {
-    return (float)sg_impl_gamma_grad_of_log_wide((double)log_x, (double)a);
+    return (float)sg_impl_gamma_log_grad_wide((double)log_x, (double)a);
 }
 
 SG_IMPL_PUBLIC double sg_gamma_log_grad_f64(double log_x, double a)
 {
-    return sg_impl_gamma_grad_of_log_f64(log_x, a);
+    return sg_impl_gamma_log_grad_f64(log_x, a);
 }
 
 /* d(logit x)/da and d(logit x)/db of a Beta(a, b) draw. */
 SG_IMPL_PUBLIC float sg_beta_logit_grad_a_f32(float logit_x, float a, float b)
 {
-    return (float)sg_impl_beta_grad_a_of_logit_wide((double)logit_x, (double)a, (double)b);
+    return (float)sg_impl_beta_logit_grad_a_wide((double)logit_x, (double)a, (double)b);
 }
 
 SG_IMPL_PUBLIC double sg_beta_logit_grad_a_f64(double logit_x, double a, double b)
 {
-    return sg_impl_beta_grad_a_of_logit_f64(logit_x, a, b);
+    return sg_impl_beta_logit_grad_a_f64(logit_x, a, b);
 }
 
 SG_IMPL_PUBLIC float sg_beta_logit_grad_b_f32(float logit_x, float a, float b)
 {
-    return (float)sg_impl_beta_grad_b_of_logit_wide((double)logit_x, (double)a, (double)b);
+    return (float)sg_impl_beta_logit_grad_b_wide((double)logit_x, (double)a, (double)b);
 }
 
 SG_IMPL_PUBLIC double sg_beta_logit_grad_b_f64(double logit_x, double a, double b)
 {
-    return sg_impl_beta_grad_b_of_logit_f64(logit_x, a, b);
+    return sg_impl_beta_logit_grad_b_f64(logit_x, a, b);
 }
 
 /* Special functions, CDFs and densities ------------------------------------------------------ */

@@ -4,7 +4,7 @@
 
 #include "lib/cpu/isa.h"
 
-#include <specgrad/impl/half.h>
+#include <specgrad/impl/lanes/half.h>
 
 /* An inner loop of fixed length is what compilers vectorise at -O2. */
 enum { STRIP = 32 };

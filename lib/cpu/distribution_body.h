@@ -2,7 +2,7 @@
 
 #include "lib/cpu/maps.h"
 
-#include <specgrad/impl/distributions/all.h>
+#include <specgrad/impl/distributions.h>
 
 #include "lib/apply_distributions.h"
 
@@ -13,7 +13,7 @@ MAP(kernel_lgamma, lgamma, 1, 1, STORED_SIZE, WAYS)
 MAP(kernel_digamma, digamma, 1, 1, STORED_SIZE, WAYS)
 #endif
 
-#if BY_RESULT(0, 1)
+#if SG_IMPL_RESULT_BITS == 64
 /* These read and write either format. */
 #define IN_F64(name, inputs, outputs, ...)                                                         \
     MAP(kernel_##name, name, inputs, outputs, sizeof(double), 1)                                   \

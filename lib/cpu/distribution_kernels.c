@@ -4,7 +4,7 @@
 #include "lib/cpu/kernels.h"
 
 #define SG_IMPL_BODY "lib/cpu/distribution_body.h"
-#include <specgrad/impl/instantiate.h>
+#include <specgrad/impl/lanes/instantiate.h>
 
 #define OPERATION(name, inputs, outputs, precision) OPERATION_IN_##precision(name, ~)
 #define OPERATION_IN_wide(name, ...) [OP_##name] = KERNELS(name, wide),

@@ -2,7 +2,9 @@
 
 #include "lib/cpu/maps.h"
 
-#include <specgrad/impl/draws/all.h>
+#include <specgrad/impl/beta/draw.h>
+#include <specgrad/impl/dirichlet/draw.h>
+#include <specgrad/impl/gamma/draw.h>
 
 #if SG_IMPL_FORMAT_BITS == 64
 

@@ -10,7 +10,7 @@ typedef struct {
 } pending_draws;
 
 #define SG_IMPL_BODY "lib/cpu/draw_body.h"
-#include <specgrad/impl/instantiate.h>
+#include <specgrad/impl/lanes/instantiate.h>
 
 const draw_table OF_ISA(draw_kernels) = {
     .elementwise =

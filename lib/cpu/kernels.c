@@ -5,7 +5,7 @@
 #include "lib/cpu/isa.h"
 
 #define SG_IMPL_BODY "lib/cpu/activation_body.h"
-#include <specgrad/impl/instantiate.h>
+#include <specgrad/impl/lanes/instantiate.h>
 
 #define OPERATION(name, inputs, outputs, precision) [OP_##name] = KERNELS(name, precision),
 

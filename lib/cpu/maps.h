@@ -7,7 +7,7 @@
 #include "lib/cpu/scalar_lanes.h"
 #endif
 
-#include <specgrad/impl/cores.h>
+#include <specgrad/impl/math/all.h>
 
 /* The size of an element in the arrays of this precision. */
 #define STORED_SIZE BY_RESULT(sizeof(float), sizeof(double))

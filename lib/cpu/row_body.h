@@ -4,8 +4,7 @@
 
 #include "lib/cpu/maps.h"
 
-#include <specgrad/impl/distributions/all.h>
-#include <specgrad/impl/draws/all.h>
+#include <specgrad/impl/distributions.h>
 
 #include "lib/cpu/grouped_maps.h"
 #include "lib/row_steps.h"
@@ -79,7 +78,7 @@ MERGE_KERNEL(terms, 1)
 
 ROW_DRAWS(ROW_KERNELS)
 
-#if BY_RESULT(0, 1)
+#if SG_IMPL_RESULT_BITS == 64
 ROW_FUNCTIONS(ROW_KERNELS)
 #endif
 

@@ -5,7 +5,7 @@
 #include "lib/cpu/kernels.h"
 
 #define SG_IMPL_BODY "lib/cpu/row_body.h"
-#include <specgrad/impl/instantiate.h>
+#include <specgrad/impl/lanes/instantiate.h>
 
 _Static_assert(sizeof(sg_impl_real_f64) <= MAX_ROW_LANES * sizeof(double),
                "a vector that overhangs a column stays in its padding");

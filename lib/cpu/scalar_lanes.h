@@ -1,6 +1,6 @@
 /* The header's vocabulary, with what kernels need besides. */
 
-#include <specgrad/impl/one_lane.h>
+#include <specgrad/impl/lanes/one_lane.h>
 
 #define LANES 1
 

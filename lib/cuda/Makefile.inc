@@ -61,10 +61,9 @@ SUFFIXES = .cu
 
 # Automake tracks no dependencies for a language that it does not know.
 cuda_kernel_objects = $(cuda_kernel_sources:.cu=.lo)
-$(cuda_kernel_objects): $(cuda_kernel_headers) $(implinclude_HEADERS) $(coefficientinclude_HEADERS) \
-	include/specgrad/specgrad.h $(activationinclude_HEADERS) $(distributioninclude_HEADERS) \
+$(cuda_kernel_objects): $(cuda_kernel_headers) $(impl_headers) include/specgrad/specgrad.h \
 	lib/apply.h lib/apply_distributions.h lib/composite.h \
 	lib/composite_steps.h lib/operations.h lib/plan.h \
 	lib/row_gradient_steps.h lib/row_operations.h lib/row_steps.h \
 	lib/sum_order.h lib/cuda/kernels.h lib/cuda/layout.h lib/cuda/tiling.h
-$(cuda_kernel_objects): $(drawinclude_HEADERS) lib/draws.h lib/row_draw_steps.h
+$(cuda_kernel_objects): lib/draws.h lib/row_draw_steps.h

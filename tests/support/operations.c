@@ -3,7 +3,7 @@
 #include "tests/support/tap.h"
 #include "tests/support/tensors.h"
 
-#include <specgrad/impl/activation_table.h>
+#include <specgrad/impl/activations/table.h>
 
 #include <string.h>
 

@@ -1,11 +1,7 @@
 /* A body for instantiate.h: every formula, on scalars. */
-
-#include "one_lane.h"
-
-#include "cores.h"
+#include "lanes/one_lane.h"
 
 #include "activations/all.h"
-#include "distributions/all.h"
-#include "draws/all.h"
-
-#include "draws/one_draw.h"
+#include "distributions.h"
+#include "random/one_draw.h"
+#include "random/support.h"

@@ -4,7 +4,7 @@
 
 #include "lib/cuda/kernels/device.h"
 
-#include <specgrad/impl/half.h>
+#include <specgrad/impl/lanes/half.h>
 
 DEVICE_FN int32_t offset_in_32_bits(const layout *tensors, const view *held, uint32_t quotient)
 {

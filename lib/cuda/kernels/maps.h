@@ -6,6 +6,6 @@
 #include "lib/cuda/kernels/packets.h"
 
 #define SG_IMPL_BODY "lib/cuda/kernels/map_body.h"
-#include <specgrad/impl/instantiate.h>
+#include <specgrad/impl/lanes/instantiate.h>
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "lib/cuda/kernels/device.h"
 
-#include <specgrad/impl/half.h>
+#include <specgrad/impl/lanes/half.h>
 
 enum { PACKET_WORDS = PACKET_BYTES / sizeof(uint32_t), MAX_PACKED = 2 * PACKET_WORDS };
 

@@ -4,7 +4,7 @@
 #include "lib/cuda/kernels/team_sum.h"
 
 #define SG_IMPL_BODY "lib/cuda/kernels/row_body.h"
-#include <specgrad/impl/instantiate.h>
+#include <specgrad/impl/lanes/instantiate.h>
 
 static_assert((int)MAX_ROW_PARTS <= (int)MAX_SUMMAND_PARTS, "a summary is a summand");
 

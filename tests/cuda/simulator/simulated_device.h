@@ -4,7 +4,7 @@
 
 #include "tests/cuda/simulator/grid.h"
 
-#include <specgrad/impl/half.h>
+#include <specgrad/impl/lanes/half.h>
 
 /* Out of line, each formula is compiled once and not for every element of every packet. */
 #define DEVICE_FN static __attribute__((noinline, unused))

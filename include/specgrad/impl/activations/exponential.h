@@ -1,4 +1,8 @@
 /* exp and expm1, and the units that are linear above 0 and exponential below. */
+#ifndef SG_IMPL_ACTIVATIONS_EXPONENTIAL_H
+#define SG_IMPL_ACTIVATIONS_EXPONENTIAL_H
+#include "../math/all.h"
+#include "pieces.h"
 
 SG_IMPL_FN real FN(exp_value)(real x)
 {
@@ -137,3 +141,4 @@ SG_IMPL_FN real FN(celu_curvature)(real x, number alpha)
     FN(scaled) power = FN(exp_of_pair)(FN(celu_argument)(x, alpha));
     return select(x > K(0), K(0), FN(join)(FN(over)(power, FN(split)(K(alpha)))));
 }
+#endif

@@ -1,4 +1,9 @@
 /* sinh and cosh, and the inverse hyperbolic functions. tanh is among the sigmoids. */
+#ifndef SG_IMPL_ACTIVATIONS_HYPERBOLIC_H
+#define SG_IMPL_ACTIVATIONS_HYPERBOLIC_H
+#include "../coefficients/functions.h"
+#include "../math/all.h"
+#include "pieces.h"
 
 /* From here on e^x - e^-x loses less than half a bit by cancelling. */
 #define SG_IMPL_SINH_SERIES_ENDS 1
@@ -120,3 +125,4 @@ SG_IMPL_FN real FN(atanh_curvature)(real x)
     real slope = FN(atanh_slope)(x);
     return mul(mul(x + x, slope), slope);
 }
+#endif

@@ -1,4 +1,8 @@
 /* Activations made of straight pieces, and hardswish, which is x times one. */
+#ifndef SG_IMPL_ACTIVATIONS_LINEAR_H
+#define SG_IMPL_ACTIVATIONS_LINEAR_H
+#include "../math/all.h"
+#include "pieces.h"
 
 SG_IMPL_FN real FN(identity_value)(real x)
 {
@@ -240,3 +244,4 @@ SG_IMPL_FN real FN(hardswish_curvature)(real x, number offset, number width, num
 {
     return FN(by_piece)(x, FN(is_on_ramp)(x, offset, width), K(2 / scale), K(0));
 }
+#endif

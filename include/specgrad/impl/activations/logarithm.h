@@ -1,4 +1,8 @@
 /* The logarithms, and logit. */
+#ifndef SG_IMPL_ACTIVATIONS_LOGARITHM_H
+#define SG_IMPL_ACTIVATIONS_LOGARITHM_H
+#include "../math/all.h"
+#include "pieces.h"
 
 /* c / x and -c / x^2 for x >= 0, where -0 counts as 0. */
 SG_IMPL_FN real FN(logarithm_slope)(real x, number c)
@@ -102,3 +106,4 @@ SG_IMPL_FN real FN(logit_curvature)(real x)
     real slope = FN(logit_slope)(x);
     return mul(mul(fma(K(2), x, K(-1)), slope), slope);
 }
+#endif

@@ -1,4 +1,7 @@
 /* What activations that are defined in pieces share. A bound belongs to the flat side. */
+#ifndef SG_IMPL_ACTIVATIONS_PIECES_H
+#define SG_IMPL_ACTIVATIONS_PIECES_H
+#include "../math/binary.h"
 
 /* `value`, but NaN where x is. */
 SG_IMPL_FN real FN(unless_nan)(real x, real value)
@@ -38,3 +41,4 @@ SG_IMPL_FN real FN(nearest_finite)(real x)
 {
     return FN(clamp)(x, -SG_IMPL_LARGEST, SG_IMPL_LARGEST);
 }
+#endif

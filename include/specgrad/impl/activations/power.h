@@ -1,5 +1,9 @@
 /* Powers of x. Constant factors go in first, so that nothing overflows or underflows before the
  * result does. Where the domain ends at 0, -0 counts as 0. */
+#ifndef SG_IMPL_ACTIVATIONS_POWER_H
+#define SG_IMPL_ACTIVATIONS_POWER_H
+#include "../math/all.h"
+#include "pieces.h"
 
 SG_IMPL_FN real FN(square_value)(real x)
 {
@@ -157,3 +161,4 @@ SG_IMPL_FN real FN(pow_curvature)(real x, number p)
         return mul(K(6), x);
     return FN(power_derivative)(x, K(p), 2);
 }
+#endif

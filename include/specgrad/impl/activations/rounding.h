@@ -1,4 +1,8 @@
 /* Rounding to whole numbers. Every piece is flat. */
+#ifndef SG_IMPL_ACTIVATIONS_ROUNDING_H
+#define SG_IMPL_ACTIVATIONS_ROUNDING_H
+#include "../math/binary.h"
+#include "pieces.h"
 
 SG_IMPL_FN real FN(floor_value)(real x)
 {
@@ -36,3 +40,4 @@ SG_IMPL_FLAT_DERIVATIVES(floor)
 SG_IMPL_FLAT_DERIVATIVES(ceil)
 SG_IMPL_FLAT_DERIVATIVES(rint)
 SG_IMPL_FLAT_DERIVATIVES(round)
+#endif

@@ -1,5 +1,11 @@
 /* Activations that are x times a gate rising from 0 to 1. In the negative tail the gate underflows
  * before the product does, so its power of two is applied last. */
+#ifndef SG_IMPL_ACTIVATIONS_SELF_GATED_H
+#define SG_IMPL_ACTIVATIONS_SELF_GATED_H
+#include "../coefficients/activations.h"
+#include "../math/all.h"
+#include "pieces.h"
+#include "sigmoid.h"
 
 /* x sigmoid(u) for an odd u(x), from power = e^-|u|. With e for its value,
  *
@@ -233,3 +239,4 @@ SG_IMPL_FN real FN(mish_curvature)(real x)
     bend = FN(scaled_of)(mul(mul(K(4), bracket) / mul(d, d), power.fraction), power.exponent);
     return select(positive, FN(join)(FN(times)(bend, power)), FN(join)(bend));
 }
+#endif

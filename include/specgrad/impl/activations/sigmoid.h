@@ -3,6 +3,11 @@
  *   sigmoid(t)  = (t > 0 ? 1 : e) / (1 + e)
  *   sigmoid'(t) = e / (1 + e)^2
  *   tanh(|t| / 2) = (1 - e) / (1 + e), with 1 - e from expm1 */
+#ifndef SG_IMPL_ACTIVATIONS_SIGMOID_H
+#define SG_IMPL_ACTIVATIONS_SIGMOID_H
+#include "../coefficients/activations.h"
+#include "../math/all.h"
+#include "pieces.h"
 
 SG_IMPL_FN real FN(sigmoid_from_decay)(mask positive, real e)
 {
@@ -179,3 +184,4 @@ SG_IMPL_FN real FN(softsign_curvature)(real x)
     real r = K(1) / (K(1) + abs(x));
     return select(x == K(0), K(0), FN(with_sign_of)(mul(mul(r + r, r), r), -x));
 }
+#endif

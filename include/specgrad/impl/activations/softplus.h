@@ -2,6 +2,12 @@
  *
  * log(1 + e^t) = max(t, 0) + log1p(e^-|t|): the exponential cannot overflow, and both terms are
  * non-negative, so nothing cancels. */
+#ifndef SG_IMPL_ACTIVATIONS_SOFTPLUS_H
+#define SG_IMPL_ACTIVATIONS_SOFTPLUS_H
+#include "../coefficients/activations.h"
+#include "../math/all.h"
+#include "pieces.h"
+#include "sigmoid.h"
 
 SG_IMPL_FN real FN(log1pexp)(real t)
 {
@@ -173,3 +179,4 @@ SG_IMPL_FN real FN(inverse_softplus_curvature)(real x, number beta)
     FN(scaled) bend = FN(times)(FN(split)(K(-beta)), FN(decay_of_product)(K(beta), x));
     return FN(only_if)((beta > 0 ? x : -x) >= K(0), FN(join)(FN(over)(bend, FN(times)(gap, gap))));
 }
+#endif

@@ -1,4 +1,10 @@
 /* The circular functions and their inverses. */
+#ifndef SG_IMPL_ACTIVATIONS_TRIGONOMETRIC_H
+#define SG_IMPL_ACTIVATIONS_TRIGONOMETRIC_H
+#include "../coefficients/functions.h"
+#include "../math/all.h"
+#include "../math/reduce_angle.h"
+#include "pieces.h"
 
 /* sin(quarters * pi / 2 + r) */
 SG_IMPL_FN real FN(sine_of_reduced)(real quarters, real r)
@@ -140,3 +146,4 @@ SG_IMPL_FN real FN(atan_curvature)(real x)
     real slope = FN(atan_slope)(x);
     return mul(mul(FN(nearest_finite)(x), slope), mul(K(-2), slope));
 }
+#endif

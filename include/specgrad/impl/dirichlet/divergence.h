@@ -1,0 +1,165 @@
+/* One component's part in the divergence of two Dirichlets, and so of two Betas; bregman.h has
+ * the formula. Where a component dominates, its B nearly equals that of the sum, so the two are
+ * taken together. */
+#if SG_IMPL_RESULT_BITS == 64 && !defined(SG_IMPL_DIRICHLET_DIVERGENCE_H)
+#define SG_IMPL_DIRICHLET_DIVERGENCE_H
+#include "../coefficients/special.h"
+#include "../math/all.h"
+#include "../math/graded.h"
+#include "../special/bregman.h"
+#include "../special/deviance.h"
+#include "../special/remainders.h"
+
+/* What is joint to a component and the sum: B(own) - B(sum), and its slope in own.to. */
+typedef struct {
+    real value;
+    real slope;
+} FN(joint);
+
+/* The same per unit of the move, squared and not, at the shapes a and b = n - a. `growth` is a's
+ * relative step, and `tilt` is how far that exceeds n's. */
+SG_IMPL_FN FN(joint) FN(joint_bend)(real a, real b, real growth, real tilt)
+{
+    FN(secant) j = FN(trigamma_remainder)(a, b);
+    real of_tilt = mul(tilt, j.value + j.rise);
+    real n = a + b;
+    FN(joint) bend = {fma(of_tilt, (growth + growth) - tilt, -mul(mul(growth, growth), j.rise)),
+                      fma(growth, fma(j.value, (b / n) / a, -j.rise / n), of_tilt / n)};
+    return bend;
+}
+
+SG_IMPL_SHARED_FN FN(joint) FN(joint_bregman)(FN(move) own, FN(move) others, FN(move) sum)
+{
+    static const number nodes[] = {SG_IMPL_GAUSS_NODES};
+    static const number weights[] = {SG_IMPL_GAUSS_WEIGHTS};
+    mask is_short = FN(is_short)(own) & FN(is_short)(sum);
+    FN(joint) both = {K(0), K(0)};
+    for (int i = 0; i < SG_IMPL_COUNT(nodes) && any(is_short); i++) {
+        real a = fma(K(nodes[i]), own.step, own.from);
+        real b = fma(K(nodes[i]), others.step, others.from);
+        real growth = own.step / a;
+        FN(joint) bend = FN(joint_bend)(a, b, growth, fma(growth, b, -others.step) / (a + b));
+        both.value = fma(mul(K(weights[i]), K(1 - nodes[i])), bend.value, both.value);
+        both.slope = fma(K(weights[i]), bend.slope, both.slope);
+    }
+    if (any(invert(is_short))) {
+        real pull = FN(digamma_remainder_rise)(own.from, others.from);
+        real rises = FN(lgamma_remainder_rise)(own.from, others.from) -
+                     FN(lgamma_remainder_rise)(own.to, others.to);
+        /* Where this overflows, the other components' B add up to three times as much. */
+        real of_others = max(K(-DBL_MAX), fma(others.step, FN(digamma_remainder)(sum.from), rises));
+        real value = fma(own.step, pull, of_others);
+        both.value = select(is_short, both.value, value);
+        both.slope =
+            select(is_short, both.slope, pull - FN(digamma_remainder_rise)(own.to, others.to));
+    }
+    return both;
+}
+
+/* The sums over some components of p, of q and of q - p. */
+typedef struct {
+    FN(pair) p, q, step;
+} FN(shape_sums);
+
+SG_IMPL_FN FN(shape_sums) FN(shape_sums_of)(real p, real q)
+{
+    FN(shape_sums) one = {FN(pair_of)(p, K(0)), FN(pair_of)(q, K(0)), FN(exact_sum)(q, -p)};
+    return one;
+}
+
+SG_IMPL_FN FN(move) FN(move_of_sums)(const FN(shape_sums) *a, const FN(shape_sums) *b)
+{
+    return FN(move_of)(a->p.high + b->p.high, a->q.high + b->q.high,
+                       FN(pair_value)(FN(pair_sum)(a->step, b->step)));
+}
+
+/* p m / n - q = (p Q - q P) / n, with capitals for the others' sums. Steps may stand for q and Q,
+ * and cancel less if they are small. */
+SG_IMPL_FN real FN(gap_of_share)(const FN(shape_sums) *own, const FN(shape_sums) *others,
+                                 FN(move) sum)
+{
+    mask by_steps = FN(is_short)(sum);
+    FN(scaled) n = FN(split)(sum.from);
+    FN(pair) gained = FN(pair_product)(FN(pair_scale)(own->p, -n.exponent),
+                                       FN(pair_select)(by_steps, others->step, others->q));
+    FN(pair) lost = FN(pair_product)(FN(pair_scale)(others->p, -n.exponent),
+                                     FN(pair_select)(by_steps, own->step, own->q));
+    return FN(pair_difference)(gained, lost) / n.fraction;
+}
+
+typedef struct {
+    real term;
+    real counts_sum; /* 1 if the term includes -B(n, m), else 0 */
+    real d_dp, d_dq;
+} FN(kl_part);
+
+SG_IMPL_FN mask FN(dominates)(real shape, real others)
+{
+    return shape > others + others;
+}
+
+/* The slope in p is linear in step / p and gap / p. This form serves where those overflow. */
+SG_IMPL_SHARED_FN real FN(kl_slope_by_exponents)(FN(move) own, real others, real gap)
+{
+    real per_gap = K(1) + FN(joint_bend)(own.from, others, K(0), K(1)).slope;
+    real per_step = FN(joint_bend)(own.from, others, K(1), K(0)).slope;
+    FN(scaled) gained = FN(times)(FN(split)(gap), FN(split)(per_gap));
+    FN(scaled) lost = FN(times)(FN(split)(own.step), FN(split)(per_step));
+    real top = max(gained.exponent, lost.exponent);
+    FN(scaled) net = FN(split)(FN(scale)(gained.fraction, gained.exponent - top) -
+                               FN(scale)(lost.fraction, lost.exponent - top));
+    net.exponent = net.exponent + top;
+    return FN(join)(FN(over)(net, FN(split)(own.from)));
+}
+
+/* In `wanted`, the two slopes are those in p and in q. */
+SG_IMPL_SHARED_FN FN(kl_part)
+    FN(kl_part_of)(real p, real q, const FN(shape_sums) *rest, sg_impl_request request)
+{
+    FN(shape_sums) alone = FN(shape_sums_of)(p, q);
+    FN(move) own = FN(move_of)(p, q, q - p);
+    FN(move) others = FN(move_of)(rest->p.high, rest->q.high, rest->step.high);
+    FN(move) sum = FN(move_of_sums)(&alone, rest);
+
+    FN(point) at = FN(rescaled_point)(q, FN(gap_of_share)(&alone, rest, sum), p, sum.to, sum.from);
+    FN(departure) of_share = FN(departure_of)(&at);
+
+    mask counts_sum = FN(dominates)(p, others.from);
+    mask slope_is_joint = counts_sum | FN(dominates)(q, others.to);
+    FN(joint) joint = {K(0), K(0)};
+    if ((SG_IMPL_WANTS_VALUE(request) && any(counts_sum)) ||
+        (SG_IMPL_WANTS_SLOPE(request, 1) && any(slope_is_joint)))
+        joint = FN(joint_bregman)(own, others, sum);
+
+    FN(kl_part) part = {K(0), select(counts_sum, K(1), K(0)), K(0), K(0)};
+    if (SG_IMPL_WANTS_VALUE(request)) {
+        if (any(invert(counts_sum)))
+            joint.value = select(counts_sum, joint.value, FN(bregman)(own));
+        part.term = joint.value + of_share.deviance;
+    }
+    if (SG_IMPL_WANTS_SLOPE(request, 0)) {
+        real tilt = -at.gap / p;
+        part.d_dp = K(0) - (tilt + FN(joint_bend)(p, others.from, own.step / p, tilt).slope);
+        mask finite = abs(part.d_dp) < K(INFINITY);
+        if (any(invert(finite)))
+            part.d_dp =
+                select(finite, part.d_dp, FN(kl_slope_by_exponents)(own, others.from, at.gap));
+    }
+    if (SG_IMPL_WANTS_SLOPE(request, 1)) {
+        if (any(invert(slope_is_joint)))
+            joint.slope = select(slope_is_joint, joint.slope,
+                                 FN(bregman_slope)(own) - FN(bregman_slope)(sum));
+        part.d_dq = joint.slope - of_share.log_ratio;
+    }
+    return part;
+}
+
+/* From the sums of the components' `term` and `counts_sum`. */
+SG_IMPL_FN real FN(kl_of_parts)(real terms, real counts_sum, FN(move) sum)
+{
+    mask lacks_sum = counts_sum == K(0);
+    if (any(lacks_sum))
+        terms = select(lacks_sum, terms - min(K(DBL_MAX), FN(bregman)(sum)), terms);
+    return max(K(0), terms);
+}
+#endif

@@ -1,0 +1,56 @@
+/* A Dirichlet draw is a row of Gamma draws over their sum. Each is held as a fraction in [1, 2) and
+ * a shrunk exponent, so that summing them needs no exponential and nothing underflows. */
+#if SG_IMPL_FORMAT_BITS == 64 && !defined(SG_IMPL_DIRICHLET_DRAW_H)
+#define SG_IMPL_DIRICHLET_DRAW_H
+#include "../gamma/draw.h"
+#include "../math/all.h"
+
+/* Beyond this, a deviation has too few digits after the point to give a fraction. */
+#define SG_IMPL_DRAW_ONLY_EXPONENT 0x1p50
+
+/* The greatest draw is kept apart, since its log is -log(1 + rest / top). */
+typedef struct {
+    FN(scaled) top;
+    real rest; /* the sum of the others, on the scale of the top's fraction */
+} FN(draw_total);
+
+SG_IMPL_FN FN(scaled) FN(gamma_scaled_draw)(real a, real deviation)
+{
+    real power = FN(unshrink)(deviation);
+    mask is_far = power < K(-SG_IMPL_DRAW_ONLY_EXPONENT);
+    FN(reduced) parts = FN(exp_reduce)(select(is_far, K(0), power));
+    real centre = FN(draw_centre)(a);
+    FN(scaled) size = FN(split)(fma(centre, FN(expm1_reduced)(parts.r), centre));
+    return FN(scaled_of)(size.fraction,
+                         select(is_far, mul(deviation, K(SG_IMPL_LOG2_E)),
+                                mul(parts.k + size.exponent, K(SG_IMPL_DRAW_SHRINK))));
+}
+
+SG_IMPL_FN FN(draw_total) FN(join_draw_totals)(FN(draw_total) p, FN(draw_total) q)
+{
+    real gap = FN(unshrink)(p.top.exponent - q.top.exponent);
+    mask leads = (gap > K(0)) | ((gap == K(0)) & (p.top.fraction > q.top.fraction));
+    real lesser = select(leads, q.top.fraction + q.rest, p.top.fraction + p.rest);
+    FN(draw_total) both;
+    both.top = FN(scaled_of)(select(leads, p.top.fraction, q.top.fraction),
+                             select(leads, p.top.exponent, q.top.exponent));
+    both.rest = select(leads, p.rest, q.rest) + FN(scale)(lesser, FN(minus_abs)(gap));
+    return both;
+}
+
+/* x, before it is clamped, and its log. */
+SG_IMPL_FN void FN(dirichlet_draw)(FN(scaled) own, FN(draw_total) row, real *x, real *log_x)
+{
+    real per_total = K(1) / (row.top.fraction + row.rest);
+    real share = mul(own.fraction, per_total);
+    real gap = own.exponent - row.top.exponent;
+    *x = FN(scale)(share, FN(unshrink)(gap));
+
+    FN(reduced) parts = FN(log_reduce_normal)(share);
+    mask dominates = (gap == K(0)) & (own.fraction == row.top.fraction) & (parts.k == K(0));
+    real r = select(dominates, mul(-row.rest, per_total), parts.r);
+    real log_share = fma(parts.k, K(SG_IMPL_LN2), FN(log1p_unit)(r));
+    *log_x =
+        select(FN(is_nan)(share), share, fma(gap, K(SG_IMPL_LN2 / SG_IMPL_DRAW_SHRINK), log_share));
+}
+#endif

@@ -1,0 +1,34 @@
+/* What the functions of function_table.h return. */
+#if SG_IMPL_RESULT_BITS == 64 && !defined(SG_IMPL_MATH_GRADED_H)
+#define SG_IMPL_MATH_GRADED_H
+#include "../function_table.h"
+
+typedef struct {
+    real value;
+    real slope[4]; /* in each argument; meaningless unless wanted */
+} FN(graded);
+
+SG_IMPL_FN FN(graded) FN(graded_zero)(void)
+{
+    FN(graded) zero = {K(0), {K(0), K(0), K(0), K(0)}};
+    return zero;
+}
+
+SG_IMPL_FN FN(graded) FN(graded_if)(mask valid, FN(graded) f)
+{
+    f.value = select(valid, f.value, K(NAN));
+    SG_IMPL_UNROLL
+    for (int i = 0; i < SG_IMPL_COUNT(f.slope); i++)
+        f.slope[i] = select(valid, f.slope[i], K(NAN));
+    return f;
+}
+
+SG_IMPL_FN FN(graded) FN(graded_select)(mask condition, FN(graded) chosen, FN(graded) otherwise)
+{
+    chosen.value = select(condition, chosen.value, otherwise.value);
+    SG_IMPL_UNROLL
+    for (int i = 0; i < SG_IMPL_COUNT(chosen.slope); i++)
+        chosen.slope[i] = select(condition, chosen.slope[i], otherwise.slope[i]);
+    return chosen;
+}
+#endif
