@@ -38,6 +38,8 @@ static const hard_case cases[] = {
      ARGUMENTS(-1.0986130, -1.0986130, -1.0986130, 30, 20, 70, 1, 0, 0)},
 
     /* Steps that could overflow on the way to the result. */
+    {"gamma_log_prob", SG_F64, .length = 1,
+     ARGUMENTS(2.6049284262622434e-308, 5.683271271553258, 1.7973544731649423e+308)},
     {"beta_kl", SG_F64, .length = 1, ARGUMENTS(1e-160, 1e-150, 1e160, 1e-10)},
     {"dirichlet_log_backward", SG_F64, .length = 3,
      ARGUMENTS(-9.189288891267564, -0.00855971755872996, -4.777019565881807, 13.27105284207141, 100,

@@ -73,12 +73,15 @@ SG_IMPL_SHARED_FN FN(graded) FN(gamma_log_prob)(real x, real a, real rate, sg_im
     FN(graded) f = FN(graded_zero)();
     if (SG_IMPL_WANTS_VALUE(request))
         f.value = fma(order, log_rate, FN(log_density_at)(&at, order));
-    if (SG_IMPL_WANTS_SLOPE(request, 0) && plain) {
-        FN(pair) pull = FN(slope_of_times_log)(a, order, FN(pair_of)(abs(x), K(0)));
-        f.slope[0] =
-            select(x == K(INFINITY), -rate, FN(pair_difference)(pull, FN(pair_of)(rate, K(0))));
-    } else if (SG_IMPL_WANTS_SLOPE(request, 0)) {
+    if (SG_IMPL_WANTS_SLOPE(request, 0))
         f.slope[0] = FN(pair_difference)(FN(exact_sum)(a, -order), z);
+    if (SG_IMPL_WANTS_SLOPE(request, 0) && plain) {
+        /* (a - 1) / x - rate, unless the quotient alone overflows. */
+        FN(pair) pull = FN(slope_of_times_log)(a, order, FN(pair_of)(abs(x), K(0)));
+        real slope = FN(pair_difference)(pull, FN(pair_of)(rate, K(0)));
+        if (any(slope == K(INFINITY)))
+            slope = select(slope == K(INFINITY), f.slope[0] / abs(x), slope);
+        f.slope[0] = select(x == K(INFINITY), -rate, slope);
     }
     if (SG_IMPL_WANTS_SLOPE(request, 1)) {
         /* The log of 0 outweighs a 1 / a that has merely overflowed. */
