@@ -36,6 +36,7 @@ include tests/Makefile.inc
 include tests/accuracy/Makefile.inc
 include tests/cuda/Makefile.inc
 include tests/draws/Makefile.inc
+include tests/released/Makefile.inc
 include bench/Makefile.inc
 include examples/Makefile.inc
 include python/Makefile.inc
