@@ -1,2 +1,2 @@
-/* Apart from kernels.c, since a file can instantiate the formulas only once. */
+/* Apart from kernels.c, so that the two compile side by side. */
 #include "lib/cuda/kernels/rows.cu"

@@ -1,4 +1,5 @@
-/* Beta's entropy and Kullback-Leibler divergence, as those of a Dirichlet of two components. */
+/* Beta's Kullback-Leibler divergence and entropy. Beta(a, b) is the Dirichlet with shapes a and b,
+ * so KL is the sum of two of the terms of dirichlet/divergence.h. */
 #if SG_IMPL_RESULT_BITS == 64 && !defined(SG_IMPL_BETA_DIVERGENCE_H)
 #define SG_IMPL_BETA_DIVERGENCE_H
 #include "../dirichlet/divergence.h"
@@ -27,12 +28,12 @@ SG_IMPL_SHARED_FN FN(graded)
         f.slope[2 + i] = part.d_dq;
     }
     if (SG_IMPL_WANTS_VALUE(request))
-        f.value = FN(kl_of_parts)(f.value, counts_sum, FN(move_of_sums)(&shapes[0], &shapes[1]));
+        f.value = FN(kl_of_parts)(f.value, counts_sum, FN(segment_of_sums)(&shapes[0], &shapes[1]));
     return FN(graded_if)(valid, f);
 }
 
-/* The entropy is minus the divergence from the uniform distribution. Taken so, it keeps its digits
- * near its greatest value too. */
+/* -KL(Beta(a, b) || Beta(1, 1)), since the uniform density is 1. Taken so, the entropy keeps its
+ * digits near its greatest value too. */
 SG_IMPL_FN FN(graded) FN(beta_entropy)(real a, real b, sg_impl_request request)
 {
     FN(graded) f = FN(beta_kl)(a, b, K(1), K(1), request);

@@ -92,7 +92,7 @@ SG_IMPL_FN real FN(beta_by_short_fraction)(real x, real y, real a, real b, mask 
     /* Both kinds of e are quadratic in m, and follow by differences, which leaves the multipliers
      * to the recurrence. */
     real m = K(SG_IMPL_BETA_SHORT_PAIRS);
-    real bend = s + s;
+    real second_difference = s + s;
     FN(dual) odd = FN(dual_of)(mul(-m - p, fma(m, s, ns)), -fma(p + m, s, mul(n + m, dp_s)));
     FN(dual) odd_step = FN(dual_of)(fma(p + (m + m - K(1)), s, ns), s + dp_s);
     FN(dual) even = FN(dual_of)(mul(m, fma(-m, s, qs)), mul(m, s - dp_s));
@@ -107,8 +107,8 @@ SG_IMPL_FN real FN(beta_by_short_fraction)(real x, real y, real a, real b, mask 
         here = FN(beta_short_step)(d, after, even, here, lower);
         odd = FN(dual_add)(odd, odd_step);
         even = FN(dual_add)(even, even_step);
-        odd_step.value = odd_step.value - bend;
-        even_step.value = even_step.value - bend;
+        odd_step.value = odd_step.value - second_difference;
+        even_step.value = even_step.value - second_difference;
     }
     FN(dual) first = FN(dual_fma)(FN(dual_of)(-ns, -s), after, here);
 

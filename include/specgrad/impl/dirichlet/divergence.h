@@ -1,6 +1,10 @@
-/* One component's part in the divergence of two Dirichlets, and so of two Betas; bregman.h has
- * the formula. Where a component dominates, its B nearly equals that of the sum, so the two are
- * taken together. */
+/* The Kullback-Leibler divergence of two Dirichlets (Penny, as in gamma/divergence.h). With n and m
+ * for the sums of the shapes p_i and q_i, z_i = p_i m / n, and B and D as in special/bregman.h,
+ *
+ *   KL = lgamma n - lgamma m + sum of [lgamma q_i - lgamma p_i + (p_i - q_i) (psi(p_i) - psi(n))]
+ *      = sum of [B(p_i, q_i) + D(q_i, z_i)] - B(n, m).
+ *
+ * Where a component dominates, its B nearly equals B(n, m), so the two are taken jointly. */
 #if SG_IMPL_RESULT_BITS == 64 && !defined(SG_IMPL_DIRICHLET_DIVERGENCE_H)
 #define SG_IMPL_DIRICHLET_DIVERGENCE_H
 #include "../coefficients/special.h"
@@ -10,25 +14,35 @@
 #include "../special/deviance.h"
 #include "../special/remainders.h"
 
-/* What is joint to a component and the sum: B(own) - B(sum), and its slope in own.to. */
+/* B(p, q) - B(n, m) for one component, and its slope in q. */
 typedef struct {
     real value;
     real slope;
 } FN(joint);
 
-/* The same per unit of the move, squared and not, at the shapes a and b = n - a. `growth` is a's
- * relative step, and `tilt` is how far that exceeds n's. */
-SG_IMPL_FN FN(joint) FN(joint_bend)(real a, real b, real growth, real tilt)
+/* Their integrands, where the component's shape has come to a and the others' sum to b:
+ *
+ *   g^2 J(a) - G^2 J(a + b)   and   g J(a) / a - G J(a + b) / (a + b),
+ *
+ * with g = (q - p) / a and G = (m - n) / (a + b). These nearly cancel, so they are written in the
+ * rise of J, in g, the `growth` of the shape, and in g - G, that of its share a / (a + b). */
+SG_IMPL_FN FN(joint) FN(joint_integrand)(real a, real b, real growth, real share_growth)
 {
     FN(secant) j = FN(trigamma_remainder)(a, b);
-    real of_tilt = mul(tilt, j.value + j.rise);
+    real of_share = mul(share_growth, j.value + j.rise);
     real n = a + b;
-    FN(joint) bend = {fma(of_tilt, (growth + growth) - tilt, -mul(mul(growth, growth), j.rise)),
-                      fma(growth, fma(j.value, (b / n) / a, -j.rise / n), of_tilt / n)};
-    return bend;
+    FN(joint) integrand = {
+        fma(of_share, (growth + growth) - share_growth, -mul(mul(growth, growth), j.rise)),
+        fma(growth, fma(j.value, (b / n) / a, -j.rise / n), of_share / n)};
+    return integrand;
 }
 
-SG_IMPL_SHARED_FN FN(joint) FN(joint_bregman)(FN(move) own, FN(move) others, FN(move) sum)
+/* By Gauss's rule if both segments are short. Otherwise, with R = H'(n) - H'(p), they are
+ *
+ *   (q - p) R + [H(n) - H(p)] - [H(m) - H(q)] + ((m - q) - (n - p)) H'(n)
+ *
+ * and R - [H'(m) - H'(q)]. */
+SG_IMPL_SHARED_FN FN(joint) FN(joint_bregman)(FN(segment) own, FN(segment) others, FN(segment) sum)
 {
     static const number nodes[] = {SG_IMPL_GAUSS_NODES};
     static const number weights[] = {SG_IMPL_GAUSS_WEIGHTS};
@@ -38,20 +52,21 @@ SG_IMPL_SHARED_FN FN(joint) FN(joint_bregman)(FN(move) own, FN(move) others, FN(
         real a = fma(K(nodes[i]), own.step, own.from);
         real b = fma(K(nodes[i]), others.step, others.from);
         real growth = own.step / a;
-        FN(joint) bend = FN(joint_bend)(a, b, growth, fma(growth, b, -others.step) / (a + b));
-        both.value = fma(mul(K(weights[i]), K(1 - nodes[i])), bend.value, both.value);
-        both.slope = fma(K(weights[i]), bend.slope, both.slope);
+        FN(joint) integrand =
+            FN(joint_integrand)(a, b, growth, fma(growth, b, -others.step) / (a + b));
+        both.value = fma(mul(K(weights[i]), K(1 - nodes[i])), integrand.value, both.value);
+        both.slope = fma(K(weights[i]), integrand.slope, both.slope);
     }
     if (any(invert(is_short))) {
-        real pull = FN(digamma_remainder_rise)(own.from, others.from);
+        real slope_rise = FN(digamma_remainder_rise)(own.from, others.from);
         real rises = FN(lgamma_remainder_rise)(own.from, others.from) -
                      FN(lgamma_remainder_rise)(own.to, others.to);
         /* Where this overflows, the other components' B add up to three times as much. */
         real of_others = max(K(-DBL_MAX), fma(others.step, FN(digamma_remainder)(sum.from), rises));
-        real value = fma(own.step, pull, of_others);
+        real value = fma(own.step, slope_rise, of_others);
         both.value = select(is_short, both.value, value);
-        both.slope =
-            select(is_short, both.slope, pull - FN(digamma_remainder_rise)(own.to, others.to));
+        both.slope = select(is_short, both.slope,
+                            slope_rise - FN(digamma_remainder_rise)(own.to, others.to));
     }
     return both;
 }
@@ -67,16 +82,16 @@ SG_IMPL_FN FN(shape_sums) FN(shape_sums_of)(real p, real q)
     return one;
 }
 
-SG_IMPL_FN FN(move) FN(move_of_sums)(const FN(shape_sums) *a, const FN(shape_sums) *b)
+SG_IMPL_FN FN(segment) FN(segment_of_sums)(const FN(shape_sums) *a, const FN(shape_sums) *b)
 {
-    return FN(move_of)(a->p.high + b->p.high, a->q.high + b->q.high,
-                       FN(pair_value)(FN(pair_sum)(a->step, b->step)));
+    return FN(segment_of)(a->p.high + b->p.high, a->q.high + b->q.high,
+                          FN(pair_value)(FN(pair_sum)(a->step, b->step)));
 }
 
-/* p m / n - q = (p Q - q P) / n, with capitals for the others' sums. Steps may stand for q and Q,
+/* z - q = (p Q - q P) / n, with capitals for the others' sums. Steps may stand for q and Q,
  * and cancel less if they are small. */
 SG_IMPL_FN real FN(gap_of_share)(const FN(shape_sums) *own, const FN(shape_sums) *others,
-                                 FN(move) sum)
+                                 FN(segment) sum)
 {
     mask by_steps = FN(is_short)(sum);
     FN(scaled) n = FN(split)(sum.from);
@@ -98,11 +113,11 @@ SG_IMPL_FN mask FN(dominates)(real shape, real others)
     return shape > others + others;
 }
 
-/* The slope in p is linear in step / p and gap / p. This form serves where those overflow. */
-SG_IMPL_SHARED_FN real FN(kl_slope_by_exponents)(FN(move) own, real others, real gap)
+/* d/dp is linear in (q - p) / p and (z - q) / p. This form serves where those overflow. */
+SG_IMPL_SHARED_FN real FN(kl_slope_by_exponents)(FN(segment) own, real others, real gap)
 {
-    real per_gap = K(1) + FN(joint_bend)(own.from, others, K(0), K(1)).slope;
-    real per_step = FN(joint_bend)(own.from, others, K(1), K(0)).slope;
+    real per_gap = K(1) + FN(joint_integrand)(own.from, others, K(0), K(1)).slope;
+    real per_step = FN(joint_integrand)(own.from, others, K(1), K(0)).slope;
     FN(scaled) gained = FN(times)(FN(split)(gap), FN(split)(per_gap));
     FN(scaled) lost = FN(times)(FN(split)(own.step), FN(split)(per_step));
     real top = max(gained.exponent, lost.exponent);
@@ -112,14 +127,17 @@ SG_IMPL_SHARED_FN real FN(kl_slope_by_exponents)(FN(move) own, real others, real
     return FN(join)(FN(over)(net, FN(split)(own.from)));
 }
 
-/* In `wanted`, the two slopes are those in p and in q. */
+/* One component's term of the sum, and the slopes of KL, which `request` numbers in this order:
+ *
+ *   d/dp = (z - q) / p - [(q - p) H''(p) - (m - n) H''(n)]
+ *   d/dq = [H'(q) - H'(p)] - [H'(m) - H'(n)] - log(z / q) */
 SG_IMPL_SHARED_FN FN(kl_part)
     FN(kl_part_of)(real p, real q, const FN(shape_sums) *rest, sg_impl_request request)
 {
     FN(shape_sums) alone = FN(shape_sums_of)(p, q);
-    FN(move) own = FN(move_of)(p, q, q - p);
-    FN(move) others = FN(move_of)(rest->p.high, rest->q.high, rest->step.high);
-    FN(move) sum = FN(move_of_sums)(&alone, rest);
+    FN(segment) own = FN(segment_of)(p, q, q - p);
+    FN(segment) others = FN(segment_of)(rest->p.high, rest->q.high, rest->step.high);
+    FN(segment) sum = FN(segment_of_sums)(&alone, rest);
 
     FN(point) at = FN(rescaled_point)(q, FN(gap_of_share)(&alone, rest, sum), p, sum.to, sum.from);
     FN(departure) of_share = FN(departure_of)(&at);
@@ -138,8 +156,9 @@ SG_IMPL_SHARED_FN FN(kl_part)
         part.term = joint.value + of_share.deviance;
     }
     if (SG_IMPL_WANTS_SLOPE(request, 0)) {
-        real tilt = -at.gap / p;
-        part.d_dp = K(0) - (tilt + FN(joint_bend)(p, others.from, own.step / p, tilt).slope);
+        real share_growth = -at.gap / p;
+        part.d_dp = K(0) - (share_growth +
+                            FN(joint_integrand)(p, others.from, own.step / p, share_growth).slope);
         mask finite = abs(part.d_dp) < K(INFINITY);
         if (any(invert(finite)))
             part.d_dp =
@@ -155,7 +174,7 @@ SG_IMPL_SHARED_FN FN(kl_part)
 }
 
 /* From the sums of the components' `term` and `counts_sum`. */
-SG_IMPL_FN real FN(kl_of_parts)(real terms, real counts_sum, FN(move) sum)
+SG_IMPL_FN real FN(kl_of_parts)(real terms, real counts_sum, FN(segment) sum)
 {
     mask lacks_sum = counts_sum == K(0);
     if (any(lacks_sum))

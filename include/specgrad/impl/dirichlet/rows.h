@@ -218,8 +218,8 @@ SG_IMPL_FN real FN(dirichlet_kl_value)(const FN(pair) *totals, const real *term_
                                        SG_IMPL_UNUSED sg_impl_request request)
 {
     FN(shape_sums) all = FN(others_with)(totals, totals[0]);
-    FN(move) sum =
-        FN(move_of)(FN(pair_value)(all.p), FN(pair_value)(all.q), FN(pair_value)(all.step));
+    FN(segment) sum =
+        FN(segment_of)(FN(pair_value)(all.p), FN(pair_value)(all.q), FN(pair_value)(all.step));
     return FN(unless_bad_row)(all.p, FN(kl_of_parts)(term_totals[0], term_totals[1], sum));
 }
 

@@ -1,4 +1,4 @@
-/* What the functions of function_table.h return. */
+/* A value with its partial derivatives, as the graded calls of calls.h return it. */
 #if SG_IMPL_RESULT_BITS == 64 && !defined(SG_IMPL_MATH_GRADED_H)
 #define SG_IMPL_MATH_GRADED_H
 #include "../function_table.h"

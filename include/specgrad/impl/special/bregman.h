@@ -1,11 +1,11 @@
-/* Entropies and Kullback-Leibler divergences. With B(s, t) = H(t) - H(s) - (t - s) H'(s) for the
- * convex remainder H of remainders.h, and D for the deviance of deviance.h,
+/* The Bregman divergence of the convex remainder H of remainders.h, and its form by Taylor's
+ * theorem, which has no subtraction. With a = s + u (t - s),
  *
- *   Gamma:      KL = B(p_a, q_a) + D(q_a, p_a q_rate / p_rate)
- *   Dirichlet:  KL = sum of [B(p_i, q_i) + D(q_i, p_i m / n)] - B(n, m)
+ *   B(s, t) = H(t) - H(s) - (t - s) H'(s)
+ *           = integral over 0 < u < 1 of (1 - u) ((t - s) / a)^2 J(a).
  *
- * where n and m are the sums of p and q. Every B and D is positive, and none grows with the shapes
- * as the terms of the textbook formula do. */
+ * Kullback-Leibler divergences are sums of B and of the deviance D(a, z) of deviance.h. Each is
+ * positive, and none grows with the shapes as the terms of the textbook formulas do. */
 #if SG_IMPL_RESULT_BITS == 64 && !defined(SG_IMPL_SPECIAL_BREGMAN_H)
 #define SG_IMPL_SPECIAL_BREGMAN_H
 #include "../coefficients/special.h"
@@ -13,27 +13,27 @@
 #include "deviance.h"
 #include "remainders.h"
 
-/* A shape on its way from p to q. */
+/* The shapes from s to t. */
 typedef struct {
     real from, to;
     real step; /* to - from, to its own relative accuracy */
-} FN(move);
+} FN(segment);
 
-SG_IMPL_FN FN(move) FN(move_of)(real from, real to, real step)
+SG_IMPL_FN FN(segment) FN(segment_of)(real from, real to, real step)
 {
-    FN(move) shape = {from, to, step};
+    FN(segment) shape = {from, to, step};
     return shape;
 }
 
-/* Over a longer move, differences of H lose less than a factor 16. Over a shorter one, H's pole is
- * far enough for Gauss's rule to integrate H'' exactly. */
-SG_IMPL_FN mask FN(is_short)(FN(move) shape)
+/* Over a longer segment, differences of H lose less than a factor 16. Over a shorter one, H's pole
+ * is far enough for Gauss's rule to integrate H'' exactly. */
+SG_IMPL_FN mask FN(is_short)(FN(segment) shape)
 {
     return abs(shape.step) <= mul(K(0.5), min(shape.from, shape.to));
 }
 
 /* B(from, to) */
-SG_IMPL_SHARED_FN real FN(bregman)(FN(move) shape)
+SG_IMPL_SHARED_FN real FN(bregman)(FN(segment) shape)
 {
     static const number nodes[] = {SG_IMPL_GAUSS_NODES};
     static const number weights[] = {SG_IMPL_GAUSS_WEIGHTS};
@@ -42,8 +42,8 @@ SG_IMPL_SHARED_FN real FN(bregman)(FN(move) shape)
     for (int i = 0; i < SG_IMPL_COUNT(nodes) && any(is_short); i++) {
         real a = fma(K(nodes[i]), shape.step, shape.from);
         real growth = shape.step / a;
-        real bend = mul(mul(growth, growth), FN(trigamma_remainder)(a, K(0)).value);
-        sum = fma(mul(K(weights[i]), K(1 - nodes[i])), bend, sum);
+        real integrand = mul(mul(growth, growth), FN(trigamma_remainder)(a, K(0)).value);
+        sum = fma(mul(K(weights[i]), K(1 - nodes[i])), integrand, sum);
     }
     if (any(invert(is_short))) {
         real rise = FN(lgamma_remainder_rise)(min(shape.from, shape.to), abs(shape.step));
@@ -54,8 +54,8 @@ SG_IMPL_SHARED_FN real FN(bregman)(FN(move) shape)
     return sum;
 }
 
-/* H'(to) - H'(from) */
-SG_IMPL_FN real FN(bregman_slope)(FN(move) shape)
+/* dB/dt = H'(to) - H'(from) */
+SG_IMPL_FN real FN(bregman_slope)(FN(segment) shape)
 {
     real rise = FN(digamma_remainder_rise)(min(shape.from, shape.to), abs(shape.step));
     return FN(times_sign_of)(rise, shape.step);
