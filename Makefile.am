@@ -30,6 +30,7 @@ EXTRA_DIST = bootstrap build-aux/install-packages doc LICENSE .clang-format .cla
 include include/Makefile.inc
 include lib/Makefile.inc
 include lib/cuda/Makefile.inc
+include harness/Makefile.inc
 include oracle/Makefile.inc
 include oracle/coefficients/Makefile.inc
 include tests/Makefile.inc

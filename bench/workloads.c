@@ -2,7 +2,7 @@
 
 #include "bench/workloads.h"
 
-#include "tests/support/random.h"
+#include "harness/random.h"
 #include "tests/support/tap.h"
 #include "tests/support/tensors.h"
 

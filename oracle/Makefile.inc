@@ -1,19 +1,7 @@
-# The harness drives the library and needs no MPFR, so some accuracy tests run without it.
-noinst_LTLIBRARIES += oracle/libharness.la
-oracle_libharness_la_SOURCES = \
-	oracle/bounds.c oracle/bounds.h \
-	oracle/call_inputs.c oracle/call_inputs.h \
-	oracle/call_regimes.c \
-	oracle/calls.c oracle/calls.h \
-	oracle/evaluate.c oracle/evaluate.h \
-	oracle/fail.c oracle/fail.h \
-	oracle/format.c oracle/format.h \
-	oracle/inputs.c oracle/inputs.h \
-	oracle/labels.c oracle/labels.h \
-	oracle/subject.c oracle/subject.h \
-	oracle/windows.c oracle/windows.h
-oracle_libharness_la_CFLAGS = $(AM_CFLAGS) $(OPENMP_CFLAGS)
-HARNESS_LIBS = oracle/libharness.la libspecgrad.la $(OPENMP_CFLAGS)
+# These need no MPFR, so some accuracy tests run without it.
+noinst_LTLIBRARIES += oracle/libbounds.la
+oracle_libbounds_la_SOURCES = oracle/bounds.c oracle/bounds.h oracle/windows.c oracle/windows.h
+BOUNDS_LIBS = oracle/libbounds.la $(HARNESS_LIBS)
 
 EXTRA_DIST += doc/accuracy-distributions.md doc/sweep.md
 .PHONY: sweep sweep-climb sweep-exhaustive update-bounds
@@ -22,17 +10,15 @@ if HAVE_MPFR
 
 # The exhaustive filter vectorises only if its comparisons may be evaluated unconditionally.
 ORACLE_CFLAGS = $(AM_CFLAGS) $(MPFR_CFLAGS) $(OPENMP_CFLAGS) -fno-trapping-math
-ORACLE_LIBS = oracle/liboracle.la $(HARNESS_LIBS) $(MPFR_LIBS)
+ORACLE_LIBS = oracle/liboracle.la $(BOUNDS_LIBS) $(MPFR_LIBS)
 
 noinst_LTLIBRARIES += oracle/liboracle.la
 oracle_liboracle_la_SOURCES = \
-	oracle/call_measure.c oracle/call_measure.h \
 	oracle/climb.c oracle/climb.h \
 	oracle/exhaustive.c oracle/exhaustive.h \
 	oracle/measure.c oracle/measure.h \
 	oracle/moves.c oracle/moves.h \
-	oracle/probe.c oracle/probe.h \
-	oracle/regimes.c oracle/regimes.h \
+	oracle/standard_inputs.c oracle/standard_inputs.h \
 	oracle/reference/activations.c oracle/reference/activations.h \
 	oracle/reference/activations/common.c oracle/reference/activations/common.h \
 	oracle/reference/activations/exponential.c \
@@ -45,14 +31,15 @@ oracle_liboracle_la_SOURCES = \
 	oracle/reference/activations/sigmoid.c \
 	oracle/reference/activations/softplus.c \
 	oracle/reference/activations/trigonometric.c \
+	oracle/reference/answer.h \
 	oracle/reference/big.c oracle/reference/big.h \
 	oracle/reference/composites.c oracle/reference/composites.h \
 	oracle/reference/distributions.c oracle/reference/distributions.h \
 	oracle/reference/distributions/common.c oracle/reference/distributions/common.h \
 	oracle/reference/distributions/densities.c \
 	oracle/reference/distributions/divergences.c \
-	oracle/reference/distributions/log_gradients.c \
 	oracle/reference/distributions/outer_tail.c oracle/reference/distributions/outer_tail.h \
+	oracle/reference/distributions/pathwise.c \
 	oracle/reference/distributions/special.c \
 	oracle/reference/distributions/tails.c \
 	oracle/reference/gradients.c oracle/reference/gradients.h \

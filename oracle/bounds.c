@@ -12,14 +12,14 @@ static const bound_row gradient =       {0.51,  1,    1, 64};
 static const bound_row special =        {0.51,  2,    2,  8};
 static const bound_row distribution =   {0.51,  2,    2, 1e-13}; /* relative in f64 */
 static const bound_row tight[] = {
-    [OP_VALUE] =                        {0.51,  2, 0.51,  2},
-    [OP_SLOPE] =                        {0.51,  4, 0.51,  4},
-    [OP_CURVATURE] =                    {0.51, 16, 0.51, 16},
+    [PASS_VALUE] =                        {0.51,  2, 0.51,  2},
+    [PASS_SLOPE] =                        {0.51,  4, 0.51,  4},
+    [PASS_CURVATURE] =                    {0.51, 16, 0.51, 16},
 };
 static const bound_row ordinary[] = {
-    [OP_VALUE] =                        {0.51,  4, 0.51,  4},
-    [OP_SLOPE] =                        {0.51,  8, 0.51,  8},
-    [OP_CURVATURE] =                    {0.51, 16, 0.51, 16},
+    [PASS_VALUE] =                        {0.51,  4, 0.51,  4},
+    [PASS_SLOPE] =                        {0.51,  8, 0.51,  8},
+    [PASS_CURVATURE] =                    {0.51, 16, 0.51, 16},
 };
 /* clang-format on */
 
@@ -34,13 +34,13 @@ static bool has_tight_bounds(const subject *s)
 
 static const bound_row *row_of(const subject *s)
 {
-    if (is_gradient(s) || (s->op == OP_CALL && call_of(s)->topic == TOPIC_LOG_GRADIENT)) {
+    if (gives_gradients(call_of(s))) {
         return &gradient;
     }
-    if (s->op == OP_CALL) {
+    if (!is_activation(s)) {
         return call_of(s)->topic == TOPIC_SPECIAL ? &special : &distribution;
     }
-    operation pass = s->op == OP_SLOPE_FROM_OUTPUT ? OP_SLOPE : s->op;
+    activation_pass pass = s->pass == PASS_SLOPE_FROM_OUTPUT ? PASS_SLOPE : s->pass;
     return has_tight_bounds(s) ? &tight[pass] : &ordinary[pass];
 }
 
@@ -93,7 +93,7 @@ double largest_bounded_shape(const subject *s)
 /* The narrow formats are mostly computed in f64, which leaves digits to spare near a zero. */
 double window_share(const subject *s)
 {
-    if (s->format->dtype == SG_F64 || row_of(s) == &gradient) {
+    if (s->format->dtype == SG_F64 || row_of(s) == &gradient || is_activation(s)) {
         return 1;
     }
     bool is_fast = s->call == CALL_LGAMMA || s->call == CALL_DIGAMMA;

@@ -2,15 +2,7 @@
 #ifndef ORACLE_BOUNDS_H
 #define ORACLE_BOUNDS_H
 
-#include "oracle/subject.h"
-
-/* f64 gradients are bounded for shapes in this range; beyond it, only their sign is promised. */
-#define SMALLEST_BOUNDED_SHAPE 1e-100
-#define LARGEST_BOUNDED_SHAPE 1e100
-
-/* The other functions of shapes are bounded in this range, in every dtype. */
-#define SMALLEST_USUAL_SHAPE 1e-8
-#define LARGEST_USUAL_SHAPE 1e9
+#include "harness/subject.h"
 
 /* In ULPs of the stored result, unless it is relative. Beyond the bounded shapes it is DBL_MAX,
  * which only a NaN, an impossible value or a wrong sign exceeds. */

@@ -1,8 +1,8 @@
 #include "oracle/climb.h"
 
+#include "harness/fail.h"
+#include "harness/labels.h"
 #include "oracle/bounds.h"
-#include "oracle/fail.h"
-#include "oracle/labels.h"
 
 /* A tournament: each round goes on from the higher half of the last one's summits, so many hills
  * are tried, and the highest gets the most steps. Sampling costs as much as one round. */
@@ -55,15 +55,15 @@ static void sample_start(climber *c, const regime_list *regimes, uint64_t budget
 {
     int failures = 0;
     for (uint64_t spent = 0; spent < budget;) {
-        position p = {.subject = *c->subject};
         const regime *r = &regimes->at[random_bits(&c->rng) % regimes->count];
-        draw_input(c->subject, r, &c->rng, &p.in);
+        position p = {*c->subject, allocate_columns(is_by_rows(c->subject) ? r->row_length : 1)};
+        draw_input(c->subject, r, &c->rng, &p.in, 0);
         uint64_t cost = visit(c, p);
         spent += cost;
         failures = cost > 0 ? 0 : failures + 1;
         if (failures == MAX_FAILED_DRAWS) {
-            oracle_fail("the ranges are outside the bounded domain of %s",
-                        subject_label(c->subject).text);
+            harness_fail("the ranges are outside the bounded domain of %s",
+                         subject_label(c->subject).text);
         }
     }
 }

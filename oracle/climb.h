@@ -3,6 +3,7 @@
 #ifndef ORACLE_CLIMB_H
 #define ORACLE_CLIMB_H
 
+#include "oracle/measure.h"
 #include "oracle/moves.h"
 
 typedef struct {

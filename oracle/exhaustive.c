@@ -3,10 +3,10 @@
  * the f64 path there too, so a fault that both paths share over a range of inputs still shows. */
 #include "oracle/exhaustive.h"
 
+#include "harness/evaluate.h"
+#include "harness/fail.h"
+#include "harness/labels.h"
 #include "oracle/bounds.h"
-#include "oracle/evaluate.h"
-#include "oracle/fail.h"
-#include "oracle/labels.h"
 #include "oracle/reference/activations.h"
 #include "oracle/windows.h"
 
@@ -158,7 +158,7 @@ static void evaluate_block(workspace *w, const plan *p, uint32_t first)
             w->result[i] = (float)format_decode(f, result[i]);
         }
     }
-    if (p->narrow->op == OP_CALL && has_window(p->narrow, 0)) {
+    if (!is_activation(p->narrow) && has_window(p->narrow, 0)) {
         set_reflection_floors(w, p);
     }
     call_on_block(&p->wide, p->block, w->x, SG_F32, w->precise);
@@ -171,9 +171,9 @@ static sample confirm(const workspace *w, const plan *p, size_t i)
     sample narrow = {.arg = {(double)w->x[i]}, .result = (double)w->result[i]};
     judge(p->narrow, &narrow);
     if ((double)w->ulps[i] > narrow.error * (1 + filter_tolerance) + filter_tolerance) {
-        oracle_fail("cannot filter %s: at %s the f64 path gives %.17g, not %.17g",
-                    subject_label(p->narrow).text, input_label(p->narrow, &narrow).text,
-                    w->precise[i], narrow.reference);
+        harness_fail("cannot filter %s: at %s the f64 path gives %.17g, not %.17g",
+                     subject_label(p->narrow).text, input_label(p->narrow, &narrow).text,
+                     w->precise[i], narrow.reference);
     }
     return narrow;
 }
@@ -199,7 +199,7 @@ tally sweep_exhaustive(const subject *s, const observer *watcher)
     p.wide.format = format_of(SG_F64);
     if (is_activation(s)) {
         p.wide.act = rounded_activation(s);
-        p.window = map_of(s).windows[s->op];
+        p.window = map_of(s).windows[s->pass];
     }
     uint64_t inputs = UINT64_C(1) << (8 * f->size);
     uint64_t blocks = inputs / p.block;
@@ -212,7 +212,7 @@ tally sweep_exhaustive(const subject *s, const observer *watcher)
     for (uint64_t first = 0; first < blocks; first += batch_size) {
 #pragma omp parallel if (f->dtype == SG_F32)
         {
-            workspace *w = oracle_allocate(1, sizeof *w);
+            workspace *w = harness_allocate(1, sizeof *w);
 #pragma omp for schedule(dynamic)
             for (size_t k = 0; k < batch_size; k++) {
                 batch[k] = worst_in_block(w, &p, first + k, &block_ulps[k]);

@@ -1,14 +1,22 @@
 #include "oracle/measure.h"
 
-#include "oracle/call_measure.h"
-#include "oracle/evaluate.h"
-#include "oracle/fail.h"
+#include "harness/fail.h"
+#include "harness/labels.h"
+#include "oracle/bounds.h"
 #include "oracle/reference/activations.h"
+#include "oracle/reference/distributions.h"
+#include "oracle/windows.h"
 
+#include <float.h>
 #include <stdlib.h>
 
-/* A batch of gradients takes about a second, which sets how often progress can be shown. */
-enum { BATCH = 1024, COMPONENTS_PER_ROW = 8 };
+enum {
+    TAIL_SLOTS = SG_LOG_SF + 1,
+    /* Two vectors of the widest kind, so that lanes of different regimes meet. */
+    ELEMENTS_PER_GROUP = 16,
+    GROUPS_PER_BATCH = 32,
+    WORTH_THREADS = 1024 /* samples of an activation */
+};
 
 static double error_in(double unit, const float_format *f, double result, mpfr_srcptr reference)
 {
@@ -46,40 +54,56 @@ double relative_error(const float_format *f, double result, mpfr_srcptr referenc
     return error_in(fmin(size, format_largest(f)), f, result, reference);
 }
 
-static void record(const float_format *f, sample *p, mpfr_srcptr reference, double floor)
+static bool is_possible(const subject *s, const answer *a, double result)
 {
-    p->reference = mpfr_get_d(reference, MPFR_RNDN);
-    p->error = ulp_error(f, p->result, reference, floor);
+    if (a->output != 0) {
+        return true;
+    }
+    switch (call_of(s)->topic) {
+    case TOPIC_TAIL:
+        return a->tail == SG_CDF || a->tail == SG_SF ? result >= 0 && result <= 1 : result <= 0;
+    case TOPIC_KL:
+        return result >= 0;
+    default:
+        return true;
+    }
 }
 
-void judge(const subject *s, sample *p)
+static double error_of(const subject *s, const answer *a, double result)
 {
-    MPFR_DECL_INIT(reference, REFERENCE_BITS);
-    const double *arg = p->arg;
     double floor = 0;
-    switch (s->op) {
-    case OP_GAMMA_GRAD:
-        reference_gamma_grad(reference, arg[0], arg[1]);
-        break;
-    case OP_BETA_GRAD_A:
-        reference_beta_grad_a(reference, arg[0], arg[1], arg[2]);
-        break;
-    case OP_BETA_GRAD_B:
-        reference_beta_grad_b(reference, arg[0], arg[1], arg[2]);
-        break;
-    case OP_DIRICHLET_GRAD:
-        reference_dirichlet_grad(reference, arg[0], arg[1], arg[2]);
-        break;
-    case OP_DIRICHLET_BACKWARD:
-        oracle_fail("dirichlet_backward is judged by rows");
-    case OP_CALL:
-        judge_call(s, p);
-        return;
-    default:
-        reference_activation(reference, s, arg[0]);
-        floor = error_floor(s, arg[0]);
+    if (a->window != NULL) {
+        if (!is_activation(s) && !has_window(s, a->output)) {
+            harness_fail("the reference of %s has a window for %s that oracle/windows.c lacks",
+                         function_label(s).text, call_of(s)->outputs[a->output]);
+        }
+        floor = mpfr_get_d(big_times(window_share(s), a->window), MPFR_RNDZ);
     }
-    record(s->format, p, reference, floor);
+    if (!has_relative_bound(s)) {
+        return ulp_error(s->format, result, a->value, floor);
+    }
+    double log_tail = a->log_tail != NULL ? mpfr_get_d(a->log_tail, MPFR_RNDN) : 0;
+    return relative_error(s->format, result, a->value, floor) / tail_allowance(log_tail);
+}
+
+/* An error is infinite for what no shape excuses: a NaN, an impossible value, or a wrong sign away
+ * from a zero. */
+static void compare(const subject *s, const answer *a, sample *p)
+{
+    p->reference = mpfr_get_d(a->value, MPFR_RNDN);
+    p->error = fmin(error_of(s, a, p->result), DBL_MAX);
+    bool is_reversed = p->result != 0 && (p->result > 0 ? p->reference < 0 : p->reference > 0);
+    is_reversed &= a->jitter == NULL || mpfr_cmpabs(a->value, a->jitter) > 0;
+    if (isnan(p->result) != isnan(p->reference) || !is_possible(s, a, p->result) ||
+        (is_reversed && p->error > plain_bound(s))) {
+        p->error = INFINITY;
+    }
+}
+
+static bool is_selected(const subject *s, const answer *a)
+{
+    return (s->tail == EVERY_TAIL || s->tail == a->tail) &&
+           (s->output == EVERY_OUTPUT || s->output == a->output);
 }
 
 void tally_add(tally *t, const sample *samples, size_t count)
@@ -92,10 +116,120 @@ void tally_add(tally *t, const sample *samples, size_t count)
     }
 }
 
+static void ask(const subject *s, const question *q)
+{
+    is_activation(s) ? answer_activation(s, q) : answer_call(s->call, q);
+}
+
+static double sum_of_others(const column_set *in, int argument, size_t component)
+{
+    double sum = 0;
+    for (size_t i = 0; i < in->length; i++) {
+        sum += i == component ? 0 : in->at[argument][i];
+    }
+    return sum;
+}
+
+typedef struct {
+    size_t count;
+    sample *at;
+} sample_list;
+
+typedef struct {
+    const subject *subject;
+    const column_set *in;
+    column_set results[TAIL_SLOTS];
+    size_t element; /* 0 for a row */
+    sample_list samples;
+} measurement;
+
+static void record_answer(void *listener, const answer *a)
+{
+    measurement *m = listener;
+    const subject *s = m->subject;
+    if (!is_selected(s, a)) {
+        return;
+    }
+    size_t index = m->element + a->component;
+    sample *p = &m->samples.at[m->samples.count++];
+    *p = (sample){.result = m->results[a->tail].at[a->output][index],
+                  .tail = a->tail,
+                  .output = a->output,
+                  .component = a->component,
+                  .row_length = is_by_rows(s) ? m->in->length : 0};
+    for (int k = 0; k < argument_count(s); k++) {
+        p->arg[k] =
+            reports_other_shapes(s, k) ? sum_of_others(m->in, k - 1, index) : m->in->at[k][index];
+    }
+    int mark = big_mark();
+    compare(s, a, p);
+    big_release(mark);
+}
+
+/* One sample for each tail and output that the subject selects, of each element or component. */
+static sample_list measure_results(const subject *s, const column_set *in)
+{
+    measurement m = {.subject = s, .in = in};
+    subject one_tail = *s;
+    size_t tails = 0;
+    for (int cursor = 0; next_tail(s, &cursor, &one_tail.tail); tails++) {
+        m.results[one_tail.tail] = evaluate_call(&one_tail, in);
+    }
+    size_t outputs = (size_t)call_output_count(call_of(s));
+    m.samples.at = harness_allocate(tails * outputs * in->length, sizeof *m.samples.at);
+
+    question q = {s->variate, is_by_rows(s) ? in->length : 1, {NULL}, record_answer, &m, s->output};
+    for (m.element = 0; m.element < in->length; m.element += q.length) {
+        for (int k = 0; k < argument_count(s); k++) {
+            q.arg[k] = in->at[k] + m.element;
+        }
+        ask(s, &q);
+    }
+    for (int tail = 0; tail < TAIL_SLOTS; tail++) {
+        free_columns(&m.results[tail]);
+    }
+    return m.samples;
+}
+
+tally measure_input(const subject *s, const column_set *in)
+{
+    sample_list samples = measure_results(s, in);
+    tally t = {0};
+    tally_add(&t, samples.at, samples.count);
+    free(samples.at);
+    return t;
+}
+
+typedef struct {
+    const subject *subject;
+    sample *sample;
+} verdict;
+
+static void judge_answer(void *listener, const answer *a)
+{
+    const verdict *v = listener;
+    if (is_selected(v->subject, a)) {
+        compare(v->subject, a, v->sample);
+    }
+}
+
+void judge(const subject *s, sample *p)
+{
+    verdict v = {s, p};
+    question q = {s->variate, 1, {NULL}, judge_answer, &v, s->output};
+    for (int k = 0; k < argument_count(s); k++) {
+        q.arg[k] = &p->arg[k];
+    }
+    p->tail = s->tail;
+    p->output = s->output;
+    p->error = INFINITY;
+    ask(s, &q);
+}
+
 tally measure(const subject *s, sample *samples, size_t count)
 {
     evaluate(s, samples, count);
-#pragma omp parallel for schedule(dynamic) if (!is_activation(s) || count >= BATCH)
+#pragma omp parallel for schedule(dynamic) if (!is_activation(s) || count >= WORTH_THREADS)
     for (size_t i = 0; i < count; i++) {
         judge(s, &samples[i]);
     }
@@ -104,83 +238,75 @@ tally measure(const subject *s, sample *samples, size_t count)
     return t;
 }
 
-static sample judge_component(const float_format *f, const dirichlet_row *row, size_t i,
-                              double result)
+/* Deals out the regimes in turn. */
+typedef struct {
+    const subject *subject;
+    const regime_list *regimes;
+    random_state rng;
+    size_t turn;
+} dealer;
+
+static const regime *next_regime(dealer *d)
 {
-    sample p = {.arg = {row->x[i], row->alpha[i]}, .result = result};
-    for (size_t j = 0; j < row->length; j++) {
-        p.arg[2] += j == i ? 0 : row->alpha[j];
-    }
-    MPFR_DECL_INIT(reference, REFERENCE_BITS);
-    double size = 0;
-    reference_dirichlet_backward(reference, &size, row, i);
-    record(f, &p, reference, size);
-    return p;
+    return &d->regimes->at[d->turn++ % d->regimes->count];
 }
 
-tally measure_row(const float_format *f, const dirichlet_row *row, sample *samples, size_t count)
+/* One row, or some elements. A narrow dtype may leave a regime with no valid input. */
+static column_set deal_group(dealer *d, uint64_t wanted)
 {
-    double *results = oracle_allocate(row->length, sizeof *results);
-    evaluate_rows(f, 1, row->length, row->x, row->alpha, row->grad_x, results);
-    size_t largest = 0;
-    for (size_t i = 0; i < row->length; i++) {
-        largest = row->x[i] > row->x[largest] ? i : largest;
+    const subject *s = d->subject;
+    size_t failures = 0;
+    size_t filled = 0;
+    column_set in =
+        allocate_columns(wanted < ELEMENTS_PER_GROUP ? (size_t)wanted : ELEMENTS_PER_GROUP);
+    while (filled < in.length) {
+        const regime *r = next_regime(d);
+        if (is_by_rows(s)) {
+            free_columns(&in);
+            in = allocate_columns(r->row_length);
+        }
+        if (draw_input(s, r, &d->rng, &in, filled)) {
+            filled += is_by_rows(s) ? in.length : 1;
+            failures = 0;
+        } else if (++failures > MAX_REGIMES) {
+            harness_fail("the ranges are outside the domain of %s", subject_label(s).text);
+        }
     }
-#pragma omp parallel for schedule(dynamic)
-    for (size_t k = 0; k < count; k++) {
-        size_t i = largest + k * row->length / count;
-        i -= i < row->length ? 0 : row->length;
-        samples[k] = judge_component(f, row, i, results[i]);
-    }
-    free(results);
-    tally t = {0};
-    tally_add(&t, samples, count);
-    return t;
+    return in;
 }
 
-static size_t at_most(uint64_t count, size_t limit)
+static size_t measured_count(const subject *s, size_t length)
 {
-    return count < limit ? (size_t)count : limit;
-}
-
-static void measure_drawn_row(const float_format *f, const regime *r, random_state *rng,
-                              sample *samples, size_t count)
-{
-    size_t length = r->row_length;
-    double *x = oracle_allocate(length, 3 * sizeof *x);
-    double *alpha = x + length;
-    double *grad_x = alpha + length;
-    draw_row(f, r, rng, x, alpha, grad_x);
-    measure_row(f, &(dirichlet_row){length, x, alpha, grad_x}, samples, count);
-    free(x);
+    bool is_backward = is_by_rows(s) && gives_gradients(call_of(s));
+    return is_backward && length > COMPONENTS_PER_BACKWARD ? COMPONENTS_PER_BACKWARD : length;
 }
 
 tally sweep_sampled(const subject *s, const regime_list *regimes, uint64_t count, uint64_t seed,
                     const observer *watcher)
 {
-    if (s->op == OP_CALL) {
-        return sweep_call(s, regimes, count, seed, watcher);
-    }
-    random_state rng = random_seeded(seed);
-    sample *batch = oracle_allocate(BATCH, sizeof *batch);
+    dealer d = {s, regimes, random_seeded(seed), 0};
     tally t = {0};
-    for (size_t turn = 0; t.count < count;) {
-        size_t size = at_most(count - t.count, BATCH);
-        if (s->op == OP_DIRICHLET_BACKWARD) {
-            const regime *r = &regimes->at[turn++ % regimes->count];
-            size = at_most(size, at_most(r->row_length, COMPONENTS_PER_ROW));
-            measure_drawn_row(s->format, r, &rng, batch, size);
-        } else {
-            for (size_t i = 0; i < size; i++) {
-                batch[i] = draw_sample(s, &regimes->at[turn++ % regimes->count], &rng);
-            }
-            measure(s, batch, size);
+    for (uint64_t dealt = 0; dealt < count;) {
+        column_set groups[GROUPS_PER_BATCH];
+        sample_list samples[GROUPS_PER_BATCH];
+        size_t size = 0;
+        for (; size < GROUPS_PER_BATCH && dealt < count; size++) {
+            groups[size] = deal_group(&d, count - dealt);
+            dealt += measured_count(s, groups[size].length);
         }
-        tally_add(&t, batch, size);
-        if (watcher != NULL) {
-            watcher->notify(watcher->context, s, batch, size, (double)t.count / (double)count);
+#pragma omp parallel for schedule(dynamic)
+        for (size_t k = 0; k < size; k++) {
+            samples[k] = measure_results(s, &groups[k]);
+        }
+        for (size_t k = 0; k < size; k++) {
+            tally_add(&t, samples[k].at, samples[k].count);
+            if (watcher != NULL) {
+                double done = fmin((double)dealt / (double)count, 1);
+                watcher->notify(watcher->context, s, samples[k].at, samples[k].count, done);
+            }
+            free(samples[k].at);
+            free_columns(&groups[k]);
         }
     }
-    free(batch);
     return t;
 }

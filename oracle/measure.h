@@ -3,7 +3,7 @@
 #define ORACLE_MEASURE_H
 
 #include "oracle/reference/gradients.h"
-#include "oracle/regimes.h"
+#include "oracle/standard_inputs.h"
 
 typedef struct {
     uint64_t count;
@@ -24,19 +24,20 @@ double ulp_error(const float_format *f, double result, mpfr_srcptr reference, do
 /* The same, as a share of max(|reference|, floor, the smallest normal number). */
 double relative_error(const float_format *f, double result, mpfr_srcptr reference, double floor);
 
-/* Fills in the reference and the error of one sample that has its result. */
+/* Fills in the reference and the error of one sample that has its result. Here and in the next,
+ * the subject is elementwise and selects one result. */
 void judge(const subject *s, sample *p);
+
+/* Evaluates and judges. */
+tally measure(const subject *s, sample *samples, size_t count);
 
 void tally_add(tally *t, const sample *samples, size_t count);
 
-/* Evaluates and judges samples of an elementwise function. */
-tally measure(const subject *s, sample *samples, size_t count);
+/* Over every result that the subject selects, of some elements or of one row. */
+tally measure_input(const subject *s, const column_set *in);
 
-/* Measures `count` components of a row of dirichlet_backward: the largest, and others at even
- * steps from it. */
-tally measure_row(const float_format *f, const dirichlet_row *row, sample *samples, size_t count);
-
-/* Measures `count` samples, taken from the regimes in turn. The observer may be NULL. */
+/* Measures `count` elements or components, taken from the regimes in turn. Each may give several
+ * samples. The observer may be NULL. */
 tally sweep_sampled(const subject *s, const regime_list *regimes, uint64_t count, uint64_t seed,
                     const observer *watcher);
 

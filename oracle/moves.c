@@ -1,7 +1,7 @@
 #include "oracle/moves.h"
 
+#include "harness/fail.h"
 #include "oracle/bounds.h"
-#include "oracle/fail.h"
 #include "oracle/reference/activations.h"
 
 #include <stdlib.h>
@@ -13,48 +13,32 @@ enum { LONGEST_GROWN_ROW = 256 };
  */
 enum { LINE_LENGTH = 512, LONGEST_STRIDE = 512 };
 
-static bool is_log_draw(const subject *s)
-{
-    return s->op == OP_CALL && s->variate != SG_X;
-}
-
 static bool is_bounded_shape(const subject *s, double a)
 {
     return s->beyond ? a >= SMALLEST_BOUNDED_SHAPE && a <= LARGEST_BOUNDED_SHAPE
                      : a >= smallest_bounded_shape(s) && a <= largest_bounded_shape(s);
 }
 
-static bool is_bounded_argument(const subject *s, int index, double value)
+static bool is_bounded_argument(const position *p, int index, size_t component)
 {
-    switch (kind_of_argument(s, index)) {
-    case ARGUMENT_DRAW:
-        if (is_log_draw(s)) {
-            return isfinite(value);
-        }
-        return is_shape(value) && (family_of(s) != FAMILY_BETA || value < 1);
-    case ARGUMENT_SHAPE:
-        return is_bounded_shape(s, value);
-    case ARGUMENT_SHAPE_OR_ZERO:
-        return value == 0 || is_bounded_shape(s, value);
-    case ARGUMENT_RATE:
-        return is_shape(value);
-    default:
+    double value = p->in.at[index][component];
+    argument_domain domain = call_of(&p->subject)->arguments[index].domain;
+    if (!is_parameter(domain) || domain == DOMAIN_RATE) {
         return isfinite(value);
     }
+    double shape = domain == DOMAIN_TOTAL ? value - p->in.at[index - 1][component] : value;
+    return shape == 0 || is_bounded_shape(&p->subject, shape);
 }
 
 bool is_in_bounded_domain(const position *p)
 {
     const subject *s = &p->subject;
-    bool inside = !is_activation(s) || (has_valid_parameters(s) && is_supported(s));
+    bool inside = is_valid_input(s, &p->in) &&
+                  (!is_activation(s) || (has_valid_parameters(s) && is_supported(s)));
     for (int k = 0; k < argument_count(s); k++) {
         for (size_t i = 0; i < p->in.length; i++) {
-            inside &= is_bounded_argument(s, k, p->in.at[k][i]);
+            inside &= is_bounded_argument(p, k, i);
         }
-    }
-    if (s->op == OP_DIRICHLET_GRAD) {
-        double other_shape = p->in.at[2][0] - p->in.at[1][0];
-        inside &= other_shape == 0 || is_bounded_shape(s, other_shape);
     }
     return inside;
 }
@@ -72,13 +56,13 @@ typedef struct {
 
 static scaling choose_scaling(const subject *s, int index, random_state *rng)
 {
-    if (kind_of_argument(s, index) != ARGUMENT_DRAW || random_one_in(rng, 4)) {
+    if (index > 0 || !takes_draw(call_of(s)) || random_one_in(rng, 4)) {
         return AS_NUMBER;
     }
-    if (is_log_draw(s)) {
+    if (takes_logs(s)) {
         return AS_EXPONENTIAL;
     }
-    return family_of(s) == FAMILY_BETA ? AS_ODDS : AS_NUMBER;
+    return call_of(s)->arguments[0].domain == DOMAIN_UNIT_DRAW ? AS_ODDS : AS_NUMBER;
 }
 
 static int choose_coordinates(position *p, random_state *rng, coordinate *all)
@@ -213,10 +197,10 @@ static void return_to_simplex(position *p)
 {
     const subject *s = &p->subject;
     double *x = p->in.at[0];
-    for (size_t i = 0; !is_log_draw(s) && i < p->in.length; i++) {
+    for (size_t i = 0; !takes_logs(s) && i < p->in.length; i++) {
         x[i] = log(x[i]);
     }
-    normalise_log_weights(s->format, !is_log_draw(s), p->in.length, x);
+    normalise_log_weights(s, p->in.length, x);
 }
 
 position moved(const position *from, random_state *rng)
@@ -227,7 +211,7 @@ position moved(const position *from, random_state *rng)
     if (!changes_length) {
         change_values(&p, rng);
     }
-    if (is_by_rows(s) && kind_of_argument(s, 0) == ARGUMENT_DRAW) {
+    if (call_of(s)->arguments[0].domain == DOMAIN_SIMPLEX_DRAW) {
         return_to_simplex(&p);
     }
     return p;
@@ -262,7 +246,7 @@ static size_t farthest_from_line(const sample *line, size_t count)
 void shift_to_roughest(position *p, const sample *result, random_state *rng)
 {
     const subject s = subject_of_sample(&p->subject, result);
-    sample *line = oracle_allocate(LINE_LENGTH, sizeof *line);
+    sample *line = harness_allocate(LINE_LENGTH, sizeof *line);
     for (int k = 0; k < argument_count(&s); k++) {
         double start = p->in.at[k][0];
         double step = format_ulp(s.format, start) *

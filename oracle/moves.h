@@ -2,7 +2,7 @@
 #ifndef ORACLE_MOVES_H
 #define ORACLE_MOVES_H
 
-#include "oracle/probe.h"
+#include "harness/inputs.h"
 
 /* One element or one row, and a subject that holds an activation's parameters. */
 typedef struct {

@@ -1,6 +1,6 @@
 #include "oracle/windows.h"
 
-#include "oracle/labels.h"
+#include "harness/labels.h"
 
 #include <string.h>
 
@@ -50,6 +50,9 @@ const window_rule window_rules[] = {
      "The sum of its terms' sizes: h_i (abs(g_i) (1 - x_i) + x_i times the sum of the other "
      "abs(g_j)), where g is `grad_log_x`, and h_i is `beta_logit_grad` of component i against the "
      "rest", {-0.25, -1.5, 3, 5, 1, 2}},
+    {{"dirichlet_backward"},
+     "The sum of its terms' sizes, as [Accuracy](accuracy.md#of-the-gradients) gives it",
+     {0.25, 0.75, 3, 5, 1, 2}},
     {{NULL}, NULL, {0}},
 };
 /* clang-format on */

@@ -3,7 +3,7 @@
 #ifndef ORACLE_WINDOWS_H
 #define ORACLE_WINDOWS_H
 
-#include "oracle/subject.h"
+#include "harness/subject.h"
 
 enum { MAX_WINDOWED_RESULTS = 6 };
 

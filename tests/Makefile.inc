@@ -16,7 +16,6 @@ tests_support_libsupport_la_SOURCES = \
 	tests/support/draws.c tests/support/draws.h \
 	tests/support/inputs.c tests/support/inputs.h \
 	tests/support/operations.c tests/support/operations.h \
-	tests/support/random.h \
 	tests/support/refusal.c tests/support/refusal.h \
 	tests/support/tap.h \
 	tests/support/tensors.c tests/support/tensors.h \

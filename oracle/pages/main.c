@@ -1,6 +1,6 @@
 /* specgrad-pages: copies a page of the manual from stdin to stdout, with fresh tables of bounds.
  * With any argument, it lists the marks that it knows. */
-#include "oracle/fail.h"
+#include "harness/fail.h"
 #include "oracle/pages/tables.h"
 
 #include <stdbool.h>
@@ -40,7 +40,7 @@ static void copy_page(void)
         }
     }
     if (is_stale) {
-        oracle_fail("a generated table has no end");
+        harness_fail("a generated table has no end");
     }
 }
 
@@ -53,5 +53,5 @@ int main(int argc, char **argv)
     if (argc == 1) {
         copy_page();
     }
-    return fflush(stdout) == 0 ? 0 : ORACLE_EXIT_TROUBLE;
+    return fflush(stdout) == 0 ? 0 : HARNESS_EXIT_TROUBLE;
 }

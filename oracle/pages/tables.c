@@ -1,8 +1,9 @@
 #include "oracle/pages/tables.h"
 
+#include "harness/fail.h"
+#include "harness/functions.h"
+#include "harness/labels.h"
 #include "oracle/bounds.h"
-#include "oracle/fail.h"
-#include "oracle/labels.h"
 #include "oracle/reference/activations.h"
 #include "oracle/reference/distributions.h"
 #include "oracle/windows.h"
@@ -55,17 +56,17 @@ static subject with_first_parameter(subject s, double value)
 static label activation_window_cell(const subject *s)
 {
     label cell = {""};
-    root_window w = map_of(s).windows[s->op];
+    root_window w = map_of(s).windows[s->pass];
     if (w.floor == 0) {
         label_append(&cell, "None");
         return cell;
     }
     const char *parameter = sg_activation_param_name(s->act.kind, 0);
     subject doubled = with_first_parameter(*s, 2 * s->act.param[0]);
-    root_window moved = map_of(&doubled).windows[s->op];
+    root_window moved = map_of(&doubled).windows[s->pass];
     if (parameter != NULL && (s->act.param[0] != 1 || 2 * moved.low != w.low ||
                               2 * moved.high != w.high || fabs(log2(moved.floor / w.floor)) > 1)) {
-        oracle_fail("cannot describe the window of %s", function_label(s).text);
+        harness_fail("cannot describe the window of %s", function_label(s).text);
     }
     label_append(&cell, "W = %g", w.floor);
     if (moved.floor != w.floor) {
@@ -94,18 +95,18 @@ static activation_row describe_activation(const subject *s)
 }
 
 /* Activations with the same cells share a row. Those like identity, which are most, go unnamed. */
-static void print_pass(operation pass, const char *symbol)
+static void print_pass(activation_pass pass, const char *symbol)
 {
     subject s = activation_subject(SG_ACT_IDENTITY, pass, SG_F32);
     label usual = describe_activation(&s).cells;
     size_t count = 0;
     for (int cursor = 0; next_function(&cursor, &s);) {
-        count += s.op == pass;
+        count += is_activation(&s);
     }
-    activation_row *rows = oracle_allocate(count, sizeof *rows);
+    activation_row *rows = harness_allocate(count, sizeof *rows);
     count = 0;
     for (int cursor = 0; next_function(&cursor, &s);) {
-        if (s.op != pass) {
+        if (!is_activation(&s) || s.pass != pass) {
             continue;
         }
         activation_row row = describe_activation(&s);
@@ -130,10 +131,10 @@ void print_activation_bounds(void)
 {
     puts("| Result | Activations | f16 | bf16 | f32 | f32 in f64 | f64 | Window |\n"
          "|---|---|--:|--:|--:|--:|--:|---|");
-    print_pass(OP_VALUE, "f");
-    print_pass(OP_SLOPE, "f'");
-    print_pass(OP_SLOPE_FROM_OUTPUT, "f' from y");
-    print_pass(OP_CURVATURE, "f''");
+    print_pass(PASS_VALUE, "f");
+    print_pass(PASS_SLOPE, "f'");
+    print_pass(PASS_SLOPE_FROM_OUTPUT, "f' from y");
+    print_pass(PASS_CURVATURE, "f''");
 }
 
 static double long_sum_bound(const subject *s)
@@ -145,8 +146,8 @@ static double long_sum_bound(const subject *s)
 
 void print_composite_bounds(void)
 {
-    subject value = activation_subject(SG_ACT_SIGMOID, OP_VALUE, SG_F32);
-    subject slope = activation_subject(SG_ACT_SIGMOID, OP_SLOPE, SG_F32);
+    subject value = activation_subject(SG_ACT_SIGMOID, PASS_VALUE, SG_F32);
+    subject slope = activation_subject(SG_ACT_SIGMOID, PASS_SLOPE, SG_F32);
     puts("| Result | f16 | bf16 | f32 | f32 in f64 | f64 |\n|---|--:|--:|--:|--:|--:|");
     printf("| Gated product and GRU cell, forward |%s\n",
            bound_cells(value, sum_of_products_bound).text);
@@ -177,7 +178,7 @@ void print_distribution_bounds(void)
     const call_description *last = NULL;
     subject s;
     for (int cursor = 0; next_function(&cursor, &s);) {
-        if (s.op != OP_CALL || call_of(&s) == last) {
+        if (!is_distribution_function(&s) || call_of(&s) == last) {
             continue;
         }
         last = call_of(&s);
@@ -221,7 +222,7 @@ void print_window_shares(void)
     puts("| Function | f16 | bf16 | f32 | f64 |\n|---|--:|--:|--:|--:|");
     subject s;
     for (int cursor = 0; next_function(&cursor, &s);) {
-        if (s.op == OP_CALL && windowed_outputs(&s).text[0] &&
+        if (is_distribution_function(&s) && windowed_outputs(&s).text[0] &&
             strcmp(share_cells(s).text, usual.text) != 0) {
             printf("| `%s` |%s\n", function_label(&s).text, share_cells(s).text);
         }
@@ -246,10 +247,10 @@ static void print_example(const window_rule *rule)
 {
     subject s;
     if (!function_named(rule->results[0], &s)) {
-        oracle_fail("a window names %s, which is no function", rule->results[0]);
+        harness_fail("a window names %s, which is no function", rule->results[0]);
     }
     window_reading reading = {s.output, NAN};
-    question q = {s.variate, is_by_rows(&s) ? 2 : 1, {NULL}, read_window, &reading};
+    question q = {s.variate, is_by_rows(&s) ? 2 : 1, {NULL}, read_window, &reading, s.output};
     label where = {""};
     for (int k = 0; k < argument_count(&s); k++) {
         q.arg[k] = &rule->example[(size_t)k * q.length];
@@ -259,7 +260,7 @@ static void print_example(const window_rule *rule)
     }
     answer_call(s.call, &q);
     if (isnan(reading.window)) {
-        oracle_fail("the reference of %s has no window at %s", rule->results[0], where.text);
+        harness_fail("the reference of %s has no window at %s", rule->results[0], where.text);
     }
     printf("%.4g at %s", reading.window, where.text);
 }

@@ -1,7 +1,7 @@
 #include "oracle/reference/activations.h"
 
-#include "oracle/fail.h"
-#include "oracle/labels.h"
+#include "harness/fail.h"
+#include "harness/labels.h"
 
 #include <math.h>
 #include <string.h>
@@ -45,8 +45,8 @@ const activation_reference *find_activation_reference(sg_activation_kind kind)
 static const activation_reference *entry_of(const subject *s)
 {
     const activation_reference *entry = find_activation_reference(s->act.kind);
-    if (entry == NULL || entry->formulas[s->op] == NULL) {
-        oracle_fail("the oracle has no reference for %s", function_label(s).text);
+    if (entry == NULL || entry->formulas[s->pass] == NULL) {
+        harness_fail("the oracle has no reference for %s", function_label(s).text);
     }
     return entry;
 }
@@ -89,12 +89,12 @@ activation_map map_of(const subject *s)
 interval inputs_of(const subject *s)
 {
     activation_map map = map_of(s);
-    return s->op == OP_SLOPE_FROM_OUTPUT ? map.range : map.domain;
+    return s->pass == PASS_SLOPE_FROM_OUTPUT ? map.range : map.domain;
 }
 
 double error_floor(const subject *s, double x)
 {
-    root_window window = map_of(s).windows[s->op];
+    root_window window = map_of(s).windows[s->pass];
     return x >= window.low && x <= window.high ? window.floor : 0;
 }
 
@@ -121,8 +121,8 @@ static big apply(const activation_reference *entry, const subject *s, big x)
     }
     activation_map map = map_with(entry, act.param);
     interval checked_range = map.range_is_unchecked ? (interval){-INFINITY, INFINITY} : map.range;
-    big admitted = admit(entry, s->op == OP_SLOPE_FROM_OUTPUT ? checked_range : map.domain, x);
-    return mpfr_nan_p(admitted) ? admitted : entry->formulas[s->op](admitted, act.param);
+    big admitted = admit(entry, s->pass == PASS_SLOPE_FROM_OUTPUT ? checked_range : map.domain, x);
+    return mpfr_nan_p(admitted) ? admitted : entry->formulas[s->pass](admitted, act.param);
 }
 
 big big_activation(const subject *s, big x)
@@ -130,10 +130,13 @@ big big_activation(const subject *s, big x)
     return apply(entry_of(s), s, x);
 }
 
-void reference_activation(mpfr_ptr out, const subject *s, double x)
+void answer_activation(const subject *s, const question *q)
 {
     const activation_reference *entry = entry_of(s);
+    double x = q->arg[0][0];
     int leading_zeros = entry->cancels_near_zero && x != 0 && fabs(x) < 1 ? -ilogb(x) : 0;
     big_begin(BASE_BITS + 2L * leading_zeros + (entry->adds_exactly ? SPAN_OF_DOUBLES : 0));
-    mpfr_set(out, apply(entry, s, big_of(x)), MPFR_RNDN);
+    double floor = error_floor(s, x);
+    answer a = {.value = apply(entry, s, big_of(x)), .window = floor > 0 ? big_of(floor) : NULL};
+    q->hear(q->listener, &a);
 }

@@ -2,8 +2,8 @@
 #ifndef ORACLE_ACTIVATIONS_H
 #define ORACLE_ACTIVATIONS_H
 
-#include "oracle/reference/big.h"
-#include "oracle/subject.h"
+#include "harness/subject.h"
+#include "oracle/reference/answer.h"
 
 enum { MAX_LANDMARKS = 6, MAX_HARD_INPUTS = 1024 };
 
@@ -79,7 +79,7 @@ interval inputs_of(const subject *s);
 double error_floor(const subject *s, double x);
 
 /* NaN for a NaN x or an invalid parameter. */
-void reference_activation(mpfr_ptr out, const subject *s, double x);
+void answer_activation(const subject *s, const question *q);
 
 /* The same within an expression: it leaves the pool and the precision as they are. */
 big big_activation(const subject *s, big x);

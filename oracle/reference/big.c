@@ -2,7 +2,7 @@
 
 #include "oracle/reference/big.h"
 
-#include "oracle/fail.h"
+#include "harness/fail.h"
 
 enum { POOL_SIZE = 256, MAX_LIMBS = BIG_MAX_BITS / GMP_NUMB_BITS };
 
@@ -22,7 +22,7 @@ void big_begin(mpfr_prec_t precision)
 static mpfr_ptr fresh(void)
 {
     if (pool.used == POOL_SIZE) {
-        oracle_fail("a reference needs more than %d intermediate values", POOL_SIZE);
+        harness_fail("a reference needs more than %d intermediate values", POOL_SIZE);
     }
     int slot = pool.used++;
     mpfr_custom_init_set(pool.values[slot], MPFR_NAN_KIND, 0, pool.precision, pool.limbs[slot]);

@@ -45,9 +45,9 @@ typedef struct {
     double size;
 } factor;
 
-static factor activation_factor(subject f, operation pass, big x)
+static factor activation_factor(subject f, activation_pass pass, big x)
 {
-    f.op = pass;
+    f.pass = pass;
     big value = big_activation(&f, x);
     double floor = fmax(error_floor(&f, nearest(x)), format_smallest_normal(f.format));
     return (factor){value, fmax(fabs(nearest(value)), floor)};
@@ -61,8 +61,8 @@ static expectation expect_product(big multiplier, factor f)
 gated_expectation expect_gated(const subject *f, double a, double b, double dy)
 {
     big_begin(WORKING_BITS);
-    factor value = activation_factor(*f, OP_VALUE, big_of(a));
-    factor slope = activation_factor(*f, OP_SLOPE, big_of(a));
+    factor value = activation_factor(*f, PASS_VALUE, big_of(a));
+    factor slope = activation_factor(*f, PASS_SLOPE, big_of(a));
     return (gated_expectation){expect_product(big_of(b), value),
                                expect_product(big_times(dy, big_of(b)), slope),
                                expect_product(big_of(dy), value)};
@@ -98,8 +98,8 @@ static void evaluate_cell(const subject *f, const gru_unit *unit, const double *
     big hidden_n = big_plus(shifts[SUM_HIDDEN_N], hidden_sum(unit, GATE_N));
     big n_argument =
         big_plus(shifts[GATE_N], big_add(input_sum(unit, GATE_N), big_mul(r, hidden_n)));
-    factor n = activation_factor(*f, OP_VALUE, n_argument);
-    factor n_slope = activation_factor(*f, OP_SLOPE, n_argument);
+    factor n = activation_factor(*f, PASS_VALUE, n_argument);
+    factor n_slope = activation_factor(*f, PASS_SLOPE, n_argument);
 
     results[CELL_H_NEXT] = expect(big_add(big_mul(not_z, n.value), big_times(unit->h, z)),
                                   nearest(not_z) * n.size + nearest(z) * fabs(unit->h));
@@ -130,7 +130,7 @@ static double biased_rounding(const subject *f, double value, double bias)
 /* The candidate's argument also takes in r, which is only as good as a sigmoid. */
 static void find_reaches(const subject *f, const gru_unit *unit, double *reaches)
 {
-    subject gate_function = activation_subject(SG_ACT_SIGMOID, OP_VALUE, f->format->dtype);
+    subject gate_function = activation_subject(SG_ACT_SIGMOID, PASS_VALUE, f->format->dtype);
     double r = 0;
     for (int gate = 0; gate < GATE_COUNT; gate++) {
         double input = unit->input[gate] + unit->input_bias[gate];

@@ -8,7 +8,7 @@
 #ifndef ORACLE_COMPOSITES_H
 #define ORACLE_COMPOSITES_H
 
-#include "oracle/subject.h"
+#include "harness/subject.h"
 
 #include <stddef.h>
 

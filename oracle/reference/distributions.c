@@ -1,11 +1,15 @@
 #include "oracle/reference/distributions.h"
 
-#include "oracle/fail.h"
+#include "harness/fail.h"
 #include "oracle/reference/distributions/common.h"
 
 #include <math.h>
 
-static reference *const references[CALL_COUNT] = {
+static reference *const references[CALL_END] = {
+    [CALL_GAMMA_GRAD] = answer_gamma_grad,
+    [CALL_BETA_GRAD] = answer_beta_grad,
+    [CALL_DIRICHLET_GRAD] = answer_dirichlet_grad,
+    [CALL_DIRICHLET_BACKWARD] = answer_dirichlet_backward,
     [CALL_GAMMA_LOG_GRAD] = answer_gamma_log_grad,
     [CALL_BETA_LOGIT_GRAD] = answer_beta_logit_grad,
     [CALL_DIRICHLET_LOG_BACKWARD] = answer_dirichlet_log_backward,
@@ -32,11 +36,14 @@ static reference *const references[CALL_COUNT] = {
  * times smallest / largest, and is left over from terms of size largest log(largest). */
 static mpfr_prec_t precision_for(const call_description *c, const question *q)
 {
+    if (c->topic == TOPIC_GRADIENT) {
+        return LEAST_PRECISION; /* they choose their own */
+    }
     int highest = 0;
     int lowest = 0;
     for (int k = 0; k < MAX_ARGUMENTS; k++) {
-        argument_kind kind = c->arguments[k].kind;
-        bool is_shape = kind == ARGUMENT_SHAPE || kind == ARGUMENT_SHAPE_OR_ZERO;
+        argument_domain domain = c->arguments[k].domain;
+        bool is_shape = domain == DOMAIN_SHAPE || domain == DOMAIN_SHAPE_OR_ZERO;
         for (size_t i = 0; is_shape && i < q->length; i++) {
             int exponent = q->arg[k][i] != 0 ? ilogb(q->arg[k][i]) : 0;
             highest = exponent > highest ? exponent : highest;
@@ -50,7 +57,7 @@ void answer_call(call_id id, const question *q)
 {
     mpfr_prec_t precision = precision_for(describe_call(id), q);
     if (precision > BIG_MAX_BITS) {
-        oracle_fail("the shapes span too much for a reference of %d bits", BIG_MAX_BITS);
+        harness_fail("the shapes span too much for a reference of %d bits", BIG_MAX_BITS);
     }
     big_begin(precision);
     references[id](q);

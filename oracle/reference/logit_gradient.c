@@ -7,7 +7,7 @@
 
 #include "oracle/reference/logit_gradient.h"
 
-#include "oracle/fail.h"
+#include "harness/fail.h"
 #include "oracle/reference/quadrature.h"
 
 #include <math.h>
@@ -43,9 +43,9 @@ static void init_tail(tail *t, mpfr_prec_t precision, mpfr_srcptr x, mpfr_srcptr
 static void integrate_and_clear(mpfr_ptr h, mpfr_ptr ratio, const integrand *f, tail *t)
 {
     if (!integrate_decaying(h, ratio, f)) {
-        oracle_fail("the quadrature did not converge at x = %a, 1 - x = %a, a = %a, b = %a",
-                    mpfr_get_d(t->x, MPFR_RNDN), mpfr_get_d(t->y, MPFR_RNDN),
-                    mpfr_get_d(t->a, MPFR_RNDN), mpfr_get_d(t->b, MPFR_RNDN));
+        harness_fail("the quadrature did not converge at x = %a, 1 - x = %a, a = %a, b = %a",
+                     mpfr_get_d(t->x, MPFR_RNDN), mpfr_get_d(t->y, MPFR_RNDN),
+                     mpfr_get_d(t->a, MPFR_RNDN), mpfr_get_d(t->b, MPFR_RNDN));
     }
     mpfr_clears(t->x, t->y, t->a, t->b, t->offset, (mpfr_ptr)NULL);
 }

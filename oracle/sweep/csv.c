@@ -2,8 +2,8 @@
 
 #include "oracle/sweep/csv.h"
 
-#include "oracle/fail.h"
-#include "oracle/labels.h"
+#include "harness/fail.h"
+#include "harness/labels.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -13,11 +13,15 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* Readers rely on there being this many, also for a function that has fewer. */
+enum { LEAST_ARGUMENT_COLUMNS = 4 };
+
 /* At file scope, where a signal handler can reach it. */
 static struct {
     const char *path;
     char *temporary_path;
     FILE *stream;
+    int argument_columns;
 } csv;
 
 static void discard(void)
@@ -43,20 +47,20 @@ static void discard_on(int number)
 static void check(bool succeeded)
 {
     if (!succeeded) {
-        oracle_fail("cannot write %s: %s", csv.path, strerror(errno));
+        harness_fail("cannot write %s: %s", csv.path, strerror(errno));
     }
 }
 
-void csv_open(const char *path)
+void csv_open(const char *path, int most_arguments)
 {
     /* The final rename would replace a device or a link, not write through it. */
     struct stat existing;
     if (path[0] == '\0' || (lstat(path, &existing) == 0 && !S_ISREG(existing.st_mode))) {
-        oracle_fail("--csv '%s': not a regular file", path);
+        harness_fail("--csv '%s': not a regular file", path);
     }
     size_t size = strlen(path) + 32;
     csv.path = path;
-    csv.temporary_path = oracle_allocate(size, 1);
+    csv.temporary_path = harness_allocate(size, 1);
     snprintf(csv.temporary_path, size, "%s.%ld.partial", path, (long)getpid());
     csv.stream = fopen(csv.temporary_path, "wx");
     check(csv.stream != NULL);
@@ -65,8 +69,13 @@ void csv_open(const char *path)
     discard_on(SIGINT);
     discard_on(SIGPIPE);
     discard_on(SIGTERM);
-    fputs("function,dtype,argument1,argument2,argument3,argument4,result,reference,error\n",
-          csv.stream);
+    csv.argument_columns =
+        most_arguments > LEAST_ARGUMENT_COLUMNS ? most_arguments : LEAST_ARGUMENT_COLUMNS;
+    fputs("function,dtype,", csv.stream);
+    for (int k = 1; k <= csv.argument_columns; k++) {
+        fprintf(csv.stream, "argument%d,", k);
+    }
+    fputs("result,reference,error\n", csv.stream);
 }
 
 void csv_write(const subject *s, const sample *samples, size_t count)
@@ -77,7 +86,7 @@ void csv_write(const subject *s, const sample *samples, size_t count)
         subject selected = subject_of_sample(s, p);
         fprintf(csv.stream, "\"%s%s\",%s,", function_label(&selected).text, parameters.text,
                 precision.text);
-        for (int k = 0; k < MAX_ARGUMENTS; k++) {
+        for (int k = 0; k < csv.argument_columns; k++) {
             if (k < argument_count(s)) {
                 fprintf(csv.stream, "%.17g", p->arg[k]);
             }

@@ -3,10 +3,10 @@
 #ifndef ORACLE_SWEEP_CSV_H
 #define ORACLE_SWEEP_CSV_H
 
-#include "oracle/subject.h"
+#include "harness/subject.h"
 
 /* Once in a process. */
-void csv_open(const char *path);
+void csv_open(const char *path, int most_arguments);
 
 void csv_write(const subject *s, const sample *samples, size_t count);
 void csv_commit(void);

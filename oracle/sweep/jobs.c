@@ -1,9 +1,10 @@
 #include "oracle/sweep/jobs.h"
 
+#include "harness/evaluate.h"
+#include "harness/fail.h"
+#include "harness/functions.h"
+#include "harness/labels.h"
 #include "oracle/bounds.h"
-#include "oracle/evaluate.h"
-#include "oracle/fail.h"
-#include "oracle/labels.h"
 #include "oracle/measure.h"
 
 #include <stdlib.h>
@@ -43,7 +44,7 @@ static bool has_ranges(const options *o)
 static void refuse_if(bool refused, const char *option, const char *context)
 {
     if (refused) {
-        oracle_fail("%s does not apply to %s", option, context);
+        harness_fail("%s does not apply to %s", option, context);
     }
 }
 
@@ -73,16 +74,12 @@ static bool takes_x_range(const subject *s, const range *r)
     if (call_of(s)->topic == TOPIC_KL) {
         return r->kind == RANGE_DRAW || r->kind == RANGE_RATIO || r->kind == RANGE_NEAR;
     }
-    return call_of(s)->arguments[0].kind == ARGUMENT_DRAW && r->kind != RANGE_NEAR;
+    return takes_draw(call_of(s)) && r->kind != RANGE_NEAR;
 }
 
 static bool takes_b(const subject *s)
 {
-    if (s->op != OP_CALL) {
-        return argument_count(s) == 3 && !is_by_rows(s);
-    }
-    bool takes_draw = call_of(s)->arguments[0].kind == ARGUMENT_DRAW;
-    return is_by_rows(s) || argument_count(s) - takes_draw > 1;
+    return is_by_rows(s) || argument_count(s) - takes_draw(call_of(s)) > 1;
 }
 
 static void check_function(const options *o, const subject *s)
@@ -106,7 +103,7 @@ static void set_parameter(subject *s, const char *name, double value)
             return;
         }
     }
-    oracle_fail("%s has no parameter '%s'; --list names them", function_label(s).text, name);
+    harness_fail("%s has no parameter '%s'; --list names them", function_label(s).text, name);
 }
 
 static regime_list choose_regimes(const options *o, const subject *s)
@@ -115,8 +112,8 @@ static regime_list choose_regimes(const options *o, const subject *s)
     if (o->regime_name != NULL) {
         list = regimes_named(&list, o->regime_name);
         if (list.count == 0) {
-            oracle_fail("%s has no regime '%s'; --help names them", function_label(s).text,
-                        o->regime_name);
+            harness_fail("%s has no regime '%s'; --help names them", function_label(s).text,
+                         o->regime_name);
         }
     } else if (has_ranges(o)) {
         const regime *given = &o->ranges;
@@ -136,34 +133,25 @@ static void try_out(const options *o, const job *j)
 {
     enum { TRIAL_COUNT = 1024 };
     const subject *s = &j->subject;
-    if (s->op == OP_CALL) {
+    if (!is_activation(s)) {
         sweep_sampled(s, &j->regimes, 1, o->seed, NULL);
         return;
     }
-    subject elementwise = *s;
-    if (s->op == OP_DIRICHLET_BACKWARD) {
-        elementwise.op = OP_GAMMA_GRAD; /* a row's weights and alphas have Gamma's domain */
-    }
     random_state rng = random_seeded(o->seed);
-    sample trials[TRIAL_COUNT];
     for (size_t i = 0; i < TRIAL_COUNT; i++) {
-        trials[i] = draw_sample(&elementwise, &j->regimes.at[i % j->regimes.count], &rng);
-    }
-    evaluate(&elementwise, trials, TRIAL_COUNT);
-    for (size_t i = 0; i < TRIAL_COUNT; i++) {
-        judge(&elementwise, &trials[i]);
-        if (!isnan(trials[i].reference)) {
+        sample p = draw_sample(s, &j->regimes.at[i % j->regimes.count], &rng);
+        if (!isnan(measure(s, &p, 1).worst.reference)) {
             return;
         }
     }
-    oracle_fail("the ranges are outside the domain of %s", subject_label(s).text);
+    harness_fail("the ranges are outside the domain of %s", subject_label(s).text);
 }
 
 static void add_job(job_list *jobs, const options *o, const subject *s)
 {
     job *grown = realloc(jobs->at, (jobs->count + 1) * sizeof *grown);
     if (grown == NULL) {
-        oracle_fail("no memory for the list of sweeps");
+        harness_fail("no memory for the list of sweeps");
     }
     jobs->at = grown;
     job *j = &jobs->at[jobs->count++];
@@ -192,7 +180,8 @@ static void add_precisions(job_list *jobs, const options *o, subject s)
 static bool is_part_of_all(const options *o, const subject *s)
 {
     if (o->exhaustive) {
-        return has_one_real_argument(s) && s->op != OP_CURVATURE && s->op != OP_SLOPE_FROM_OUTPUT;
+        return has_one_real_argument(s) && s->pass != PASS_CURVATURE &&
+               s->pass != PASS_SLOPE_FROM_OUTPUT;
     }
     if (s->beyond) {
         return has_beyond(s) && o->regime_name == NULL;
@@ -215,7 +204,7 @@ static job_list plan_all(const options *o)
         }
     }
     if (jobs.count == 0) {
-        oracle_fail("there is no regime '%s'; --help names them", o->regime_name);
+        harness_fail("there is no regime '%s'; --help names them", o->regime_name);
     }
     return jobs;
 }
@@ -229,7 +218,7 @@ job_list plan_jobs(const options *o)
     job_list jobs = {0};
     subject s;
     if (!function_named(o->function, &s)) {
-        oracle_fail("no function '%s'; --list names them", o->function);
+        harness_fail("no function '%s'; --list names them", o->function);
     }
     check_function(o, &s);
     s.beyond = o->beyond;

@@ -2,7 +2,7 @@
 #ifndef ORACLE_SWEEP_JOBS_H
 #define ORACLE_SWEEP_JOBS_H
 
-#include "oracle/regimes.h"
+#include "harness/regimes.h"
 #include "oracle/sweep/options.h"
 
 typedef struct {

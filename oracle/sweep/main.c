@@ -1,9 +1,9 @@
 /* specgrad-sweep: the library's error against MPFR. doc/sweep.md is the manual. */
+#include "harness/fail.h"
+#include "harness/labels.h"
 #include "oracle/bounds.h"
 #include "oracle/climb.h"
 #include "oracle/exhaustive.h"
-#include "oracle/fail.h"
-#include "oracle/labels.h"
 #include "oracle/sweep/csv.h"
 #include "oracle/sweep/jobs.h"
 #include "oracle/sweep/progress.h"
@@ -70,7 +70,7 @@ static void print_row(const options *o, const summit *top, double bound)
     }
     putchar('\n');
     if (fflush(stdout) != 0) {
-        oracle_fail("cannot write the table");
+        harness_fail("cannot write the table");
     }
 }
 
@@ -89,12 +89,21 @@ static bool report(const options *o, const summit *top)
     return p->error <= bound;
 }
 
+static int most_arguments(const job_list *jobs)
+{
+    int most = 0;
+    for (const job *j = jobs->at; j < jobs->at + jobs->count; j++) {
+        most = argument_count(&j->subject) > most ? argument_count(&j->subject) : most;
+    }
+    return most;
+}
+
 int main(int argc, char **argv)
 {
     options o = parse_options(argc, argv);
     job_list jobs = plan_jobs(&o);
     if (o.csv_path != NULL) {
-        csv_open(o.csv_path);
+        csv_open(o.csv_path, most_arguments(&jobs));
     }
 
     printf("| Function | dtype | Bound | Worst | Mean | Worst input |%s\n",

@@ -1,7 +1,8 @@
 #include "oracle/sweep/options.h"
 
-#include "oracle/fail.h"
-#include "oracle/labels.h"
+#include "harness/fail.h"
+#include "harness/functions.h"
+#include "harness/labels.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -106,14 +107,14 @@ static void check_ends(const char *option, const char *text, const range *r)
                           r->kind == RANGE_BELOW_ONE || r->kind == RANGE_RATIO ||
                           r->kind == RANGE_SHAPES || r->kind == RANGE_NEAR;
     if (!isfinite(r->low) || !isfinite(r->high)) {
-        oracle_fail("--%s %s: the ends must be finite", option, text);
+        harness_fail("--%s %s: the ends must be finite", option, text);
     }
     if (r->low > r->high) {
-        oracle_fail("--%s %s: LO is above HI", option, text);
+        harness_fail("--%s %s: LO is above HI", option, text);
     }
     if (is_logarithmic && r->low <= 0 && !(may_be_negative && r->high < 0)) {
-        oracle_fail("--%s %s: the ends must be %s", option, text,
-                    may_be_negative ? "both positive or both negative" : "positive");
+        harness_fail("--%s %s: the ends must be %s", option, text,
+                     may_be_negative ? "both positive or both negative" : "positive");
     }
 }
 
@@ -142,7 +143,7 @@ static range parse_range(const char *option, const char *text)
             return r;
         }
     }
-    oracle_fail("--%s %s: not a range; --help lists the forms", option, text);
+    harness_fail("--%s %s: not a range; --help lists the forms", option, text);
 }
 
 static uint64_t parse_integer(const char *option, const char *text, unsigned least)
@@ -151,7 +152,7 @@ static uint64_t parse_integer(const char *option, const char *text, unsigned lea
     errno = 0;
     unsigned long long value = strtoull(text, &end, 10);
     if (!isdigit((unsigned char)text[0]) || *end != '\0' || errno != 0 || value < least) {
-        oracle_fail("--%s %s: expected a whole number from %u to 2^64 - 1", option, text, least);
+        harness_fail("--%s %s: expected a whole number from %u to 2^64 - 1", option, text, least);
     }
     return value;
 }
@@ -160,7 +161,7 @@ static const float_format *parse_dtype(const char *text)
 {
     const float_format *f = format_named(text);
     if (f == NULL) {
-        oracle_fail("--dtype %s: expected f16, bf16, f32 or f64", text);
+        harness_fail("--dtype %s: expected f16, bf16, f32 or f64", text);
     }
     return f;
 }
@@ -169,7 +170,7 @@ static sg_dtype parse_accumulate(const char *text)
 {
     const float_format *f = format_named(text);
     if (f == NULL || f->size < sizeof(float)) {
-        oracle_fail("--accumulate %s: expected f32 or f64", text);
+        harness_fail("--accumulate %s: expected f32 or f64", text);
     }
     return f->dtype;
 }
@@ -178,7 +179,7 @@ static double parse_bound(const char *text)
 {
     double bound = 0;
     if (!read_numbers(text, 1, &bound) || bound < 0) {
-        oracle_fail("--bound %s: expected a number, 0 or more", text);
+        harness_fail("--bound %s: expected a number, 0 or more", text);
     }
     return bound;
 }
@@ -187,10 +188,10 @@ static void add_setting(options *o, char *text)
 {
     char *equals = strchr(text, '=');
     if (o->setting_count == MAX_SETTINGS) {
-        oracle_fail("--param may be given at most %d times", MAX_SETTINGS);
+        harness_fail("--param may be given at most %d times", MAX_SETTINGS);
     }
     if (equals == NULL || !read_numbers(equals + 1, 1, &o->settings[o->setting_count].value)) {
-        oracle_fail("--param %s: expected NAME=NUMBER", text);
+        harness_fail("--param %s: expected NAME=NUMBER", text);
     }
     *equals = '\0';
     o->settings[o->setting_count++].name = text;
@@ -262,9 +263,9 @@ static void apply_option(options *o, int code, char *value, const char *as_typed
         o->ranges.row_length = (size_t)parse_integer("length", value, 1);
         break;
     case ':':
-        oracle_fail("%s needs a value", as_typed);
+        harness_fail("%s needs a value", as_typed);
     default:
-        oracle_fail("unknown option %s; --help lists the options", as_typed);
+        harness_fail("unknown option %s; --help lists the options", as_typed);
     }
 }
 
@@ -284,14 +285,14 @@ options parse_options(int argc, char **argv)
         } else if (functions++ == 0) {
             o.function = optarg;
         } else {
-            oracle_fail("one function at a time: got %s and %s", o.function, optarg);
+            harness_fail("one function at a time: got %s and %s", o.function, optarg);
         }
     }
     if (optind < argc) {
-        oracle_fail("unexpected %s after --", argv[optind]);
+        harness_fail("unexpected %s after --", argv[optind]);
     }
     if (functions == 0) {
-        oracle_fail("name a function, or 'all'; see --list and --help");
+        harness_fail("name a function, or 'all'; see --list and --help");
     }
     return o;
 }

@@ -2,7 +2,7 @@
 #ifndef ORACLE_SWEEP_OPTIONS_H
 #define ORACLE_SWEEP_OPTIONS_H
 
-#include "oracle/inputs.h"
+#include "harness/inputs.h"
 
 enum { MAX_SETTINGS = 16 };
 

@@ -2,7 +2,7 @@
 
 #include "oracle/sweep/progress.h"
 
-#include "oracle/labels.h"
+#include "harness/labels.h"
 
 #include <stdio.h>
 #include <time.h>

@@ -2,7 +2,7 @@
 #ifndef ORACLE_SWEEP_PROGRESS_H
 #define ORACLE_SWEEP_PROGRESS_H
 
-#include "oracle/subject.h"
+#include "harness/subject.h"
 
 typedef struct {
     double started, last_shown; /* in seconds */

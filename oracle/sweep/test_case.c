@@ -1,6 +1,6 @@
 #include "oracle/sweep/test_case.h"
 
-#include "oracle/labels.h"
+#include "harness/labels.h"
 
 static void write_number(FILE *stream, const char *before, double value, const float_format *f)
 {

@@ -10,14 +10,16 @@ accuracy_programs = \
 	tests/accuracy/identities \
 	tests/accuracy/never_nan \
 	tests/accuracy/special_values \
+	tests/accuracy/standard_inputs \
 	tests/accuracy/step_cap
 
-tests_accuracy_distribution_identities_LDADD = $(HARNESS_LIBS)
-tests_accuracy_distribution_limits_LDADD = $(HARNESS_LIBS)
-tests_accuracy_formats_LDADD = $(HARNESS_LIBS)
-tests_accuracy_identities_LDADD = $(HARNESS_LIBS)
-tests_accuracy_never_nan_LDADD = $(HARNESS_LIBS)
-tests_accuracy_special_values_LDADD = $(HARNESS_LIBS)
+tests_accuracy_distribution_identities_LDADD = $(BOUNDS_LIBS)
+tests_accuracy_distribution_limits_LDADD = $(BOUNDS_LIBS)
+tests_accuracy_formats_LDADD = $(BOUNDS_LIBS)
+tests_accuracy_identities_LDADD = $(BOUNDS_LIBS)
+tests_accuracy_never_nan_LDADD = $(BOUNDS_LIBS)
+tests_accuracy_special_values_LDADD = $(BOUNDS_LIBS)
+tests_accuracy_standard_inputs_LDADD = $(BOUNDS_LIBS)
 
 if HAVE_MPFR
 

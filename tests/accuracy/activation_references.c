@@ -1,7 +1,7 @@
 /* The activations' references against each other, and the exhaustive sweep against MPFR alone. */
-#include "oracle/evaluate.h"
+#include "harness/evaluate.h"
+#include "harness/labels.h"
 #include "oracle/exhaustive.h"
-#include "oracle/labels.h"
 #include "oracle/reference/activations.h"
 #include "tests/accuracy/checks.h"
 
@@ -10,9 +10,9 @@
 /* Away from every kink, and some in every domain. */
 static const double points[] = {-4.3, -0.37, 0.21, 0.83, 1.7, 9.1};
 
-static big pass_at(subject s, operation pass, big x)
+static big pass_at(subject s, activation_pass pass, big x)
 {
-    s.op = pass;
+    s.pass = pass;
     return big_activation(&s, x);
 }
 
@@ -27,34 +27,35 @@ static bool agree(const subject *s, const char *what, double x, big value, big r
     return false;
 }
 
-static bool is_derivative(const subject *s, operation pass, double point)
+static bool is_derivative(const subject *s, activation_pass pass, double point)
 {
     const double step = 0x1p-100;
     big_begin(4L * REFERENCE_BITS);
     big x = big_of(point);
     big rise = big_sub(pass_at(*s, pass - 1, big_plus(step, x)),
                        pass_at(*s, pass - 1, big_plus(-step, x)));
-    return agree(s, pass == OP_SLOPE ? "slope" : "curvature", point, pass_at(*s, pass, x),
+    return agree(s, pass == PASS_SLOPE ? "slope" : "curvature", point, pass_at(*s, pass, x),
                  big_times(0.5 / step, rise));
 }
 
 static bool output_gives_slope(const subject *s, double point)
 {
     subject from_output = *s;
-    from_output.op = OP_SLOPE_FROM_OUTPUT;
+    from_output.pass = PASS_SLOPE_FROM_OUTPUT;
     big_begin(4L * REFERENCE_BITS);
     big x = big_of(point);
     return !is_supported(&from_output) ||
            agree(s, "slope from the output", point,
-                 big_activation(&from_output, pass_at(*s, OP_VALUE, x)), pass_at(*s, OP_SLOPE, x));
+                 big_activation(&from_output, pass_at(*s, PASS_VALUE, x)),
+                 pass_at(*s, PASS_SLOPE, x));
 }
 
 static bool is_consistent(const subject *s)
 {
     bool held = true;
     for (size_t k = 0; k < COUNT_OF(points); k++) {
-        held &= is_derivative(s, OP_SLOPE, points[k]) &&
-                is_derivative(s, OP_CURVATURE, points[k]) && output_gives_slope(s, points[k]);
+        held &= is_derivative(s, PASS_SLOPE, points[k]) &&
+                is_derivative(s, PASS_CURVATURE, points[k]) && output_gives_slope(s, points[k]);
     }
     return held;
 }
@@ -63,7 +64,7 @@ static bool is_consistent(const subject *s)
 static void check_derivatives(sg_activation_kind kind)
 {
     const activation_reference *entry = find_activation_reference(kind);
-    subject s = activation_subject(kind, OP_VALUE, SG_F64);
+    subject s = activation_subject(kind, PASS_VALUE, SG_F64);
     bool held = entry != NULL && is_consistent(&s);
     if (held && entry->trial_count > 0) {
         memcpy(s.act.param, entry->trials[0], sizeof s.act.param);
@@ -84,7 +85,7 @@ static void check_hard_input(sg_dtype dtype, double hardest)
            format_of(dtype)->name);
 }
 
-static void check_filter(sg_activation_kind kind, operation pass)
+static void check_filter(sg_activation_kind kind, activation_pass pass)
 {
     enum { COUNT = 65536 };
     static sample samples[COUNT];
@@ -110,7 +111,7 @@ int main(void)
     }
     check_hard_input(SG_F32, 16367173 * 0x1p72);
     check_hard_input(SG_F64, 6381956970095103 * 0x1p797);
-    check_filter(SG_ACT_SOFTPLUS, OP_VALUE);
-    check_filter(SG_ACT_INVERSE_SOFTPLUS, OP_VALUE); /* it has a root window and a domain */
+    check_filter(SG_ACT_SOFTPLUS, PASS_VALUE);
+    check_filter(SG_ACT_INVERSE_SOFTPLUS, PASS_VALUE); /* it has a root window and a domain */
     return tap_finish();
 }

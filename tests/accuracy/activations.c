@@ -1,7 +1,7 @@
 /* Every pass of every activation that the library lists, in every dtype, with its default
  * parameters and with each set that its reference proposes. */
 #include "oracle/reference/activations.h"
-#include "oracle/evaluate.h"
+#include "harness/evaluate.h"
 #include "oracle/exhaustive.h"
 #include "tests/accuracy/checks.h"
 
@@ -133,20 +133,20 @@ static void check_activation(sg_activation_kind kind)
     if (!tap_ok(entry != NULL, "the oracle has a reference for %s", name) || entry == NULL) {
         return;
     }
-    subject from_output = activation_subject(kind, OP_SLOPE_FROM_OUTPUT, SG_F32);
-    tap_ok(is_supported(&from_output) == (entry->formulas[OP_SLOPE_FROM_OUTPUT] != NULL),
+    subject from_output = activation_subject(kind, PASS_SLOPE_FROM_OUTPUT, SG_F32);
+    tap_ok(is_supported(&from_output) == (entry->formulas[PASS_SLOPE_FROM_OUTPUT] != NULL),
            "the library and the oracle agree on whether %s has a backward from its output", name);
 
     for (int pass = 0; pass < PASS_COUNT && entry->formulas[pass] != NULL; pass++) {
-        subject s = activation_subject(kind, (operation)pass, SG_F32);
+        subject s = activation_subject(kind, (activation_pass)pass, SG_F32);
         check_pass(s, false);
         for (size_t k = 0; k < entry->trial_count; k++) {
             memcpy(s.act.param, entry->trials[k], sizeof s.act.param);
             check_pass(s, true);
         }
         if (sg_activation_param_name(kind, 0) != NULL) {
-            check_extreme_parameters(activation_subject(kind, (operation)pass, SG_F32));
-            check_extreme_parameters(activation_subject(kind, (operation)pass, SG_F64));
+            check_extreme_parameters(activation_subject(kind, (activation_pass)pass, SG_F32));
+            check_extreme_parameters(activation_subject(kind, (activation_pass)pass, SG_F64));
         }
     }
 }

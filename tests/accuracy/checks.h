@@ -2,8 +2,9 @@
 #ifndef SPECGRAD_TESTS_ACCURACY_CHECKS_H
 #define SPECGRAD_TESTS_ACCURACY_CHECKS_H
 
+#include "harness/functions.h"
+#include "harness/labels.h"
 #include "oracle/bounds.h"
-#include "oracle/labels.h"
 #include "tests/support/tap.h"
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))

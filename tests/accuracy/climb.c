@@ -47,8 +47,9 @@ static double worst_of_samples(const subject *s, const regime_list *regimes, uin
     random_state rng = random_seeded(1);
     double worst = 0;
     for (uint64_t k = 0; k < count; k++) {
-        column_set in;
-        if (draw_input(s, &regimes->at[k % regimes->count], &rng, &in)) {
+        const regime *r = &regimes->at[k % regimes->count];
+        column_set in = allocate_columns(is_by_rows(s) ? r->row_length : 1);
+        if (draw_input(s, r, &rng, &in, 0)) {
             worst = fmax(worst, planted_gauge(s, &in).worst.error);
         }
         free_columns(&in);

@@ -12,7 +12,7 @@ static const float_format *computing_format(const composite_call *call)
 
 static subject activation_of(const composite_call *call)
 {
-    return (subject){.op = OP_VALUE, .format = computing_format(call), .act = call->act};
+    return (subject){.pass = PASS_VALUE, .format = computing_format(call), .act = call->act};
 }
 
 /* An omitted bias reads as 0. */
@@ -24,7 +24,7 @@ static double element(const composite_call *call, int operand, const sg_tensor *
 /* Judges an output's element as a sum of products of a sigmoid's pass, which has the ordinary
  * bounds, accumulated in the given type. */
 static bool is_close(const composite_call *call, int output, int64_t index, expectation right,
-                     operation pass, sg_dtype accumulate)
+                     activation_pass pass, sg_dtype accumulate)
 {
     const sg_tensor *out = &call->tensors[output];
     if (call->omitted[output]) {
@@ -47,7 +47,7 @@ static bool result_is_close(const composite_call *call, int output, int64_t inde
                             expectation right)
 {
     bool forward = call->operands == call->inputs + 1;
-    return is_close(call, output, index, right, forward ? OP_VALUE : OP_SLOPE,
+    return is_close(call, output, index, right, forward ? PASS_VALUE : PASS_SLOPE,
                     computing_format(call)->dtype);
 }
 
@@ -72,7 +72,7 @@ static bool sums_are_close(const composite_call *call, int output, const sg_tens
         const double *terms = &sorted[2 * sum * length];
         held =
             is_close(call, output, sum, expect_dot_product(terms, terms + length, (size_t)length),
-                     OP_VALUE, SG_F64);
+                     PASS_VALUE, SG_F64);
     }
     free(sorted);
     free(filled);

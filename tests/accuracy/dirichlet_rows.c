@@ -2,7 +2,7 @@
 #include "oracle/measure.h"
 #include "tests/accuracy/checks.h"
 
-enum { MAX_LENGTH = 5003, ROWS_PER_KIND = 3, MAX_COMPONENTS = 6 };
+enum { MAX_LENGTH = 5003, ROWS_PER_KIND = 3 };
 
 static double x[MAX_LENGTH], alpha[MAX_LENGTH], grad_x[MAX_LENGTH];
 
@@ -90,9 +90,10 @@ static void check_kind(const subject *s, size_t k)
                 .a = {RANGE_LOG, kinds[k].least_alpha, kinds[k].greatest_alpha},
                 .row_length = length};
     random_state rng = random_seeded(k);
+    column_set in = {length, {x, alpha, grad_x}};
     tally t = {0};
     for (int row = 0; row < ROWS_PER_KIND; row++) {
-        draw_row(f, &r, &rng, x, alpha, grad_x);
+        draw_input(s, &r, &rng, &in, 0);
         if (kinds[k].alter != NULL) {
             kinds[k].alter(f, length);
         }
@@ -101,17 +102,15 @@ static void check_kind(const subject *s, size_t k)
             alpha[i] = format_round(f, alpha[i]);
             grad_x[i] = format_round(f, grad_x[i]);
         }
-        sample samples[MAX_COMPONENTS];
-        size_t count = length < MAX_COMPONENTS ? length : MAX_COMPONENTS;
-        measure_row(f, &(dirichlet_row){length, x, alpha, grad_x}, samples, count);
-        tally_add(&t, samples, count);
+        sample worst = measure_input(s, &in).worst;
+        tally_add(&t, &worst, 1);
     }
     check_bound(s, &t.worst, kinds[k].where);
 }
 
 int main(void)
 {
-    subject s = gradient_subject(OP_DIRICHLET_BACKWARD, SG_F32);
+    subject s = subject_named("dirichlet_backward", SG_F32);
     for (int precision = 0; next_precision(&precision, &s);) {
         for (size_t k = 0; k < COUNT_OF(kinds); k++) {
             check_kind(&s, k);

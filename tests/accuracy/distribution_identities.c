@@ -1,9 +1,9 @@
 /* What must hold between the results of the distribution functions. These need no reference, so
  * they see many more inputs than the sweeps do. */
-#include "oracle/call_inputs.h"
-#include "oracle/evaluate.h"
-#include "oracle/labels.h"
-#include "oracle/regimes.h"
+#include "harness/evaluate.h"
+#include "harness/inputs.h"
+#include "harness/labels.h"
+#include "harness/regimes.h"
 #include "tests/accuracy/checks.h"
 
 #include <float.h>
@@ -20,7 +20,7 @@ static bool draw_inputs(const subject *s, const regime *r, random_state *rng, co
     size_t draws = is_by_rows(s) ? 1 : in->length;
     size_t filled = 0;
     for (size_t k = 0; k < draws; k++) {
-        filled += draw_call_input(s, r, rng, in, filled);
+        filled += draw_input(s, r, rng, in, filled);
     }
     in->length = is_by_rows(s) ? in->length * filled : filled;
     return filled > 0;
@@ -176,7 +176,7 @@ int main(void)
 {
     subject s;
     for (int cursor = 0; next_function(&cursor, &s);) {
-        if (s.op != OP_CALL || has_one_real_argument(&s)) {
+        if (!is_distribution_function(&s) || has_one_real_argument(&s)) {
             continue;
         }
         for (int beyond = 0; beyond <= has_beyond(&s); beyond++) {

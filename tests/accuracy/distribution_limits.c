@@ -1,6 +1,6 @@
 /* The distribution functions at poles, at the ends of the support, and on bad values. */
-#include "oracle/evaluate.h"
-#include "oracle/labels.h"
+#include "harness/evaluate.h"
+#include "harness/labels.h"
 #include "tests/accuracy/checks.h"
 
 #include <float.h>
@@ -229,16 +229,18 @@ static bool is_bad(const subject *s, int argument, double value)
     if (s->call == CALL_LBETA) {
         return false;
     }
-    switch (c->arguments[argument].kind) {
-    case ARGUMENT_REAL:
+    switch (c->arguments[argument].domain) {
+    case DOMAIN_REAL:
+    case DOMAIN_UPSTREAM:
         return false;
-    case ARGUMENT_DRAW:
-        if (s->variate == SG_X) {
-            return value < 0 || (c->family != FAMILY_GAMMA && value > 1);
-        }
-        return c->family == FAMILY_DIRICHLET &&
-               (value > 0 || (c->topic == TOPIC_LOG_GRADIENT && isinf(value)));
-    case ARGUMENT_SHAPE_OR_ZERO:
+    case DOMAIN_POSITIVE_DRAW:
+        return !takes_logs(s) && value < 0;
+    case DOMAIN_UNIT_DRAW:
+        return !takes_logs(s) && (value < 0 || value > 1);
+    case DOMAIN_SIMPLEX_DRAW:
+        return takes_logs(s) ? value > 0 || (c->topic == TOPIC_LOG_GRADIENT && isinf(value))
+                             : value < 0 || value > 1;
+    case DOMAIN_SHAPE_OR_ZERO:
         return value < 0 || isinf(value);
     default:
         return c->topic == TOPIC_TAIL ? value < 0 : value <= 0 || isinf(value);
@@ -298,7 +300,7 @@ int main(void)
     }
     subject s;
     for (int cursor = 0; next_function(&cursor, &s);) {
-        if (s.op == OP_CALL) {
+        if (is_distribution_function(&s)) {
             check_bad_values(&s);
         }
     }

@@ -1,5 +1,6 @@
 /* The references of the distribution functions, against closed forms and against each other. */
-#include "oracle/labels.h"
+#include "harness/labels.h"
+#include "oracle/reference/distributions.h"
 #include "oracle/reference/distributions/common.h"
 #include "oracle/reference/gradients.h"
 #include "tests/accuracy/checks.h"
@@ -35,7 +36,7 @@ static void keep_answer(void *listener, const answer *a)
 static void ask(mpfr_ptr value, const subject *s, const arguments *in, size_t component)
 {
     request r = {s, component, value};
-    question q = {s->variate, is_by_rows(s) ? LENGTH : 1, {NULL}, keep_answer, &r};
+    question q = {s->variate, is_by_rows(s) ? LENGTH : 1, {NULL}, keep_answer, &r, s->output};
     for (int k = 0; k < argument_count(s); k++) {
         q.arg[k] = in->at[k];
     }
@@ -250,7 +251,7 @@ int main(void)
 {
     subject s;
     for (int cursor = 0; next_function(&cursor, &s);) {
-        if (s.op == OP_CALL && call_output_count(call_of(&s)) > argument_count(&s)) {
+        if (is_distribution_function(&s) && call_output_count(call_of(&s)) > argument_count(&s)) {
             check_slopes(&s);
         }
     }

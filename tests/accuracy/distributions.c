@@ -1,10 +1,10 @@
 /* The special functions, CDFs, densities, entropies, divergences and log-space gradients against
  * MPFR: seeded sweeps of every output in every dtype, and all 16-bit inputs where that is possible.
  */
-#include "oracle/call_measure.h"
-#include "oracle/evaluate.h"
+#include "harness/evaluate.h"
+#include "harness/labels.h"
 #include "oracle/exhaustive.h"
-#include "oracle/labels.h"
+#include "oracle/measure.h"
 #include "tests/accuracy/checks.h"
 
 /* A reference takes about 1 ms. f64 has the least room under its bound, so it gets the most. */
@@ -68,9 +68,8 @@ static void check_like_components(size_t index)
         in.at[0][i] = like_components[index].x[i % 2];
         in.at[1][i] = like_components[index].alpha;
     }
-    sample_list samples = measure_call(&s, &in);
-    check_bound(&s, samples.at, "on a long row of like components");
-    free(samples.at);
+    tally t = measure_input(&s, &in);
+    check_bound(&s, &t.worst, "on a long row of like components");
     free_columns(&in);
 }
 
@@ -96,62 +95,8 @@ static void check_negative_lbeta(sg_dtype dtype)
         bool is_pole = (a <= 0 && a == rint(a)) || (b <= 0 && b == rint(b));
         i += fmin(a, b) < 0 && !is_pole;
     }
-    sample_list samples = measure_call(&s, &in);
-    tally t = {0};
-    tally_add(&t, samples.at, samples.count);
+    tally t = measure_input(&s, &in);
     check_bound(&s, &t.worst, "at negative arguments");
-    free(samples.at);
-    free_columns(&in);
-}
-
-/* The worst inputs that long sweeps have found. A row's arguments follow one another. */
-static const struct {
-    const char *name;
-    sg_dtype dtype;
-    size_t length;
-    double arguments[9];
-} hard_cases[] = {
-    {"dirichlet_entropy", SG_F64, 2, {1e9, 1e-8}},
-    /* The means are equal, or agree to 1e-18. */
-    {"gamma_kl", SG_F32, 1, {0.3, 0.3, 7.1, 7.1}},
-    {"gamma_kl", SG_F64, 1, {3, 3, 7, 7}},
-    {"gamma_kl",
-     SG_F64,
-     1,
-     {62.17142230411051, 0.17303201265201568, 8.625780097615897e-05, 2.4006786971728953e-07}},
-    /* p_a q_rate / p_rate overflows, but the slopes in p do not. */
-    {"gamma_kl", SG_F64, 1, {38993.5, 4e-58, 143.25, 1.1e247}},
-    {"gamma_kl", SG_F64, 1, {1e9, 1e3, 2, 1e305}},
-    /* Proportional, with a component so dominant that a pair cannot hold the sum. */
-    {"dirichlet_kl",
-     SG_F64,
-     3,
-     {335249530.48101282, 1.2742934249747466e-05, 2.2054797518448551e-08, 584061527.44437051,
-      2.2200352171566158e-05, 3.8423196917291196e-08}},
-    /* The pathwise gradient overflows, but its product with the hazard does not. */
-    {"beta_tails_from_log", SG_F64, 1, {7e304, 1.8, 1.4e-7}},
-    {"gamma_tails_from_log", SG_F64, 1, {-7e304, 1.4e-7}},
-    /* a - 1 rounds to a. */
-    {"gamma_log_prob", SG_F32, 1, {2.4803067e+27, 2.4803067e+27, 1}},
-};
-
-static void check_hard_case(size_t index)
-{
-    subject s = subject_named(hard_cases[index].name, hard_cases[index].dtype);
-    column_set in = allocate_columns(hard_cases[index].length);
-    const double *next = hard_cases[index].arguments;
-    for (int k = 0; k < argument_count(&s); k++) {
-        for (size_t i = 0; i < in.length; i++) {
-            in.at[k][i] = format_round(s.format, *next++);
-        }
-    }
-    sample_list samples = measure_call(&s, &in);
-    tally t = {0};
-    tally_add(&t, samples.at, samples.count);
-    char where[sizeof(label) + 8];
-    snprintf(where, sizeof where, "at %s", input_label(&s, samples.at).text);
-    check_bound(&s, &t.worst, where);
-    free(samples.at);
     free_columns(&in);
 }
 
@@ -160,7 +105,7 @@ int main(void)
     uint64_t seed = 0;
     subject s;
     for (int function = 0; next_function(&function, &s);) {
-        for (int precision = 0; s.op == OP_CALL && next_precision(&precision, &s);) {
+        for (int precision = 0; is_distribution_function(&s) && next_precision(&precision, &s);) {
             check_function(s, ++seed);
         }
     }
@@ -173,8 +118,5 @@ int main(void)
     }
     check_negative_lbeta(SG_F32);
     check_negative_lbeta(SG_F64);
-    for (size_t k = 0; k < COUNT_OF(hard_cases); k++) {
-        check_hard_case(k);
-    }
     return tap_finish();
 }

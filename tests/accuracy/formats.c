@@ -1,5 +1,5 @@
 /* The oracle's own view of the storage formats, on which every measurement rests. */
-#include "oracle/inputs.h"
+#include "harness/inputs.h"
 #include "tests/accuracy/checks.h"
 
 #include <float.h>

@@ -1,6 +1,6 @@
 /* The worst inputs that searches have found. `specgrad-sweep --climb` prints rows for this table.
  */
-#include "oracle/probe.h"
+#include "oracle/measure.h"
 #include "tests/accuracy/checks.h"
 
 #include <string.h>
@@ -21,6 +21,12 @@ typedef struct {
 } hard_case;
 
 static const hard_case cases[] = {
+    {"beta_grad_a", SG_F64, .length = 1,
+     ARGUMENTS(3.2737626078041196e-06, 0.008903321700030076, 353830.5870945774)},
+    {"beta_grad_a", SG_F64, .length = 1,
+     ARGUMENTS(0.007677152011973174, 0.0012817315480405252, 150.13192605921475)},
+    {"beta_grad_b", SG_F64, .length = 1,
+     ARGUMENTS(0.9999999988256781, 982342413.9333633, 3.697116336212326e-81)},
     {"beta_grad_a", SG_F64, .length = 1,
      ARGUMENTS(5.053636929856583e-65, 88.90008169603713, 1.778368106431422e+66)},
     {"beta_grad_a", SG_F64, .length = 1,
@@ -55,6 +61,25 @@ static const hard_case cases[] = {
      .parameters = {4.9820876, 1.0225492e+20}},
     {"swish_grad2", SG_F32, .length = 1, ARGUMENTS(-8.240111e+22), .parameters = {-4.8607277e-23}},
     {"tanhshrink_grad", SG_F64, .length = 1, ARGUMENTS(-2.9859574437810497)},
+    {"dirichlet_entropy", SG_F64, .length = 2, ARGUMENTS(1e9, 1e-8)},
+    /* The means are equal, or agree to 1e-18. */
+    {"gamma_kl", SG_F32, .length = 1, ARGUMENTS(0.3, 0.3, 7.1, 7.1)},
+    {"gamma_kl", SG_F64, .length = 1, ARGUMENTS(3, 3, 7, 7)},
+    {"gamma_kl", SG_F64, .length = 1,
+     ARGUMENTS(62.17142230411051, 0.17303201265201568, 8.625780097615897e-05,
+               2.4006786971728953e-07)},
+    /* p_a q_rate / p_rate overflows, but the slopes in p do not. */
+    {"gamma_kl", SG_F64, .length = 1, ARGUMENTS(38993.5, 4e-58, 143.25, 1.1e247)},
+    {"gamma_kl", SG_F64, .length = 1, ARGUMENTS(1e9, 1e3, 2, 1e305)},
+    /* Proportional, with a component so dominant that a pair cannot hold the sum. */
+    {"dirichlet_kl", SG_F64, .length = 3,
+     ARGUMENTS(335249530.48101282, 1.2742934249747466e-05, 2.2054797518448551e-08,
+               584061527.44437051, 2.2200352171566158e-05, 3.8423196917291196e-08)},
+    /* The pathwise gradient overflows, but its product with the hazard does not. */
+    {"beta_tails_from_log", SG_F64, .length = 1, ARGUMENTS(7e304, 1.8, 1.4e-7)},
+    {"gamma_tails_from_log", SG_F64, .length = 1, ARGUMENTS(-7e304, 1.4e-7)},
+    /* a - 1 rounds to a. */
+    {"gamma_log_prob", SG_F32, .length = 1, ARGUMENTS(2.4803067e+27, 2.4803067e+27, 1)},
 };
 
 static void check_case(const hard_case *c)

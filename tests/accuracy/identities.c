@@ -1,7 +1,7 @@
 /* Identities between the library's results, and closed forms. They need no MPFR, and so can afford
  * far more points than the sweeps. */
-#include "oracle/evaluate.h"
-#include "oracle/inputs.h"
+#include "harness/evaluate.h"
+#include "harness/inputs.h"
 #include "tests/accuracy/checks.h"
 
 #include <float.h>
@@ -50,8 +50,8 @@ static double closed_form_tolerance(const subject *s)
 
 static void check_reflection(sg_dtype dtype)
 {
-    subject by_a = gradient_subject(OP_BETA_GRAD_A, dtype);
-    subject by_b = gradient_subject(OP_BETA_GRAD_B, dtype);
+    subject by_a = subject_named("beta_grad_a", dtype);
+    subject by_b = subject_named("beta_grad_b", dtype);
     draw_samples(&by_b, shapes, shapes);
     for (size_t i = 0; i < COUNT; i++) {
         /* After this round trip, x and y are both exact. */
@@ -69,7 +69,7 @@ static void check_reflection(sg_dtype dtype)
 static void check_power_laws(sg_dtype dtype)
 {
     const range one = {RANGE_UNIFORM, 1, 1};
-    subject s = gradient_subject(OP_BETA_GRAD_A, dtype);
+    subject s = subject_named("beta_grad_a", dtype);
     draw_samples(&s, shapes, one);
     for (sample *p = samples; p < samples + COUNT; p++) {
         double x = p->arg[0];
@@ -77,7 +77,7 @@ static void check_power_laws(sg_dtype dtype)
     }
     check_agreement(&s, closed_form_tolerance(&s), "Beta(a, 1) has dx/da = -x log(x) / a");
 
-    s.op = OP_BETA_GRAD_B;
+    s = subject_named("beta_grad_b", dtype);
     draw_samples(&s, one, shapes);
     for (sample *p = samples; p < samples + COUNT; p++) {
         double x = p->arg[0];
@@ -90,8 +90,8 @@ static void check_power_laws(sg_dtype dtype)
 static void check_gamma_limit(void)
 {
     const double b = 0x1p200;
-    subject gamma = gradient_subject(OP_GAMMA_GRAD, SG_F64);
-    subject beta = gradient_subject(OP_BETA_GRAD_A, SG_F64);
+    subject gamma = subject_named("gamma_grad", SG_F64);
+    subject beta = subject_named("beta_grad_a", SG_F64);
     regime r = {.x = {RANGE_RATIO, 0.01, 100}, .a = shapes};
     random_state rng = random_seeded(1);
     for (size_t i = 0; i < COUNT; i++) {

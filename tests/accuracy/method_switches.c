@@ -1,6 +1,6 @@
 /* Each method of a gradient is at its weakest where the next takes over. The switches are found by
  * bisecting on the library's own choice of method, so these tests follow any retuning. */
-#include "oracle/labels.h"
+#include "harness/labels.h"
 #include "oracle/measure.h"
 #include "tests/accuracy/checks.h"
 
@@ -32,14 +32,13 @@ static int method_at(const subject *s, const sample *p)
 {
     double x = p->arg[0];
     double a = p->arg[1];
-    switch (s->op) {
-    case OP_GAMMA_GRAD:
+    switch (s->call) {
+    case CALL_GAMMA_GRAD:
         return (int)(s->format->dtype == SG_F64 ? sg_impl_gamma_method_f64(x, a)
                                                 : sg_impl_gamma_method_wide(x, a));
-    case OP_BETA_GRAD_A:
-        return beta_method(s, x, 1 - x, a, p->arg[2]);
-    case OP_BETA_GRAD_B:
-        return beta_method(s, 1 - x, x, p->arg[2], a);
+    case CALL_BETA_GRAD:
+        return s->output == 0 ? beta_method(s, x, 1 - x, a, p->arg[2])
+                              : beta_method(s, 1 - x, x, p->arg[2], a);
     default:
         return beta_method(s, x, 1 - x, a, p->arg[2] - a);
     }
@@ -48,8 +47,8 @@ static int method_at(const subject *s, const sample *p)
 static bool is_inside(const subject *s, const sample *p)
 {
     bool finite = isfinite(p->arg[0]) && isfinite(p->arg[1]) && isfinite(p->arg[2]);
-    return finite && p->arg[0] > 0 && (s->op == OP_GAMMA_GRAD || p->arg[0] < 1) &&
-           (s->op != OP_DIRICHLET_GRAD || p->arg[2] >= p->arg[1]);
+    return finite && p->arg[0] > 0 && (s->call == CALL_GAMMA_GRAD || p->arg[0] < 1) &&
+           (s->call != CALL_DIRICHLET_GRAD || p->arg[2] >= p->arg[1]);
 }
 
 /* Moves two samples, which differ in one argument and in method, until they are neighbours. */
@@ -103,7 +102,7 @@ static void check_switches(const subject *s, int method_count)
     static border borders[MAX_METHODS][MAX_METHODS];
     memset(borders, 0, sizeof borders);
     regime_list regimes = standard_regimes(s);
-    random_state rng = random_seeded(s->op);
+    random_state rng = random_seeded(s->call + (uint64_t)s->output);
     for (size_t k = 0; k < SEARCHES; k++) {
         search_once(s, &regimes.at[k % regimes.count], &rng, borders);
     }
@@ -133,11 +132,13 @@ _Static_assert(SG_IMPL_BETA_METHODS <= MAX_METHODS, "room for Beta's methods");
 
 int main(void)
 {
+    static const char *const of_beta[] = {"beta_grad_a", "beta_grad_b", "dirichlet_grad"};
     /* The 16-bit formats take the methods of f32. */
     for (sg_dtype dtype = SG_F32; dtype <= SG_F64; dtype++) {
-        subject s = gradient_subject(OP_GAMMA_GRAD, dtype);
+        subject s = subject_named("gamma_grad", dtype);
         check_switches(&s, SG_IMPL_GAMMA_METHODS);
-        for (s.op = OP_BETA_GRAD_A; s.op <= OP_DIRICHLET_GRAD; s.op++) {
+        for (size_t k = 0; k < COUNT_OF(of_beta); k++) {
+            s = subject_named(of_beta[k], dtype);
             check_switches(&s, dtype == SG_F64 ? SG_IMPL_BETA_METHODS : SG_IMPL_BETA_ABOUT_ZERO);
         }
     }

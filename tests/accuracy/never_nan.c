@@ -1,8 +1,8 @@
 /* Valid arguments never give NaN, however extreme: every gradient and distribution function, in
  * every dtype and output, on the crossings of values from the least subnormal to the largest. */
-#include "oracle/evaluate.h"
+#include "harness/evaluate.h"
+#include "harness/random.h"
 #include "tests/accuracy/checks.h"
-#include "tests/support/random.h"
 
 #include <math.h>
 
@@ -61,44 +61,26 @@ static value_list values_between(const float_format *f, double low, double high)
     return list;
 }
 
-static value_list draws_of(const subject *s)
-{
-    if (is_gradient(s)) {
-        return values_between(s->format, 0, s->op == OP_GAMMA_GRAD ? INFINITY : 1);
-    }
-    call_family family = call_of(s)->family;
-    if (s->variate == SG_X) {
-        return values_between(s->format, 0, family == FAMILY_GAMMA ? INFINITY : 1);
-    }
-    bool is_backward = s->call == CALL_DIRICHLET_LOG_BACKWARD;
-    return values_between(s->format, is_backward ? -format_largest(s->format) : -INFINITY,
-                          family == FAMILY_DIRICHLET ? 0 : INFINITY);
-}
-
-static argument_kind kind_of(const subject *s, int index)
-{
-    if (s->op == OP_CALL) {
-        return call_of(s)->arguments[index].kind;
-    }
-    if (index == 0) {
-        return ARGUMENT_DRAW;
-    }
-    return s->op == OP_DIRICHLET_BACKWARD && index == 2 ? ARGUMENT_REAL : ARGUMENT_SHAPE;
-}
-
 /* The poles of a function of one argument are tested with its limits. */
 static value_list values_of(const subject *s, int index)
 {
-    double most = format_largest(s->format);
-    switch (kind_of(s, index)) {
-    case ARGUMENT_DRAW:
-        return draws_of(s);
-    case ARGUMENT_REAL:
-        return values_between(s->format, is_by_rows(s) ? -most : 0, most);
-    case ARGUMENT_SHAPE_OR_ZERO:
-        return values_between(s->format, 0, most);
+    const float_format *f = s->format;
+    double most = format_largest(f);
+    switch (call_of(s)->arguments[index].domain) {
+    case DOMAIN_POSITIVE_DRAW:
+        return values_between(f, takes_logs(s) ? -INFINITY : 0, INFINITY);
+    case DOMAIN_UNIT_DRAW:
+        return takes_logs(s) ? values_between(f, -INFINITY, INFINITY) : values_between(f, 0, 1);
+    case DOMAIN_SIMPLEX_DRAW:
+        return takes_logs(s) ? values_between(f, gives_gradients(call_of(s)) ? -most : -INFINITY, 0)
+                             : values_between(f, 0, 1);
+    case DOMAIN_UPSTREAM:
+        return values_between(f, -most, most);
+    case DOMAIN_REAL:
+    case DOMAIN_SHAPE_OR_ZERO:
+        return values_between(f, 0, most);
     default:
-        return positive_values(s->format);
+        return positive_values(f);
     }
 }
 
@@ -111,28 +93,9 @@ static sample sample_at(const column_set *in, size_t index)
     return p;
 }
 
-static column_set evaluate_any(const subject *s, const column_set *in)
-{
-    if (s->op == OP_CALL) {
-        return evaluate_call(s, in);
-    }
-    column_set out = allocate_columns(in->length);
-    if (is_by_rows(s)) {
-        evaluate_rows(s->format, 1, in->length, in->at[0], in->at[1], in->at[2], out.at[0]);
-        return out;
-    }
-    for (size_t i = 0; i < in->length; i++) {
-        sample p = sample_at(in, i);
-        p.arg[2] = s->op == OP_DIRICHLET_GRAD ? fmax(p.arg[1], p.arg[2]) : p.arg[2];
-        evaluate(s, &p, 1);
-        out.at[0][i] = p.result;
-    }
-    return out;
-}
-
 static bool gives_numbers(const subject *s, const column_set *in)
 {
-    column_set out = evaluate_any(s, in);
+    column_set out = evaluate_call(s, in);
     size_t first = 0;
     size_t count = MAX_OUTPUTS * out.length;
     while (first < count && !isnan(out.at[first / out.length][first % out.length])) {
@@ -160,7 +123,9 @@ static bool holds_on_every_crossing(const subject *s)
     for (int k = 0; k < argument_count(s); k++) {
         value_list values = values_of(s, k);
         for (size_t i = 0; i < count; i++) {
-            in.at[k][i] = values.at[i / stride % values.count];
+            double least =
+                call_of(s)->arguments[k].domain == DOMAIN_TOTAL ? in.at[k - 1][i] : -INFINITY;
+            in.at[k][i] = fmax(values.at[i / stride % values.count], least);
         }
         stride *= values.count;
     }
@@ -173,8 +138,8 @@ static bool holds_on_every_crossing(const subject *s)
  * factor goes to 0 and another to infinity. */
 static bool fits_beside_another(const subject *s, double x)
 {
-    bool is_log = s->op == OP_CALL && s->variate != SG_X;
-    return is_log ? isfinite(x) && x <= log(1.0 / LONGEST_ROW) : x > 0 && x <= 1.0 / LONGEST_ROW;
+    return takes_logs(s) ? isfinite(x) && x <= log(1.0 / LONGEST_ROW)
+                         : x > 0 && x <= 1.0 / LONGEST_ROW;
 }
 
 static bool holds_on_rows(const subject *s)
@@ -189,7 +154,7 @@ static bool holds_on_rows(const subject *s)
             for (size_t i = 0; i < in.length;) {
                 double value = values.at[random_integer(&rng, 0, (int64_t)values.count - 1)];
                 in.at[k][i] = value;
-                i += kind_of(s, k) != ARGUMENT_DRAW || i == unconfined ||
+                i += call_of(s)->arguments[k].domain != DOMAIN_SIMPLEX_DRAW || i == unconfined ||
                      fits_beside_another(s, value);
             }
         }

@@ -1,8 +1,8 @@
 /* What the gradients promise outside their accuracy bounds: limits at the ends of the support, NaN
  * for a bad value and for nothing near it, and the right sign at any shape. */
-#include "oracle/evaluate.h"
-#include "oracle/inputs.h"
-#include "oracle/labels.h"
+#include "harness/evaluate.h"
+#include "harness/inputs.h"
+#include "harness/labels.h"
 #include "tests/accuracy/checks.h"
 
 #include <float.h>
@@ -57,9 +57,9 @@ static bool gives_alone(const subject *s, int argument, double value, double exp
 static void check_ends(const subject *s)
 {
     bool held = gives_alone(s, 0, 0.0, 0) && gives_alone(s, 0, -0.0, 0);
-    if (s->op == OP_GAMMA_GRAD) {
+    if (s->call == CALL_GAMMA_GRAD) {
         held = held && gives_alone(s, 0, INFINITY, INFINITY);
-    } else if (s->op != OP_DIRICHLET_GRAD) {
+    } else if (s->call != CALL_DIRICHLET_GRAD) {
         held = held && gives_alone(s, 0, 1, 0);
     }
     tap_ok(held, "%s gives its limits at the ends of the support", subject_label(s).text);
@@ -79,11 +79,11 @@ static void check_bad_values(const subject *s)
                 held && gives_alone(s, argument, 0, NAN) && gives_alone(s, argument, INFINITY, NAN);
         }
     }
-    if (s->op != OP_GAMMA_GRAD) {
+    if (s->call != CALL_GAMMA_GRAD) {
         held = held && gives_alone(s, 0, format_step(f, 1, 1), NAN) &&
                gives_alone(s, 0, INFINITY, NAN);
     }
-    if (s->op == OP_DIRICHLET_GRAD) {
+    if (s->call == CALL_DIRICHLET_GRAD) {
         held = held && gives_alone(s, 2, format_smallest(f), NAN); /* total < alpha */
     }
     tap_ok(held, "%s gives NaN for a bad value, in that element alone", subject_label(s).text);
@@ -96,24 +96,28 @@ static bool spoils_its_row_alone(const float_format *f, int tensor, size_t colum
 {
     const regime r = {.x = {RANGE_DRAW, 0, 0}, .a = {RANGE_LOG, 0.1, 10}, .row_length = LENGTH};
     random_state rng = random_seeded(1);
-    double in[3][CELLS];
-    double before[CELLS];
-    double after[CELLS];
+    subject s = subject_named("dirichlet_backward", f->dtype);
+    column_set in = allocate_columns(CELLS);
     for (size_t start = 0; start < CELLS; start += LENGTH) {
-        draw_row(f, &r, &rng, in[0] + start, in[1] + start, in[2] + start);
+        column_set row = {LENGTH, {in.at[0] + start, in.at[1] + start, in.at[2] + start}};
+        draw_input(&s, &r, &rng, &row, 0);
     }
-    evaluate_rows(f, ROWS, LENGTH, in[0], in[1], in[2], before);
-    in[tensor][LENGTH + column] = value;
-    evaluate_rows(f, ROWS, LENGTH, in[0], in[1], in[2], after);
-    for (size_t i = 0; i < CELLS; i++) {
-        double expected = i / LENGTH == 1 ? NAN : before[i];
-        if (isnan(before[i]) || !same(after[i], expected)) {
+    column_set before = evaluate_rows(&s, &in, ROWS);
+    in.at[tensor][LENGTH + column] = value;
+    column_set after = evaluate_rows(&s, &in, ROWS);
+    bool held = true;
+    for (size_t i = 0; held && i < CELLS; i++) {
+        double expected = i / LENGTH == 1 ? NAN : before.at[0][i];
+        held = !isnan(before.at[0][i]) && same(after.at[0][i], expected);
+        if (!held) {
             tap_diag("with %g in column %zu of input %d, cell %zu went from %g to %g, not to %g",
-                     value, column, tensor, i, before[i], after[i], expected);
-            return false;
+                     value, column, tensor, i, before.at[0][i], after.at[0][i], expected);
         }
     }
-    return true;
+    free_columns(&in);
+    free_columns(&before);
+    free_columns(&after);
+    return held;
 }
 
 static void check_bad_rows(const float_format *f)
@@ -133,7 +137,7 @@ static void check_bad_rows(const float_format *f)
 }
 
 /* A 0 is allowed, as the right value may underflow. */
-static void check_sign_at_any_shape(operation op)
+static void check_sign_at_any_shape(const char *name)
 {
     static const range shapes[] = {
         {RANGE_LOG, DBL_TRUE_MIN, SMALLEST_BOUNDED_SHAPE},
@@ -148,19 +152,19 @@ static void check_sign_at_any_shape(operation op)
         {RANGE_BELOW_ONE, 1e-17, 1},  {RANGE_DEVIATIONS, -3, 3},          {RANGE_RATIO, 0.1, 10},
     };
     static sample samples[WILD_COUNT];
-    subject s = gradient_subject(op, SG_F64);
-    random_state rng = random_seeded(op);
+    subject s = subject_named(name, SG_F64);
+    random_state rng = random_seeded(s.call);
     for (size_t i = 0; i < WILD_COUNT;) {
         regime r = {.x = places[random_bits(&rng) % COUNT_OF(places)],
                     .a = shapes[random_bits(&rng) % COUNT_OF(shapes)],
                     .b = shapes[random_bits(&rng) % COUNT_OF(shapes)]};
         samples[i] = draw_sample(&s, &r, &rng);
         const double *arg = samples[i].arg;
-        i += arg[0] >= 0 && arg[0] <= (op == OP_GAMMA_GRAD ? DBL_MAX : 1) && isfinite(arg[2]);
+        i += arg[0] >= 0 && arg[0] <= (s.call == CALL_GAMMA_GRAD ? DBL_MAX : 1) && isfinite(arg[2]);
     }
     evaluate(&s, samples, WILD_COUNT);
 
-    double sign = op == OP_BETA_GRAD_B ? -1 : 1;
+    double sign = s.output == 1 ? -1 : 1;
     size_t i = 0;
     while (i < WILD_COUNT && sign * samples[i].result >= 0) {
         i++;
@@ -173,13 +177,15 @@ static void check_sign_at_any_shape(operation op)
 
 int main(void)
 {
-    for (operation op = OP_GAMMA_GRAD; op <= OP_DIRICHLET_GRAD; op++) {
+    static const char *const names[] = {"gamma_grad", "beta_grad_a", "beta_grad_b",
+                                        "dirichlet_grad"};
+    for (size_t k = 0; k < COUNT_OF(names); k++) {
         for (sg_dtype dtype = SG_F16; dtype <= SG_F64; dtype++) {
-            subject s = gradient_subject(op, dtype);
+            subject s = subject_named(names[k], dtype);
             check_ends(&s);
             check_bad_values(&s);
         }
-        check_sign_at_any_shape(op);
+        check_sign_at_any_shape(names[k]);
     }
     for (sg_dtype dtype = SG_F16; dtype <= SG_F64; dtype++) {
         check_bad_rows(format_of(dtype));

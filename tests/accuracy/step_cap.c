@@ -1,7 +1,7 @@
 /* No valid input comes near the cap on the loops of the gradients and the CDFs. The header is
  * compiled here with a cap that can be scaled, and an input has converged if a far higher cap
  * changes nothing. */
-#include "tests/support/random.h"
+#include "harness/random.h"
 #include "tests/support/tap.h"
 
 static double share_of_cap;

@@ -1,7 +1,7 @@
 /* The warps' sums follow sum_order.h however the rows are cut. Plain doubles keep this quick enough
  * to cover, in the simulator, cuts that a real call makes only of millions of elements. */
+#include "harness/random.h"
 #include "lib/cuda/kernels/team_sum.h"
-#include "tests/support/random.h"
 #include "tests/support/tap.h"
 
 #include <inttypes.h>

@@ -2,7 +2,7 @@
 #ifndef SPECGRAD_TESTS_DRAWS_H
 #define SPECGRAD_TESTS_DRAWS_H
 
-#include "tests/support/random.h"
+#include "harness/random.h"
 
 #include <specgrad/specgrad.h>
 

@@ -4,8 +4,8 @@
 #ifndef SPECGRAD_TESTS_INPUTS_H
 #define SPECGRAD_TESTS_INPUTS_H
 
+#include "harness/random.h"
 #include "tests/support/operations.h"
-#include "tests/support/random.h"
 
 /* A stream that depends on the operation's name alone, and not on its place in the list. */
 random_state random_for(const operation *op);

@@ -2,7 +2,7 @@
 #ifndef SPECGRAD_TESTS_VIEWS_H
 #define SPECGRAD_TESTS_VIEWS_H
 
-#include "tests/support/random.h"
+#include "harness/random.h"
 
 #include <specgrad/specgrad.h>
 

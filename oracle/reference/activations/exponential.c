@@ -41,21 +41,21 @@ typedef struct {
     big slope, depth, unit;
 } linear_unit;
 
-static big unit_pass(operation pass, big x, linear_unit f)
+static big unit_pass(activation_pass pass, big x, linear_unit f)
 {
     if (big_above(x, 0)) {
-        if (pass == OP_CURVATURE) {
+        if (pass == PASS_CURVATURE) {
             return big_of(0);
         }
-        return pass == OP_VALUE ? big_mul(f.slope, x) : f.slope;
+        return pass == PASS_VALUE ? big_mul(f.slope, x) : f.slope;
     }
     big t = big_div(x, f.unit);
     switch (pass) {
-    case OP_VALUE:
+    case PASS_VALUE:
         return big_mul(f.depth, big_fn(mpfr_expm1, t));
-    case OP_SLOPE:
+    case PASS_SLOPE:
         return big_div(big_mul(f.depth, big_fn(mpfr_exp, t)), f.unit);
-    case OP_CURVATURE:
+    case PASS_CURVATURE:
         return big_div(big_mul(f.depth, big_fn(mpfr_exp, t)), big_square(f.unit));
     default:
         return big_div(big_add(x, f.depth), f.unit);
@@ -81,22 +81,22 @@ static linear_unit selu_unit(void)
 
 FORMULA(elu)
 {
-    return unit_pass(OP_VALUE, x, elu_unit(param));
+    return unit_pass(PASS_VALUE, x, elu_unit(param));
 }
 
 FORMULA(elu_grad)
 {
-    return unit_pass(OP_SLOPE, x, elu_unit(param));
+    return unit_pass(PASS_SLOPE, x, elu_unit(param));
 }
 
 FORMULA(elu_grad2)
 {
-    return unit_pass(OP_CURVATURE, x, elu_unit(param));
+    return unit_pass(PASS_CURVATURE, x, elu_unit(param));
 }
 
 FORMULA_OF_OUTPUT(elu_grad_from_output)
 {
-    return unit_pass(OP_SLOPE_FROM_OUTPUT, y, elu_unit(param));
+    return unit_pass(PASS_SLOPE_FROM_OUTPUT, y, elu_unit(param));
 }
 
 MAP(elu_map)
@@ -108,22 +108,22 @@ static const trial elu_trials[] = {{-0.5}, {0}, {1.7}, EXTREME_FACTORS};
 
 FORMULA(selu)
 {
-    return unit_pass(OP_VALUE, x, selu_unit());
+    return unit_pass(PASS_VALUE, x, selu_unit());
 }
 
 FORMULA(selu_grad)
 {
-    return unit_pass(OP_SLOPE, x, selu_unit());
+    return unit_pass(PASS_SLOPE, x, selu_unit());
 }
 
 FORMULA(selu_grad2)
 {
-    return unit_pass(OP_CURVATURE, x, selu_unit());
+    return unit_pass(PASS_CURVATURE, x, selu_unit());
 }
 
 FORMULA_OF_OUTPUT(selu_grad_from_output)
 {
-    return unit_pass(OP_SLOPE_FROM_OUTPUT, y, selu_unit());
+    return unit_pass(PASS_SLOPE_FROM_OUTPUT, y, selu_unit());
 }
 
 MAP(selu_map)
@@ -133,22 +133,22 @@ MAP(selu_map)
 
 FORMULA(celu)
 {
-    return unit_pass(OP_VALUE, x, celu_unit(param));
+    return unit_pass(PASS_VALUE, x, celu_unit(param));
 }
 
 FORMULA(celu_grad)
 {
-    return unit_pass(OP_SLOPE, x, celu_unit(param));
+    return unit_pass(PASS_SLOPE, x, celu_unit(param));
 }
 
 FORMULA(celu_grad2)
 {
-    return unit_pass(OP_CURVATURE, x, celu_unit(param));
+    return unit_pass(PASS_CURVATURE, x, celu_unit(param));
 }
 
 FORMULA_OF_OUTPUT(celu_grad_from_output)
 {
-    return unit_pass(OP_SLOPE_FROM_OUTPUT, y, celu_unit(param));
+    return unit_pass(PASS_SLOPE_FROM_OUTPUT, y, celu_unit(param));
 }
 
 MAP(celu_map)

@@ -140,8 +140,8 @@ static activation_map map_with_roots(double beta)
     return (activation_map){
         .scale = 1 / fabs(beta),
         .landmarks = {-edge, edge},
-        .windows[OP_SLOPE] = {-edge, edge, ROOT_FLOOR},
-        .windows[OP_CURVATURE] = {-edge, edge, ROOT_FLOOR * fabs(beta)},
+        .windows[PASS_SLOPE] = {-edge, edge, ROOT_FLOOR},
+        .windows[PASS_CURVATURE] = {-edge, edge, ROOT_FLOOR * fabs(beta)},
     };
 }
 

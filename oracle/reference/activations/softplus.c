@@ -148,7 +148,7 @@ MAP(inverse_softplus_map)
         .scale = fabs(unit),
         .landmarks = {half, 2 * log(2) * half, unit},
         .domain = unit > 0 ? (interval){0, INFINITY} : (interval){-INFINITY, 0},
-        .windows[OP_VALUE] = {fmin(half, unit), fmax(half, unit), ROOT_FLOOR / fabs(param[BETA])},
+        .windows[PASS_VALUE] = {fmin(half, unit), fmax(half, unit), ROOT_FLOOR / fabs(param[BETA])},
     };
 }
 

@@ -29,7 +29,7 @@ void answer_as_dirichlet(const question *q, reference *dirichlet)
         values[k] = q->arg[k][0];
     }
     question beta = *q;
-    dirichlet(&(question){q->variate, 2, {&values[0], &values[2]}, hear_as_beta, &beta});
+    dirichlet(&(question){q->variate, 2, {&values[0], &values[2]}, hear_as_beta, &beta, -1});
 }
 
 big big_abs(big value)

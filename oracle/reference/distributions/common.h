@@ -2,13 +2,14 @@
 #ifndef ORACLE_DISTRIBUTIONS_COMMON_H
 #define ORACLE_DISTRIBUTIONS_COMMON_H
 
-#include "oracle/reference/distributions.h"
+#include "oracle/reference/answer.h"
 
 /* For shapes near 1. Others add the bits that they can cancel. */
 enum { LEAST_PRECISION = 208 };
 
 typedef void reference(const question *q);
 
+reference answer_gamma_grad, answer_beta_grad, answer_dirichlet_grad, answer_dirichlet_backward;
 reference answer_gamma_log_grad, answer_beta_logit_grad, answer_dirichlet_log_backward;
 reference answer_lgamma, answer_digamma, answer_trigamma, answer_tetragamma;
 reference answer_lbeta, answer_digamma_difference;

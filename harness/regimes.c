@@ -1,8 +1,9 @@
-/* The standard inputs of the calls of calls.h. */
-#include "oracle/bounds.h"
-#include "oracle/regimes.h"
+#include "harness/regimes.h"
+
+#include "harness/fail.h"
 
 #include <float.h>
+#include <string.h>
 
 /* clang-format off */
 #define LOG(low, high) {RANGE_LOG, low, high}
@@ -28,6 +29,54 @@
 #define RATES LOG(1e-3, 1e3)
 #define NEAR_OVERFLOW {RANGE_SIGNED_LOG, 1e295, DBL_MAX}
 #define POSITIVE LOG(DBL_TRUE_MIN, DBL_MAX)
+#define SMALL LOG(1e-4, 1)
+#define WIDE LOG(1e-4, 1e6)
+#define EXTREME LOG(SMALLEST_BOUNDED_SHAPE, LARGEST_BOUNDED_SHAPE)
+
+static const regime gamma_gradients[] = {
+    {"draws",    DRAW,                        EVERYDAY, NONE, 0},
+    {"draws",    DRAW,                        SMALL,    NONE, 0},
+    {"draws",    DRAW,                        LARGE,    NONE, 0},
+    {"tails",    {RANGE_DEVIATIONS, -40, 40}, WIDE,     NONE, 0},
+    {"tails",    {RANGE_RATIO, 0.1, 10},      WIDE,     NONE, 0},
+    {"tails",    LOG(1e-3, 1e3),              WIDE,     NONE, 0},
+    {"tails",    LOG(0.1, 10),                SMALL,    NONE, 0},
+    {"extremes", LOG(DBL_TRUE_MIN, DBL_MAX),  EXTREME,  NONE, 0},
+    {"extremes", LOG(DBL_TRUE_MIN, DBL_MAX),  EVERYDAY, NONE, 0},
+    {"extremes", LOG(1e-3, 1e3),              EXTREME,  NONE, 0},
+    {"extremes", {RANGE_DEVIATIONS, -3, 3},   EXTREME,  NONE, 0},
+    {"extremes", {RANGE_RATIO, 0.1, 10},      EXTREME,  NONE, 0},
+};
+
+static const regime beta_gradients[] = {
+    {"draws",    DRAW,                        EVERYDAY, EVERYDAY, 0},
+    {"draws",    DRAW,                        SMALL,    SMALL ,   0},
+    {"draws",    DRAW,                        LARGE,    LARGE,    0},
+    {"draws",    DRAW,                        EVERYDAY, LARGE,    0},
+    {"draws",    DRAW,                        LARGE,    EVERYDAY, 0},
+    {"draws",    DRAW,                        WIDE,     WIDE,     0},
+    {"tails",    {RANGE_UNIFORM, 0, 1},       WIDE,     WIDE,     0},
+    {"tails",    {RANGE_DEVIATIONS, -40, 40}, WIDE,     WIDE,     0},
+    {"tails",    {RANGE_RATIO, 1e-3, 1e3},    WIDE,     WIDE,     0},
+    {"tails",    LOG(1e-8, 1),                WIDE,     WIDE,     0},
+    {"tails",    {RANGE_BELOW_ONE, 1e-8, 1},  WIDE,     WIDE,     0},
+    {"extremes", LOG(DBL_TRUE_MIN, 1),        EXTREME,  EXTREME,  0},
+    {"extremes", LOG(DBL_TRUE_MIN, 1),        EVERYDAY, EXTREME,  0},
+    {"extremes", {RANGE_BELOW_ONE, 1e-17, 1}, EXTREME,  EXTREME,  0},
+    {"extremes", {RANGE_BELOW_ONE, 1e-17, 1}, EXTREME,  EVERYDAY, 0},
+    {"extremes", {RANGE_DEVIATIONS, -3, 3},   EXTREME,  EXTREME,  0},
+    {"extremes", {RANGE_RATIO, 0.1, 10},      EXTREME,  EXTREME,  0},
+};
+
+static const regime simplex_gradients[] = {
+    {"draws",    DRAW,                 EVERYDAY,         NONE, 10},
+    {"draws",    DRAW,                 WIDE,             NONE, 2},
+    {"draws",    DRAW,                 LARGE,            NONE, 37},
+    {"draws",    DRAW,                 LOG(1e-3, 0.1),   NONE, 3},
+    {"draws",    DRAW,                 LOG(1e-3, 0.1),   NONE, 100},
+    {"tails",    LOG(1e-30, 1),        WIDE,             NONE, 5},
+    {"extremes", LOG(DBL_TRUE_MIN, 1), LOG(1e-99, 1e99), NONE, 4},
+};
 
 /* Those named "switches" straddle the places where a formula changes its method. */
 
@@ -210,14 +259,48 @@ static const regime simplex_pairs[] = {
     {"switches",     RATIO(1.7),        SHAPES,   SHAPES,   2},
     {"switches",     NEAR(0.3, 1),      UNIT,     UNIT,     2},
 };
+
+typedef struct {
+    const regime *at;
+    size_t count;
+} table;
+
+#define TABLE(name) {name, sizeof(name) / sizeof *(name)}
+
+static const struct {
+    argument_domain domain;
+    table gradients, placed, plain, logs;
+} of_draws[] = {
+    {DOMAIN_POSITIVE_DRAW,
+     TABLE(gamma_gradients), TABLE(gamma_placed), TABLE(gamma_plain), TABLE(gamma_logs)},
+    {DOMAIN_UNIT_DRAW,
+     TABLE(beta_gradients), TABLE(beta_placed), TABLE(beta_plain), TABLE(beta_logs)},
+    {DOMAIN_SIMPLEX_DRAW,
+     TABLE(simplex_gradients), TABLE(simplex_placed), TABLE(simplex_plain), TABLE(simplex_logs)},
+};
+
+/* A call that takes no draw gets every row that matches. */
+static const struct {
+    call_kind kind;
+    argument_domain domains[MAX_ARGUMENTS];
+    table regimes;
+} of_parameters[] = {
+    {ELEMENTWISE, {DOMAIN_REAL},                                            TABLE(one_argument)},
+    {ELEMENTWISE, {DOMAIN_SHAPE, DOMAIN_SHAPE},                             TABLE(two_shapes)},
+    {ELEMENTWISE, {DOMAIN_SHAPE, DOMAIN_SHAPE_OR_ZERO},                     TABLE(two_shapes)},
+    {ELEMENTWISE, {DOMAIN_SHAPE, DOMAIN_SHAPE_OR_ZERO},                     TABLE(zero_increment)},
+    {ELEMENTWISE, {DOMAIN_SHAPE, DOMAIN_RATE},                              TABLE(shape_and_rate)},
+    {ELEMENTWISE, {DOMAIN_SHAPE, DOMAIN_RATE, DOMAIN_SHAPE, DOMAIN_RATE},   TABLE(gamma_pairs)},
+    {ELEMENTWISE, {DOMAIN_SHAPE, DOMAIN_SHAPE, DOMAIN_SHAPE, DOMAIN_SHAPE}, TABLE(simplex_pairs)},
+    {ALONG_ROWS,  {DOMAIN_SHAPE},                                           TABLE(concentrations)},
+    {ALONG_ROWS,  {DOMAIN_SHAPE, DOMAIN_SHAPE},                             TABLE(simplex_pairs)},
+};
 /* clang-format on */
 
-#define ADD(list, table) add_regimes(list, table, sizeof(table) / sizeof *(table))
-
-static void add_regimes(regime_list *list, const regime *table, size_t count)
+static void add_regimes(regime_list *list, table t)
 {
-    for (size_t k = 0; k < count; k++) {
-        list->at[list->count++] = table[k];
+    for (size_t k = 0; k < t.count; k++) {
+        list->at[list->count++] = t.at[k];
     }
 }
 
@@ -225,32 +308,30 @@ static void add_regimes(regime_list *list, const regime *table, size_t count)
 _Static_assert(2 * (sizeof beta_placed + sizeof beta_logs) <= sizeof(regime[MAX_REGIMES]),
                "the longest list must fit");
 
-static void add_draws(regime_list *list, call_family family, bool is_plain)
+regime_list regimes_for_domains(const call_description *c, bool of_logs)
 {
-    if (family == FAMILY_GAMMA) {
-        ADD(list, gamma_placed);
-        is_plain ? ADD(list, gamma_plain) : ADD(list, gamma_logs);
-    } else if (family == FAMILY_BETA) {
-        ADD(list, beta_placed);
-        is_plain ? ADD(list, beta_plain) : ADD(list, beta_logs);
-    } else {
-        ADD(list, simplex_placed);
-        is_plain ? ADD(list, simplex_plain) : ADD(list, simplex_logs);
+    regime_list list = {0};
+    for (size_t k = 0; k < sizeof of_draws / sizeof *of_draws; k++) {
+        if (of_draws[k].domain != c->arguments[0].domain) {
+            continue;
+        }
+        if (c->topic == TOPIC_GRADIENT) {
+            add_regimes(&list, of_draws[k].gradients);
+        } else {
+            add_regimes(&list, of_draws[k].placed);
+            add_regimes(&list, of_logs ? of_draws[k].logs : of_draws[k].plain);
+        }
     }
-}
-
-static void add_parameters(regime_list *list, const call_description *c)
-{
-    if (c->family == FAMILY_GAMMA) {
-        c->topic == TOPIC_KL ? ADD(list, gamma_pairs) : ADD(list, shape_and_rate);
-    } else if (c->topic == TOPIC_KL) {
-        ADD(list, simplex_pairs);
-    } else {
-        c->family == FAMILY_BETA ? ADD(list, two_shapes) : ADD(list, concentrations);
+    for (size_t k = 0; k < sizeof of_parameters / sizeof *of_parameters; k++) {
+        bool matches = of_parameters[k].kind == c->kind;
+        for (int j = 0; j < MAX_ARGUMENTS; j++) {
+            matches &= of_parameters[k].domains[j] == c->arguments[j].domain;
+        }
+        if (matches) {
+            add_regimes(&list, of_parameters[k].regimes);
+        }
     }
-    if (c->arguments[1].kind == ARGUMENT_SHAPE_OR_ZERO) {
-        ADD(list, zero_increment);
-    }
+    return list;
 }
 
 static range widened(range r)
@@ -273,17 +354,24 @@ static void add_widened(regime_list *list, const regime_list *usual)
 regime_list call_regimes(const subject *s)
 {
     const call_description *c = call_of(s);
-    regime_list usual = {0};
-    if (c->family == FAMILY_NONE) {
-        ADD(&usual, one_argument);
-    } else if (c->arguments[0].kind == ARGUMENT_DRAW) {
-        add_draws(&usual, c->family, s->variate == SG_X);
-    } else {
-        add_parameters(&usual, c);
+    regime_list usual = regimes_for_domains(c, takes_logs(s));
+    if (usual.count == 0) {
+        harness_fail("harness/regimes.c has no inputs for the arguments of %s", c->name);
     }
     regime_list list = s->beyond ? (regime_list){0} : usual;
     if (s->beyond || c->topic == TOPIC_LOG_GRADIENT) {
         add_widened(&list, &usual);
     }
     return list;
+}
+
+regime_list regimes_named(const regime_list *list, const char *name)
+{
+    regime_list chosen = {0};
+    for (size_t k = 0; k < list->count; k++) {
+        if (strcmp(list->at[k].name, name) == 0) {
+            chosen.at[chosen.count++] = list->at[k];
+        }
+    }
+    return chosen;
 }

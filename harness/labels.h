@@ -1,8 +1,8 @@
 /* The names of subjects and of their inputs. */
-#ifndef ORACLE_LABELS_H
-#define ORACLE_LABELS_H
+#ifndef HARNESS_LABELS_H
+#define HARNESS_LABELS_H
 
-#include "oracle/subject.h"
+#include "harness/subject.h"
 
 /* A string that can be returned by value. */
 typedef struct {
@@ -12,6 +12,10 @@ typedef struct {
 void label_append(label *l, const char *pattern, ...) __attribute__((format(printf, 2, 3)));
 
 const char *argument_name(const subject *s, int index);
+
+/* In place of its upstream gradient, a sample of the plain backward has the sum of the row's other
+ * shapes, which with x and alpha decides its method. */
+bool reports_other_shapes(const subject *s, int index);
 
 /* In the fewest digits, from 6 up, that give the value back. */
 label number_label(double value, const float_format *f);

@@ -1,9 +1,9 @@
-/* Seeded inputs. Every value is exact in the subject's dtype. */
-#ifndef ORACLE_INPUTS_H
-#define ORACLE_INPUTS_H
+/* Seeded numbers from a range, alone or placed by the shapes of a distribution. */
+#ifndef HARNESS_RANGES_H
+#define HARNESS_RANGES_H
 
-#include "oracle/subject.h"
-#include "tests/support/random.h"
+#include "harness/format.h"
+#include "harness/random.h"
 
 /* Ends beyond the dtype's range are moved to its ends. */
 typedef enum {
@@ -28,33 +28,20 @@ typedef struct {
     double low, high;
 } range;
 
-/* A part of a function's domain. dirichlet_grad gets alpha = a and total = a + b, rounded. b is a
- * Gamma's rate. */
-typedef struct {
-    const char *name;
-    range x, a, b;
-    size_t row_length; /* for the Dirichlet functions */
-} regime;
-
 bool is_shape(double a);
 bool needs_shapes(const range *r);
 
+/* Exact in the format. */
 double draw_from_range(const range *r, const float_format *f, random_state *rng);
 
-/* A plain x, which may be left to round. */
+/* A Gamma's or a Beta's x, or its log or logit. These are left to round. */
 double place_gamma(const range *r, double a, const float_format *f, random_state *rng);
 double place_beta(const range *r, double a, double b, const float_format *f, random_state *rng);
+double place_log(const range *r, double a, const float_format *f, random_state *rng);
+double place_logit(const range *r, double a, double b, const float_format *f, random_state *rng);
 
-/* The arguments of an elementwise function. Those of a gradient are drawn again, a bounded number
- * of times, while x is outside the open support or a shape is not valid. */
-sample draw_sample(const subject *s, const regime *r, random_state *rng);
-
-/* Turns the logs of weights into a point of the simplex, or into its logs. A plain x that
- * underflows becomes the smallest positive one. */
-void normalise_log_weights(const float_format *f, bool to_plain, size_t length, double *x);
-
-/* A row for dirichlet_backward: x is scaled to sum to 1, and grad_x is standard normal. */
-void draw_row(const float_format *f, const regime *r, random_state *rng, double *x, double *alpha,
-              double *grad_x);
+/* The parameters of a KL's second distribution, by those of the first. */
+void place_partner(const range *r, const float_format *f, random_state *rng, size_t length,
+                   const double *p, double *q);
 
 #endif

@@ -1,6 +1,6 @@
 /* The four storage formats, written apart from the library's conversions so as to check them. */
-#ifndef ORACLE_FORMAT_H
-#define ORACLE_FORMAT_H
+#ifndef HARNESS_FORMAT_H
+#define HARNESS_FORMAT_H
 
 #include <specgrad/specgrad.h>
 

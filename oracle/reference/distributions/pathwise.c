@@ -1,11 +1,37 @@
-/* The pathwise gradients in log space. */
+/* The pathwise gradients, plain and in log space. */
 #define MPFR_USE_NO_MACRO /* their expansions read as deep nesting to clang-tidy */
 
 #include "oracle/reference/distributions/outer_tail.h"
+#include "oracle/reference/gradients.h"
 
 #include <math.h>
 
-enum { COMPONENTS_PER_ROW = 8 };
+void answer_gamma_grad(const question *q)
+{
+    MPFR_DECL_INIT(gradient, REFERENCE_BITS);
+    reference_gamma_grad(gradient, q->arg[0][0], q->arg[1][0]);
+    give(q, 0, 0, gradient, NULL);
+}
+
+void answer_beta_grad(const question *q)
+{
+    MPFR_DECL_INIT(gradient, REFERENCE_BITS);
+    if (q->wanted_output != 1) {
+        reference_beta_grad_a(gradient, q->arg[0][0], q->arg[1][0], q->arg[2][0]);
+        give(q, 0, 0, gradient, NULL);
+    }
+    if (q->wanted_output != 0) {
+        reference_beta_grad_b(gradient, q->arg[0][0], q->arg[1][0], q->arg[2][0]);
+        give(q, 1, 0, gradient, NULL);
+    }
+}
+
+void answer_dirichlet_grad(const question *q)
+{
+    MPFR_DECL_INIT(gradient, REFERENCE_BITS);
+    reference_dirichlet_grad(gradient, q->arg[0][0], q->arg[1][0], q->arg[2][0]);
+    give(q, 0, 0, gradient, NULL);
+}
 
 void answer_gamma_log_grad(const question *q)
 {
@@ -66,7 +92,7 @@ static draw draw_from_log(big log_x)
 }
 
 /* Component i is a Beta draw against the rest. Past 1/2, the rest knows 1 - x better than x. */
-static void give_component(const question *q, size_t i)
+static void give_log_component(const question *q, size_t i)
 {
     const double *log_x = q->arg[0];
     const double *alpha = q->arg[1];
@@ -84,16 +110,31 @@ static void give_component(const question *q, size_t i)
     give(q, 0, i, big_mul(h, big_sub(own, others)), big_mul(h, size));
 }
 
-void answer_dirichlet_log_backward(const question *q)
+static void give_plain_component(const question *q, size_t i)
 {
-    if (q->length == 1) {
-        give(q, 0, 0, big_of(0), NULL);
-        return;
-    }
-    size_t count = q->length < COMPONENTS_PER_ROW ? q->length : COMPONENTS_PER_ROW;
+    MPFR_DECL_INIT(gradient, REFERENCE_BITS);
+    double size = 0;
+    dirichlet_row row = {q->length, q->arg[0], q->arg[1], q->arg[2]};
+    reference_dirichlet_backward(gradient, &size, &row, i);
+    give(q, 0, i, gradient, big_of(size));
+}
+
+static void give_components(const question *q, void (*give_one)(const question *q, size_t i))
+{
+    size_t count = q->length < COMPONENTS_PER_BACKWARD ? q->length : COMPONENTS_PER_BACKWARD;
     size_t largest = largest_except(q->arg[0], q->length, q->length);
     for (size_t k = 0; k < count; k++) {
         big_begin(big_precision());
-        give_component(q, (largest + k * q->length / count) % q->length);
+        give_one(q, (largest + k * q->length / count) % q->length);
     }
+}
+
+void answer_dirichlet_backward(const question *q)
+{
+    give_components(q, give_plain_component);
+}
+
+void answer_dirichlet_log_backward(const question *q)
+{
+    q->length == 1 ? give(q, 0, 0, big_of(0), NULL) : give_components(q, give_log_component);
 }

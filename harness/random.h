@@ -1,8 +1,8 @@
 /* A seeded generator for tests, sweeps and benchmarks: `random_state rng = random_seeded(1);`
  *
  * Bits, integers and random_unit are the same on every platform. The rest go through libm. */
-#ifndef SPECGRAD_TESTS_RANDOM_H
-#define SPECGRAD_TESTS_RANDOM_H
+#ifndef HARNESS_RANDOM_H
+#define HARNESS_RANDOM_H
 
 #include <math.h>
 #include <stdbool.h>

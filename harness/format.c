@@ -1,4 +1,4 @@
-#include "oracle/format.h"
+#include "harness/format.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,6 +1,4 @@
-#include "oracle/inputs.h"
-
-enum { MAX_ATTEMPTS = 64 };
+#include "harness/ranges.h"
 
 static double clamp(double value, double low, double high)
 {
@@ -124,82 +122,75 @@ double place_beta(const range *r, double a, double b, const float_format *f, ran
     }
 }
 
-/* True if the draw is inside the domain. */
-static bool draw_gradient_arguments(const subject *s, const regime *r, random_state *rng,
-                                    double *arg)
+/* log(x / a) of a Gamma(a) draw that is about as far out as a standard normal at z. */
+static double log_excess(double a, double z)
 {
-    const float_format *f = s->format;
-    double a = arg[1] = draw_from_range(&r->a, f, rng);
-    if (s->op == OP_GAMMA_GRAD) {
-        arg[0] = format_round(f, place_gamma(&r->x, a, f, rng));
-        return is_shape(a) && arg[0] > 0 && isfinite(arg[0]);
-    }
-    double b = draw_from_range(&r->b, f, rng);
-    arg[0] = format_round(f, place_beta(&r->x, a, b, f, rng));
-    arg[2] = s->op == OP_DIRICHLET_GRAD ? format_round(f, a + b) : b;
-    return is_shape(a) && is_shape(b) && is_shape(arg[2]) && arg[0] > 0 && arg[0] < 1;
+    double reach = fabs(z) / sqrt(a) + z * z / (2 * a);
+    return z < 0 ? -reach : log1p(reach);
 }
 
-sample draw_sample(const subject *s, const regime *r, random_state *rng)
+static double log_gamma_draw(random_state *rng, double a)
 {
-    sample p = {.result = NAN};
-    if (is_activation(s)) {
-        p.arg[0] = draw_from_range(&r->x, s->format, rng);
-        return p;
-    }
-    for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-        if (draw_gradient_arguments(s, r, rng, p.arg)) {
-            break;
-        }
-    }
-    return p;
+    return log(random_gamma_from_one(rng, a + 1)) + random_log_shrink(rng, a);
 }
 
-void normalise_log_weights(const float_format *f, bool to_plain, size_t length, double *x)
+double place_log(const range *r, double a, const float_format *f, random_state *rng)
 {
-    size_t top = 0;
+    switch (r->kind) {
+    case RANGE_DRAW:
+        return is_shape(a) ? log_gamma_draw(rng, a) : NAN;
+    case RANGE_NORMAL_SCORE:
+        return log(a) + log_excess(a, random_uniform(rng, r->low, r->high));
+    default:
+        return log(place_gamma(r, a, f, rng));
+    }
+}
+
+double place_logit(const range *r, double a, double b, const float_format *f, random_state *rng)
+{
+    switch (r->kind) {
+    case RANGE_DRAW:
+        return place_log(r, a, f, rng) - place_log(r, b, f, rng);
+    case RANGE_NORMAL_SCORE: {
+        /* x is a ratio of two Gammas. The one of smaller shape mostly decides where it lies, but
+         * the other's shoulder is a hard place too. */
+        double z = random_uniform(rng, r->low, r->high);
+        bool by_a = (a < b) != random_one_in(rng, 4);
+        return log(a) - log(b) + (by_a ? log_excess(a, z) : -log_excess(b, -z));
+    }
+    case RANGE_RATIO:
+        return place_log(r, a, f, rng) - log(b);
+    default: {
+        double x = place_beta(r, a, b, f, rng);
+        return log(x) - log1p(-x);
+    }
+    }
+}
+
+static double random_sign(random_state *rng)
+{
+    return random_one_in(rng, 2) ? -1 : 1;
+}
+
+void place_partner(const range *r, const float_format *f, random_state *rng, size_t length,
+                   const double *p, double *q)
+{
+    double common = random_log_uniform(rng, r->low, r->high);
+    double spread = 0;
+    if (r->kind == RANGE_NEAR) {
+        /* Each moves alone, or all move alike, or the first two keep their sum. */
+        spread = random_one_in(rng, 4) ? 0 : common;
+        common = spread == 0 ? 1 + random_sign(rng) * common : 1;
+    } else if (random_one_in(rng, 2)) {
+        spread = random_log_uniform(rng, 1e-12, 0.5);
+    }
     for (size_t i = 0; i < length; i++) {
-        top = x[i] > x[top] ? i : top;
+        double shift = random_one_in(rng, 4) ? 0 : spread * random_uniform(rng, -1, 1);
+        q[i] = format_round(f, p[i] * common + p[i] * common * shift);
     }
-    double largest = x[top];
-    double rest = 0;
-    for (size_t i = 0; i < length; i++) {
-        rest += i == top ? 0 : exp(x[i] - largest);
-    }
-    for (size_t i = 0; i < length; i++) {
-        double log_x = x[i] - largest - log1p(rest);
-        x[i] = format_round(f, to_plain ? exp(log_x) : log_x);
-        x[i] = to_plain && x[i] == 0 ? format_smallest(f) : x[i];
-    }
-}
-
-/* A draw is taken as a log, since every Gamma of a sparse row may underflow. */
-static double draw_log_weight(const range *r, double alpha, const float_format *f,
-                              random_state *rng)
-{
-    if (r->kind == RANGE_DRAW && is_shape(alpha)) {
-        double log_boosted = log(random_gamma_from_one(rng, alpha + 1));
-        return log_boosted + random_log_shrink(rng, alpha);
-    }
-    return log(place_gamma(r, alpha, f, rng));
-}
-
-void draw_row(const float_format *f, const regime *r, random_state *rng, double *x, double *alpha,
-              double *grad_x)
-{
-    double largest = -INFINITY;
-    for (size_t i = 0; i < r->row_length; i++) {
-        alpha[i] = draw_from_range(&r->a, f, rng);
-        grad_x[i] = format_round(f, random_normal(rng));
-        x[i] = draw_log_weight(&r->x, alpha[i], f, rng);
-        largest = fmax(largest, x[i]);
-    }
-    double sum = 0;
-    for (size_t i = 0; i < r->row_length; i++) {
-        x[i] = exp(x[i] - largest);
-        sum += x[i];
-    }
-    for (size_t i = 0; i < r->row_length; i++) {
-        x[i] = format_round(f, x[i] / sum);
+    if (common == 1 && length > 1 && random_one_in(rng, 4)) {
+        double moved = fmin(p[0], p[1]) * spread * random_uniform(rng, -1, 1);
+        q[0] = format_round(f, p[0] + moved);
+        q[1] = format_round(f, p[1] - moved);
     }
 }

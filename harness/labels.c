@@ -1,35 +1,25 @@
-#include "oracle/labels.h"
+#include "harness/labels.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static const struct {
-    const char *name; /* for a pass, what follows the activation's name */
-    const char *arguments[MAX_ARGUMENTS];
-} operations[OP_CALL] = {
-    [OP_VALUE] = {"", {"x"}},
-    [OP_SLOPE] = {"_grad", {"x"}},
-    [OP_CURVATURE] = {"_grad2", {"x"}},
-    [OP_SLOPE_FROM_OUTPUT] = {"_grad_from_output", {"y"}},
-    [OP_GAMMA_GRAD] = {"gamma_grad", {"x", "a"}},
-    [OP_BETA_GRAD_A] = {"beta_grad_a", {"x", "a", "b"}},
-    [OP_BETA_GRAD_B] = {"beta_grad_b", {"x", "a", "b"}},
-    [OP_DIRICHLET_GRAD] = {"dirichlet_grad", {"x", "alpha", "total"}},
-    [OP_DIRICHLET_BACKWARD] = {"dirichlet_backward", {"x", "alpha", "other_alphas"}},
-};
-
 const char *argument_name(const subject *s, int index)
 {
-    if (s->op != OP_CALL) {
-        return operations[s->op].arguments[index];
-    }
     const call_description *c = call_of(s);
-    if (c->arguments[index].kind == ARGUMENT_DRAW && s->variate != SG_X) {
-        return c->family == FAMILY_BETA ? "logit_x" : "log_x";
+    if (s->pass == PASS_SLOPE_FROM_OUTPUT) {
+        return "y";
     }
-    return c->arguments[index].name;
+    if (index == 0 && takes_logs(s)) {
+        return c->arguments[0].domain == DOMAIN_UNIT_DRAW ? "logit_x" : "log_x";
+    }
+    return reports_other_shapes(s, index) ? "other_alphas" : c->arguments[index].name;
+}
+
+bool reports_other_shapes(const subject *s, int index)
+{
+    return is_gradient(s) && call_of(s)->arguments[index].domain == DOMAIN_UPSTREAM;
 }
 
 void label_append(label *l, const char *pattern, ...)
@@ -66,21 +56,22 @@ static label call_label(const subject *s)
     const call_description *c = call_of(s);
     label l = {""};
     label_append(&l, "%s%s%s", c->name, has_tails(s) ? tails[s->tail] : "",
-                 c->topic == TOPIC_LOG_GRADIENT ? "" : variates[s->variate]);
+                 gives_gradients(c) ? "" : variates[s->variate]);
     if (s->output != EVERY_OUTPUT && call_output_count(c) > 1) {
-        label_append(&l, ".%s", c->outputs[s->output]);
+        is_gradient(s) ? label_append(&l, "_%s", argument_name(s, 1 + s->output))
+                       : label_append(&l, ".%s", c->outputs[s->output]);
     }
     return l;
 }
 
 label function_label(const subject *s)
 {
-    if (s->op == OP_CALL) {
+    static const char *const passes[PASS_COUNT] = {"", "_grad", "_grad2", "_grad_from_output"};
+    if (!is_activation(s)) {
         return call_label(s);
     }
     label l = {""};
-    label_append(&l, "%s%s", is_activation(s) ? sg_activation_name(s->act.kind) : "",
-                 operations[s->op].name);
+    label_append(&l, "%s%s", sg_activation_name(s->act.kind), passes[s->pass]);
     return l;
 }
 
@@ -96,7 +87,7 @@ label parameter_label(const subject *s)
 {
     label settings = {""};
     if (is_activation(s)) {
-        subject defaults = activation_subject(s->act.kind, s->op, SG_F64);
+        subject defaults = activation_subject(s->act.kind, s->pass, SG_F64);
         for (int k = 0; k < MAX_PARAMETERS; k++) {
             const char *name = sg_activation_param_name(s->act.kind, k);
             if (name != NULL && s->act.param[k] != defaults.act.param[k]) {

@@ -1,0 +1,79 @@
+#include "harness/functions.h"
+
+#include "harness/evaluate.h"
+#include "harness/labels.h"
+
+#include <string.h>
+
+/* A call is a function in each of its variates. A plain gradient is one in each of its outputs. */
+enum { FORMS_PER_CALL = SG_LOG_X, FIRST_ACTIVATION = (CALL_END - 1) * FORMS_PER_CALL };
+
+static bool has_own_variate(const subject *s)
+{
+    switch (call_of(s)->topic) {
+    case TOPIC_LOG_GRADIENT:
+        return s->variate == SG_X_FROM_LOG;
+    case TOPIC_TAIL:
+        return s->variate != SG_LOG_X;
+    case TOPIC_DENSITY:
+        return true;
+    default:
+        return s->variate == SG_X;
+    }
+}
+
+static bool select_form(call_id call, int form, subject *s)
+{
+    *s = call_subject(call, SG_X, SG_F32);
+    if (is_gradient(s)) {
+        s->output = form;
+        return form < call_output_count(call_of(s));
+    }
+    s->variate = (sg_variate)(SG_X + form);
+    return has_own_variate(s);
+}
+
+bool next_function(int *cursor, subject *s)
+{
+    while (*cursor < FIRST_ACTIVATION) {
+        int index = (*cursor)++;
+        if (select_form((call_id)(1 + index / FORMS_PER_CALL), index % FORMS_PER_CALL, s)) {
+            return true;
+        }
+    }
+    do {
+        int index = (*cursor)++ - FIRST_ACTIVATION;
+        sg_activation_kind kind = (sg_activation_kind)(1 + index / PASS_COUNT);
+        if (sg_activation_name(kind) == NULL) {
+            return false;
+        }
+        *s = activation_subject(kind, (activation_pass)(index % PASS_COUNT), SG_F32);
+    } while (!is_supported(s));
+    return true;
+}
+
+/* Tries the subject, and then each selection of its tails and outputs. */
+static bool select_named(const char *name, subject *s)
+{
+    int first_output = s->output;
+    int outputs = first_output == EVERY_OUTPUT ? call_output_count(call_of(s)) : first_output + 1;
+    for (int tail = EVERY_TAIL; tail <= (has_tails(s) ? SG_LOG_SF : 0); tail++) {
+        s->tail = (sg_tail)tail;
+        for (s->output = first_output; s->output < outputs; s->output++) {
+            if (strcmp(function_label(s).text, name) == 0) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+bool function_named(const char *name, subject *s)
+{
+    for (int cursor = 0; next_function(&cursor, s);) {
+        if (select_named(name, s)) {
+            return true;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,23 @@
+/* The standard inputs of each call, which between them cover its whole domain. */
+#ifndef HARNESS_REGIMES_H
+#define HARNESS_REGIMES_H
+
+#include "harness/inputs.h"
+
+enum { MAX_REGIMES = 56 };
+
+typedef struct {
+    size_t count;
+    regime at[MAX_REGIMES]; /* the first is the everyday one; several may share a name */
+} regime_list;
+
+/* Chosen by the call's kind and its arguments' domains. Empty if there are none for those. */
+regime_list regimes_for_domains(const call_description *c, bool of_logs);
+
+/* The same at the subject's shapes. It is fatal if there are none. */
+regime_list call_regimes(const subject *s);
+
+/* Those with the given name; possibly none. */
+regime_list regimes_named(const regime_list *list, const char *name);
+
+#endif

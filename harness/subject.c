@@ -1,0 +1,121 @@
+#include "harness/subject.h"
+
+#include "harness/fail.h"
+
+subject call_subject(call_id call, sg_variate variate, sg_dtype dtype)
+{
+    int output = call_output_count(describe_call(call)) > 1 ? EVERY_OUTPUT : 0;
+    return (subject){
+        .format = format_of(dtype), .call = call, .variate = variate, .output = output};
+}
+
+subject subject_of_sample(const subject *s, const sample *p)
+{
+    subject narrowed = *s;
+    narrowed.tail = p->tail;
+    narrowed.output = p->output;
+    return narrowed;
+}
+
+subject activation_subject(sg_activation_kind kind, activation_pass pass, sg_dtype dtype)
+{
+    subject s = {.pass = pass, .format = format_of(dtype)};
+    if (sg_activation_by_kind(kind, &s.act) != SG_OK) {
+        harness_fail("%s", sg_last_error());
+    }
+    return s;
+}
+
+bool is_activation(const subject *s)
+{
+    return s->act.kind != 0;
+}
+
+bool is_gradient(const subject *s)
+{
+    return call_of(s)->topic == TOPIC_GRADIENT;
+}
+
+bool is_distribution_function(const subject *s)
+{
+    return !is_activation(s) && !is_gradient(s);
+}
+
+bool takes_logs(const subject *s)
+{
+    return s->variate == SG_X_FROM_LOG || s->variate == SG_LOG_X;
+}
+
+bool is_by_rows(const subject *s)
+{
+    return call_of(s)->kind == ALONG_ROWS;
+}
+
+bool has_one_real_argument(const subject *s)
+{
+    return argument_count(s) == 1 && call_of(s)->arguments[0].domain == DOMAIN_REAL;
+}
+
+const call_description *call_of(const subject *s)
+{
+    static const call_description activation = {
+        "", TOPIC_ACTIVATION, ELEMENTWISE, {{"x", DOMAIN_REAL}}, {"value"}};
+    return is_activation(s) ? &activation : describe_call(s->call);
+}
+
+bool is_f32_in_f64(const subject *s)
+{
+    return s->format->dtype == SG_F32 && s->act.accumulate == SG_F64;
+}
+
+bool has_tails(const subject *s)
+{
+    return call_of(s)->topic == TOPIC_TAIL;
+}
+
+bool next_tail(const subject *s, int *cursor, sg_tail *tail)
+{
+    bool takes_all = has_tails(s) && s->tail == EVERY_TAIL;
+    *tail = takes_all ? (sg_tail)(SG_CDF + *cursor) : s->tail;
+    return (*cursor)++ < (takes_all ? SG_LOG_SF : 1);
+}
+
+bool next_precision(int *cursor, subject *s)
+{
+    static const struct {
+        sg_dtype storage, accumulate;
+    } precisions[] = {
+        {SG_F16, SG_F32}, {SG_BF16, SG_F32}, {SG_F32, SG_F32}, {SG_F32, SG_F64}, {SG_F64, SG_F32},
+    };
+    while (*cursor < (int)(sizeof precisions / sizeof *precisions)) {
+        int index = (*cursor)++;
+        s->format = format_of(precisions[index].storage);
+        if (is_activation(s)) {
+            s->act.accumulate = precisions[index].accumulate;
+            return true;
+        }
+        if (precisions[index].accumulate == SG_F32) {
+            return true;
+        }
+    }
+    return false;
+}
+
+int argument_count(const subject *s)
+{
+    return call_argument_count(call_of(s));
+}
+
+const float_format *parameter_format(const subject *s)
+{
+    return format_of(s->format->dtype == SG_F64 ? SG_F64 : s->act.accumulate);
+}
+
+sg_activation rounded_activation(const subject *s)
+{
+    sg_activation act = s->act;
+    for (int k = 0; k < MAX_PARAMETERS; k++) {
+        act.param[k] = format_round(parameter_format(s), act.param[k]);
+    }
+    return act;
+}

@@ -1,0 +1,42 @@
+/* A call's random inputs follow from its arguments' domains, and from nothing else. */
+#include "harness/regimes.h"
+#include "tests/accuracy/checks.h"
+
+static size_t regimes_of(call_kind kind, argument_domain first, argument_domain second)
+{
+    call_description c = {"new", TOPIC_ENTROPY, kind, {{"u", first}, {"v", second}}, {"value"}};
+    return regimes_for_domains(&c, false).count;
+}
+
+/* A regime that never gives a valid input would test nothing. */
+static bool every_regime_gives_inputs(const subject *s)
+{
+    regime_list regimes = call_regimes(s);
+    random_state rng = random_seeded(1);
+    bool held = true;
+    for (const regime *r = regimes.at; held && r < regimes.at + regimes.count; r++) {
+        column_set in = allocate_columns(is_by_rows(s) ? r->row_length : 1);
+        held = draw_input(s, r, &rng, &in, 0);
+        if (!held) {
+            tap_diag("regime %td, of %s, gives none", r - regimes.at, r->name);
+        }
+        free_columns(&in);
+    }
+    return held;
+}
+
+int main(void)
+{
+    tap_ok(regimes_of(ELEMENTWISE, DOMAIN_SHAPE, DOMAIN_RATE) > 0,
+           "a new call with known domains has standard inputs");
+    tap_ok(regimes_of(ELEMENTWISE, DOMAIN_REAL, DOMAIN_RATE) == 0 &&
+               regimes_of(ALONG_ROWS, DOMAIN_SHAPE, DOMAIN_RATE) == 0,
+           "one with other domains, or of another kind, does not get those of another family");
+    subject s;
+    for (int cursor = 0; next_function(&cursor, &s) && !is_activation(&s);) {
+        s.format = format_of(SG_F64);
+        tap_ok(every_regime_gives_inputs(&s), "each regime of %s gives valid f64 inputs",
+               function_label(&s).text);
+    }
+    return tap_finish();
+}
