@@ -14,18 +14,7 @@ bench_speed_SOURCES = bench/speed.c bench/workloads.c bench/workloads.h
 bench_speed_CFLAGS = $(AM_CFLAGS) $(OPENMP_CFLAGS)
 bench_speed_LDADD = $(SUPPORT_LIBS)
 
-EXTRA_DIST += \
-	bench/activation_contests.py \
-	bench/binding.py \
-	bench/composite_contests.py \
-	bench/contests.py \
-	bench/distribution_contests.py \
-	bench/manual \
-	bench/peers \
-	bench/regimes.py \
-	bench/regimes.tsv \
-	bench/side_by_side.py \
-	bench/versus_pytorch.py \
+EXTRA_DIST += bench/inputs.py bench/manual bench/peers bench/regimes.tsv bench/side_by_side.py \
 	bench/write_manual.py
 
 bench_stage = $(abs_builddir)/bench/stage
@@ -34,10 +23,10 @@ bench_stage = $(abs_builddir)/bench/stage
 bench:
 	@$(MAKE) $(AM_MAKEFLAGS) -s bench-speed
 	@echo; test -n '$(ONLY)' || { $(MAKE) $(AM_MAKEFLAGS) -s bench-memory && echo; }
-	@if test -n '$(PYTHON)' && $(PYTHON) -c 'import torch' 2>/dev/null; then \
-	  $(MAKE) $(AM_MAKEFLAGS) -s bench-pytorch; \
+	@if test -n '$(PYTHON)' && $(PYTHON) -c 'import cffi, hatchling, torch' 2>/dev/null; then \
+	  $(MAKE) $(AM_MAKEFLAGS) -s bench-peers QUICK=1; \
 	else \
-	  echo "To measure PyTorch too, name a Python that has it: make bench PYTHON=..."; \
+	  echo "To measure PyTorch too, name a PYTHON=... that has it, cffi and hatchling"; \
 	fi
 
 bench-speed: bench/speed$(EXEEXT)
@@ -49,31 +38,33 @@ bench-memory: bench/memory$(EXEEXT)
 bench-call: bench/call_cost$(EXEEXT)
 	@bench/call_cost$(EXEEXT)
 
+# The Python package, around this build's libraries.
 bench-stage: libspecgrad.la
 if ENABLE_SHARED
-	@$(MAKE) $(AM_MAKEFLAGS) -s install-libLTLIBRARIES DESTDIR='$(bench_stage)' \
-	  lib_LTLIBRARIES=libspecgrad.la LIBTOOLFLAGS=-Wnone >/dev/null
+	@rm -rf '$(bench_stage)' && $(MKDIR_P) '$(bench_stage)'
+	@cp -R $(srcdir)/python/specgrad '$(bench_stage)' && chmod -R u+w '$(bench_stage)'
+	@cp .libs/libspecgrad*.so '$(bench_stage)/specgrad'
+	@PYTHONPATH=$(srcdir)/python $(PYTHON) -B -c 'from build_hook import Path, write_declarations; \
+	  write_declarations(Path("$(srcdir)"), Path("$(bench_stage)/specgrad"))' >/dev/null
 else
 	@echo "Measuring beside other libraries needs the shared library" >&2; exit 1
 endif
 
-bench-pytorch: bench-stage
-	@$(PYTHON) -B $(srcdir)/bench/versus_pytorch.py '$(bench_stage)$(libdir)' $(ONLY)
-
 # JAX may need a Python of its own. QUICK=1 runs a part.
 PYTHON_WITH_JAX = $(PYTHON)
 ONEDNN = libdnnl.so.3
-peer_options = --libdir '$(bench_stage)$(libdir)' --jax '$(PYTHON_WITH_JAX)' --onednn '$(ONEDNN)' \
+staged_python = PYTHONPATH='$(bench_stage)' $(PYTHON) -B
+peer_options = --jax '$(PYTHON_WITH_JAX)' --onednn '$(ONEDNN)' \
 	$$(test -z '$(QUICK)' || echo --quick)
 
 bench-peers: bench-stage bench/call_cost$(EXEEXT)
-	@$(PYTHON) -B $(srcdir)/bench/side_by_side.py $(peer_options) $(ONLY)
+	@$(staged_python) $(srcdir)/bench/side_by_side.py $(peer_options) $(ONLY)
 	@echo; bench/call_cost$(EXEEXT)
 
 # Rewrites the measured parts of doc/. EXHAUSTIVE names a file of sweep-exhaustive's output.
 if HAVE_MPFR
 manual: bench-stage bench/call_cost$(EXEEXT) bench/memory$(EXEEXT) oracle/specgrad-sweep$(EXEEXT)
-	@$(PYTHON) -B $(srcdir)/bench/write_manual.py $(peer_options) --build '$(abs_builddir)' \
+	@$(staged_python) $(srcdir)/bench/write_manual.py $(peer_options) --build '$(abs_builddir)' \
 	  --doc $(srcdir)/doc --compiler "$$($(CC) --version | sed 1q), $(CFLAGS)" \
 	  $$(test -z '$(EXHAUSTIVE)' || echo --exhaustive '$(EXHAUSTIVE)') \
 	  $$(test -z '$(PAGE)' || echo --only '$(PAGE)')
@@ -100,16 +91,17 @@ bench_cuda_speed_simulated_CPPFLAGS = $(SIMULATED_CPPFLAGS)
 bench_cuda_speed_simulated_CFLAGS = $(bench_cuda_speed_CFLAGS)
 bench_cuda_speed_simulated_LDADD = $(SIMULATED_LIBS)
 
-EXTRA_DIST += bench/cuda_instructions.cu bench/cuda_instructions.sh bench/cuda_versus_pytorch.py
+EXTRA_DIST += bench/cuda_instructions.cu bench/cuda_instructions.sh
 CLEANFILES += bench/cuda_instructions.cubin
 
 bench-cuda: bench/cuda_speed$(EXEEXT)
 	@SPECGRAD_REQUIRE_GPU=1 bench/cuda_speed$(EXEEXT) $(srcdir)/bench/regimes.tsv $(ONLY)
 	@echo; if test -f .libs/libspecgrad-cuda.so && test -n '$(PYTHON)' && \
-	    $(PYTHON) -c 'import torch; assert torch.cuda.is_available()' 2>/dev/null; then \
-	  $(PYTHON) -B $(srcdir)/bench/cuda_versus_pytorch.py '$(abs_builddir)/.libs' $(ONLY); \
+	    $(PYTHON) -c 'import cffi, hatchling, torch; assert torch.cuda.is_available()' 2>/dev/null; then \
+	  $(MAKE) $(AM_MAKEFLAGS) -s bench-stage && \
+	  $(staged_python) $(srcdir)/bench/side_by_side.py --cuda $(peer_options) $(ONLY); \
 	else \
-	  echo "Measuring PyTorch too needs the shared library, and PYTHON=... with PyTorch for CUDA"; \
+	  echo "Measuring PyTorch too needs the shared library, and a PYTHON=... with cffi, hatchling and PyTorch for CUDA"; \
 	fi
 
 cuda-instructions:
@@ -121,5 +113,5 @@ cuda-instructions:
 clean-local:
 	rm -rf '$(bench_stage)'
 
-.PHONY: bench bench-call bench-cuda bench-memory bench-peers bench-pytorch bench-speed bench-stage \
+.PHONY: bench bench-call bench-cuda bench-memory bench-peers bench-speed bench-stage \
 	cuda-instructions manual

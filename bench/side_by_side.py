@@ -1,40 +1,42 @@
-"""Times the library, PyTorch, JAX, oneDNN and a copy in turn, on the same memory."""
+"""Times the library, its peers and a copy in turn, on the same memory."""
 
 import argparse
 import itertools
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from statistics import geometric_mean
 
 import numpy as np
 
-from peers.task import COLUMNS, SHAPE_COUNTS, STORAGE, Array, Task, decode, encode
-from peers.team import COPY, FORMATS, OURS, PEERS, Team, add_options, assembled, ulps
-from regimes import Regime, read_regimes
+from inputs import Ranges, draw_inputs, regimes_of
+from peers.operations import GRADIENTS, OPERATIONS
+from peers.task import STORAGE, Array, Task
+from peers.team import COPY, OURS, PEERS, Team, add_options, assembled, ulps
+from specgrad._descriptors import DEFAULTS
 
 SMOOTH = "softplus log_sigmoid sigmoid tanh exp gelu gelu_tanh silu mish elu".split()  # noqa: SIM905
 ACTIVATIONS = [*SMOOTH, "relu"]
-FAMILIES = {"gamma_grad": "gamma", "dirichlet_grad": "beta"}
 
 SIZES = [10**power for power in range(2, 9)]
 ACTIVATION_SIZE, GRADIENT_SIZE = 10**6, 10**5
 DRAWN = 10**5  # these repeat; they are too many for a branch predictor to learn
 MOST_ROUNDS, LEAST_ROUNDS = 7, 2
 ENOUGH_SECONDS = 0.25  # of rounds, for one row
-SLOWEST_PEER_SECONDS = 1  # a peer whose call would take longer is left out
+SLOWEST_PEER_SECONDS = 1  # a peer whose call would take longer is left out of a range of sizes
 
 
 @dataclass(frozen=True)
 class Entry:
     nanoseconds: float  # per element
-    worst_ulps: float
+    worst_ulps: float  # NaN for draws
     busy_cores: float
 
 
 @dataclass(frozen=True)
 class Row:
     task: Task
-    regime: str  # empty for an activation
+    regime: str  # empty where there are no shapes
     threads: int
     entries: dict[str, Entry]
 
@@ -44,35 +46,13 @@ class Row:
         return min(times) / self.entries[OURS].nanoseconds if times else None
 
 
-def draw_at(rng: np.random.Generator, shapes: list[Array], size: tuple[int, ...]) -> list[Array]:
-    """A gradient's inputs. As samplers do, this keeps a draw off the ends of its support."""
-    tiny = 2.0**-126
-    if len(shapes) == 1:
-        return [np.maximum(rng.gamma(shapes[0], size=size), tiny), shapes[0]]
-    a, b = shapes
-    return [np.clip(rng.beta(a, b, size), tiny, 1 - 2.0**-24), a, a + b]
-
-
-def draw_inputs(task: Task, regime: Regime | None) -> list[Array]:
-    rng, count = np.random.default_rng(1), min(task.count, DRAWN)
-    if regime is None:
-        return [2 * rng.standard_normal(count)]
-    size = (count // COLUMNS, COLUMNS)
-    own = size[1:] if task.is_broadcast else size
-    shapes = [np.exp(rng.uniform(np.log(low), np.log(high), own)) for low, high in regime.ranges]
-    x, *rest = draw_at(rng, shapes, size)
-    if regime.family == "beta":
-        x = np.minimum(decode(encode(x, task.dtype)), 1 - 2.0 ** -FORMATS[task.dtype][0])
-    return [x, *rest]
-
-
 def race(team: Team, task: Task, threads: int, reference: Array, out: set[str]) -> dict[str, Entry]:
     """Each time is the fastest of its turns, since other work on the machine only adds to it."""
     errors = {}
     for name, worker in team.workers[threads].items():
         result = None if name in out else team.run(worker, task, reference.size)
         if result is not None:
-            errors[name] = float(ulps(result, reference, task.dtype).max())
+            errors[name] = math.nan if task.is_random else ulps(result, reference, task.dtype).max()
 
     turns: dict[str, list[tuple[float, float]]] = {name: [] for name in errors}
     for finished in range(1, MOST_ROUNDS + 1):
@@ -88,11 +68,12 @@ def race(team: Team, task: Task, threads: int, reference: Array, out: set[str]) 
     }
 
 
-def series(team: Team, task: Task, regime: Regime | None, sizes: list[int]) -> Iterator[Row]:
+def series(team: Team, task: Task, regime: str, ranges: Ranges, sizes: list[int]) -> Iterator[Row]:
     latest: dict[str, Entry] = {}
     for sized in (replace(task, count=size) for size in sizes):
-        inputs = draw_inputs(sized, regime)
-        reference = team.reference(task.name, task.dtype, inputs)
+        drawn = sized if sized.count % DRAWN else replace(sized, count=DRAWN)
+        inputs = draw_inputs(drawn, ranges)
+        reference = team.reference(drawn, inputs)
         team.load(sized, inputs)
         too_slow = {
             name
@@ -101,16 +82,20 @@ def series(team: Team, task: Task, regime: Regime | None, sizes: list[int]) -> I
         }
         for threads in team.workers:
             entries = race(team, sized, threads, reference, too_slow)
-            latest |= entries if threads == 1 else {}
-            yield Row(sized, regime.name if regime else "", threads, entries)
+            if threads == 1 and not task.operation.counts:
+                latest |= entries
+            yield Row(sized, regime, threads, entries)
 
 
-def sizes_for(task: Task, regime: Regime | None, is_quick: bool) -> list[int]:
+def sizes_for(task: Task, regime: str, is_quick: bool) -> list[int]:
     """Everything runs at one size, and enough at all sizes to show each kind of curve."""
+    is_plain = task.dtype == "f32" and not task.is_broadcast
+    if task.operation.counts:
+        is_left_out = is_quick or (regime and task.dtype == "bf16")
+        return list(task.operation.counts) if is_plain or not is_left_out else []
     # The small size finds out the peers that are too slow for the other.
     usual = [SIZES[1], GRADIENT_SIZE] if regime else [ACTIVATION_SIZE]
-    is_plain = task.dtype == "f32" and not task.is_broadcast
-    is_sample = regime.name == "everyday" if regime else task.name in ("softplus", "relu")
+    is_sample = regime == "everyday" if regime else task.name in ("softplus", "relu")
     if is_quick:
         return [] if not is_plain else SIZES if is_sample and not regime else usual
     at_all_sizes = (is_plain and is_sample) if regime else (is_plain or is_sample)
@@ -121,19 +106,16 @@ def measure(team: Team, names: list[str], is_quick: bool) -> list[Row]:
     """Prints the rows as they come."""
     for name, version in team.versions.items():
         print(f"{name} {version}")
-    print(
-        "\nNanoseconds per element, then the worst distance in ULPs from the library's f64 result."
-    )
-    print(f"{'operation':<35}dtype  size threads", end="")
-    print("".join(f" | {name:>16}" for name in (OURS, *PEERS)), f"| {COPY:>7} | fastest peer")
+    print("\nNanoseconds per element (worst distance in ULPs from the library's f64 result)")
+    print(f"{'operation':<35}dtype elements threads  speed over the fastest peer")
 
     rows = []
     for name, dtype in itertools.product(names, STORAGE):
-        regimes = [regime for regime in read_regimes() if regime.family == FAMILIES.get(name)]
-        cases: list[tuple[Regime | None, bool]] = [*itertools.product(regimes, (False, True))]
-        for regime, is_broadcast in cases or [(None, False)]:
+        regimes = regimes_of(Task(name, dtype, 0).operation.family) or {"": []}
+        forms = (False, True) if name in GRADIENTS else (False,)
+        for (regime, ranges), is_broadcast in itertools.product(regimes.items(), forms):
             task = Task(name, dtype, 0, is_broadcast)
-            for row in series(team, task, regime, sizes_for(task, regime, is_quick)):
+            for row in series(team, task, regime, ranges, sizes_for(task, regime, is_quick)):
                 print(line_of(row), flush=True)
                 rows.append(row)
     return rows
@@ -146,19 +128,17 @@ def power_of_ten(count: int) -> str:
 def line_of(row: Row) -> str:
     task = row.task
     label = f"{task.name} {row.regime}{' broadcast' if task.is_broadcast else ''}"
-    line = f"{label:<35}{task.dtype:<7}{power_of_ten(task.count):>4}{row.threads:>8}"
-    for entry in map(row.entries.get, (OURS, *PEERS)):
-        line += f" | {entry.nanoseconds:8.3f}{entry.worst_ulps:8.2g}" if entry else f" | {'':16}"
-    ratio = row.ratio(*PEERS)
-    return f"{line} | {row.entries[COPY].nanoseconds:7.3f} |" + (f" {ratio:.2f}x" if ratio else "")
+    ratio = row.ratio(*PEERS, "SciPy")
+    line = f"{label:<35}{task.dtype:<5}{task.count:>9}{row.threads:>8}"
+    line += f"{ratio:7.2f}x" if ratio else " " * 8
+    for name, entry in row.entries.items():
+        error = "" if name == COPY or task.is_random else f" ({entry.worst_ulps:.2g})"
+        line += f" | {name} {entry.nanoseconds:.3f}{error}"
+    return line
 
 
-def plain_rows(rows: list[Row], count: int, threads: int = 1, dtype: str = "f32") -> list[Row]:
-    return [
-        row
-        for row in rows
-        if row.threads == threads and row.task == Task(row.task.name, dtype, count)
-    ]
+def plain_rows(rows: list[Row], count: int, threads: int = 1) -> list[Row]:
+    return [r for r in rows if r.threads == threads and r.task == Task(r.task.name, "f32", count)]
 
 
 def summary(rows: list[Row]) -> Iterator[tuple[str, str, str]]:
@@ -172,7 +152,7 @@ def summary(rows: list[Row]) -> Iterator[tuple[str, str, str]]:
         yield f"{what}: least ({least})", f"{ratios[least]:.2f}x", "0.8x"
     for count in SIZES[-3:]:
         for row in plain_rows(rows, count):
-            if row.task.name == "relu":
+            if row.task.name == "relu" and COPY in row.entries:
                 what = f"relu's share of copy bandwidth at {power_of_ten(count)}"
                 yield what, f"{row.ratio(COPY):.0%}", "90%"
     before = {r.task.name: r.entries[OURS].nanoseconds for r in plain_rows(rows, SIZES[-2])}
@@ -188,7 +168,7 @@ def summary(rows: list[Row]) -> Iterator[tuple[str, str, str]]:
 
 def busy_cores(rows: list[Row], threads: int) -> str:
     """Shows that each peer used the threads that it was given."""
-    large = [r for r in plain_rows(rows, SIZES[-2], threads) if r.task.name not in SHAPE_COUNTS]
+    large = [r for r in plain_rows(rows, SIZES[-2], threads) if r.task.name not in GRADIENTS]
     return ", ".join(
         f"{name} {np.median([row.entries[name].busy_cores for row in large]):.1f}"
         for name in (OURS, *PEERS, COPY)
@@ -197,17 +177,18 @@ def busy_cores(rows: list[Row], threads: int) -> str:
 
 
 def main() -> None:
-    known = [*ACTIVATIONS, *FAMILIES]
+    usual = [*ACTIVATIONS, *OPERATIONS]
     parser = argparse.ArgumentParser(description=__doc__)
     add_options(parser)
-    parser.add_argument("--quick", action="store_true", help="only dense f32, mostly at one size")
-    parser.add_argument("names", nargs="*", help=f"{', '.join(known)} (default: all)")
+    parser.add_argument("names", nargs="*", help=f"any activation, or {', '.join(OPERATIONS)}")
     options = parser.parse_args()
-    if unknown := [name for name in options.names if name not in known]:
+    if unknown := [name for name in options.names if name not in (*DEFAULTS, *OPERATIONS)]:
         parser.error(f"no such operation: {', '.join(unknown)}")
 
     with assembled(options) as team:
-        rows = measure(team, options.names or known, options.quick)
+        if "PyTorch" not in team.versions:
+            usual = [name for name in usual if not name.endswith(".rsample")]
+        rows = measure(team, options.names or usual, options.quick)
     print()
     for threads in team.workers:
         if busy := busy_cores(rows, threads):

@@ -3,13 +3,15 @@
 import argparse
 from pathlib import Path
 
-from binding import Library
-from manual import accuracy, contests, performance, plots
+from manual import accuracy, performance, plots
 from manual.pages import fill
+from peers.operations import BATCH, GRADIENTS, OPERATIONS
 from peers.team import add_options, assembled
-from side_by_side import ACTIVATIONS, FAMILIES, measure
+from side_by_side import ACTIVATIONS, measure
+from specgrad._descriptors import DEFAULTS
 
 SAMPLES, QUICK_SAMPLES = 2000, 100
+PAIRS_AND_ROWS = ["beta_grad", "dirichlet_backward"]
 
 
 def write_accuracy(options: argparse.Namespace) -> None:
@@ -18,7 +20,7 @@ def write_accuracy(options: argparse.Namespace) -> None:
         "gradients": accuracy.gradient_errors(sweep, QUICK_SAMPLES if options.quick else SAMPLES),
     }
     if options.exhaustive:
-        names = Library(Path(options.libdir)).activation_names()
+        names = list(DEFAULTS)
         tables["activations"] = accuracy.activation_errors(options.exhaustive.read_text(), names)
     fill(options.doc / "accuracy.md", tables)
 
@@ -26,22 +28,29 @@ def write_accuracy(options: argparse.Namespace) -> None:
 def write_performance_and_plots(options: argparse.Namespace) -> None:
     folder, programs = options.doc / "plots", options.build / "bench"
     folder.mkdir(exist_ok=True)
+    at_set_sizes = [name for name in OPERATIONS if OPERATIONS[name].counts]
+    others = [n for n in at_set_sizes if OPERATIONS[n].counts == BATCH and n not in PAIRS_AND_ROWS]
     with assembled(options) as team:
         plots.gradient_errors(team, folder / "gradient_errors.png")
         plots.activation_errors(team, folder / "activation_errors.png")
-        rows = measure(team, [*ACTIVATIONS, *FAMILIES], options.quick)
+        rows = measure(team, [*ACTIVATIONS, *GRADIENTS], options.quick)
+        rows += measure(team, at_set_sizes, is_quick=True)
     plots.throughput(rows, folder / "throughput.png")
     tables = {
         "machine": performance.machine(team.versions, options.compiler),
         "aims": performance.aims(rows),
         "gradients": performance.gradients(rows),
         "activations": performance.activations(rows),
+        "pairs and rows": performance.by_regime(rows, PAIRS_AND_ROWS),
+        "training": performance.training(rows),
+        "distributions": performance.by_regime(rows, others),
+        "composites": performance.composites(rows),
         "sizes": performance.sizes(rows),
         "threads": performance.threads(rows),
         "memory": performance.memory(programs),
         "call": performance.call_cost(programs),
     }
-    fill(options.doc / "performance.md", tables | contests.tables(Path(options.libdir)))
+    fill(options.doc / "performance.md", tables)
 
 
 def main() -> None:
@@ -50,7 +59,6 @@ def main() -> None:
     parser.add_argument("--build", type=Path, required=True, help="the top of the build tree")
     parser.add_argument("--doc", type=Path, required=True, help="where the pages are")
     parser.add_argument("--compiler", required=True, help="what built the library, in words")
-    parser.add_argument("--quick", action="store_true", help="leaves many cells empty")
     parser.add_argument(
         "--exhaustive",
         type=Path,

@@ -7,12 +7,12 @@ from pathlib import Path
 from statistics import geometric_mean
 
 from manual.pages import figure, table, times
+from peers.operations import BATCH, GRADIENTS, OPERATIONS, STEP_COUNTS, STEPS
 from peers.task import Task
 from peers.team import COPY, OURS, PEERS
 from side_by_side import (
     ACTIVATION_SIZE,
     ACTIVATIONS,
-    FAMILIES,
     GRADIENT_SIZE,
     SIZES,
     SMOOTH,
@@ -59,7 +59,7 @@ def machine(versions: dict[str, str], compiler: str) -> str:
 def gradients(rows: list[Row]) -> str:
     lines, ratios = [], []
     for name, regime in dict.fromkeys((r.task.name, r.regime) for r in rows):
-        if name not in FAMILIES:
+        if name not in GRADIENTS:
             continue
         tasks = [Task(name, "f32", GRADIENT_SIZE, each) for each in (False, True)]
         forms = [find(rows, t, regime) for t in (*tasks, Task(name, "f64", GRADIENT_SIZE))]
@@ -88,6 +88,34 @@ def activations(rows: list[Row]) -> str:
     means = [times(mean(list(column))) for column in zip(*map(ratios, SMOOTH), strict=True)]
     lines.append(["Geometric mean, without relu", *[""] * (1 + len(PEERS)), *means])
     return table(["", OURS, *PEERS, "Over the fastest: f32", "bf16", "f64"], lines)
+
+
+def time_and_ratio(rows: list[Row], name: str, count: int, regime: str = "") -> str:
+    row = find(rows, Task(name, "f32", count), regime)
+    if row is None:
+        return ""
+    return f"{figure(row.entries[OURS].nanoseconds)} ns, {times(row.ratio('PyTorch', 'SciPy'))}"
+
+
+def by_regime(rows: list[Row], names: list[str]) -> str:
+    regimes = ["everyday", "sparse", "large", "topic"]
+    lines = ([f"`{n}`", *(time_and_ratio(rows, n, BATCH[0], r) for r in regimes)] for n in names)
+    return table(["", *regimes], lines)
+
+
+def training(rows: list[Row]) -> str:
+    lines = ([n, *(time_and_ratio(rows, f"{n}.step", c) for c in STEP_COUNTS)] for n in STEPS)
+    return table(["Forward and backward", *(f"(128, {c // 128})" for c in STEP_COUNTS)], lines)
+
+
+def composites(rows: list[Row]) -> str:
+    lines = []
+    for name, label in (("prelu", "prelu"), ("gated", "gated(silu)"), ("gru_cell", "gru_cell")):
+        (count,) = OPERATIONS[name].counts
+        shape = Task(name, "f32", count).shape_of("y")
+        for suffix, passes in (("", "forward"), (".step", "forward + backward")):
+            lines.append([f"{label} {passes} {shape}", time_and_ratio(rows, name + suffix, count)])
+    return table(["", "Time, and speed over PyTorch"], lines)
 
 
 def sizes(rows: list[Row]) -> str:

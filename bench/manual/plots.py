@@ -6,10 +6,11 @@ import numpy as np
 from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure
 
+from inputs import draw_at
 from manual.performance import CURVES
 from peers.task import Array, Task
 from peers.team import COPY, OURS, PEERS, Team
-from side_by_side import Row, draw_at
+from side_by_side import Row
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 COLOURS = {OURS: "#000000", "PyTorch": "#D55E00", "JAX": "#0072B2", "oneDNN": "#009E73"}

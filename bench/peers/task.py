@@ -1,5 +1,6 @@
 """What a worker is asked to compute, and where the operands lie."""
 
+import math
 import mmap
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,45 +9,64 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from peers.operations import ACTIVATION, OPERATIONS, Operation
+
 Array: TypeAlias = NDArray[Any]
 
 # NumPy has no bf16, so those arrays hold its bits.
 STORAGE = {"bf16": "uint16", "f32": "float32", "f64": "float64"}
-SHAPE_COUNTS = {"gamma_grad": 1, "dirichlet_grad": 2}
-COLUMNS = 100
-MOST_ELEMENTS = 10**8
+BROADCAST_COLUMNS = 100
+MOST_ELEMENTS, MOST_OPERANDS = 10**8, 8
 SLOT_BYTES = 8 * MOST_ELEMENTS // mmap.PAGESIZE * mmap.PAGESIZE + mmap.PAGESIZE
-ARENA_BYTES = (2 + max(SHAPE_COUNTS.values())) * SLOT_BYTES
+ARENA_BYTES = MOST_OPERANDS * SLOT_BYTES
 
 
 @dataclass(frozen=True)
 class Task:
-    """An activation's value at x, gamma_grad(x, a) or dirichlet_grad(x, alpha, total)."""
-
-    name: str
+    name: str  # of an operation, or of an activation
     dtype: str
     count: int
     is_broadcast: bool = False  # one row of shapes serves every row of x
 
-    def operands(self, arena: mmap.mmap) -> tuple[list[Array], Array]:
-        """The inputs and the output."""
+    @property
+    def operation(self) -> Operation:
+        return OPERATIONS.get(self.name, ACTIVATION)
 
-        def slot(index: int, count: int) -> Array:
-            return np.frombuffer(arena, STORAGE[self.dtype], count, index * SLOT_BYTES)
+    @property
+    def function(self) -> str:
+        return self.name.partition(".")[0]
 
-        output, x = slot(0, self.count), slot(1, self.count)
-        if self.is_broadcast:
-            output, x = output.reshape(-1, COLUMNS), x.reshape(-1, COLUMNS)
-        shapes = [slot(2 + i, x.shape[-1]) for i in range(SHAPE_COUNTS.get(self.name, 0))]
-        return [x, *shapes], output
+    @property
+    def is_step(self) -> bool:
+        return self.name.endswith(".step")
+
+    @property
+    def is_random(self) -> bool:
+        return "sample" in self.name
+
+    def shape_of(self, operand: str) -> tuple[int, ...]:
+        columns = BROADCAST_COLUMNS if self.is_broadcast else self.operation.columns
+        if operand == "slope" or (self.is_broadcast and operand in ("a", "total")):
+            return (columns,)
+        if not columns:
+            return (self.count,)
+        return (self.count // columns, 3 * columns if operand == "gates" else columns)
+
+    def operands(self, arena: mmap.mmap) -> tuple[list[Array], list[Array]]:
+        """The inputs and the outputs."""
+        inputs, outputs = self.operation.inputs.split(), self.operation.outputs.split()
+        arrays = [
+            np.frombuffer(arena, STORAGE[self.dtype], math.prod(s), i * SLOT_BYTES).reshape(s)
+            for i, s in enumerate(map(self.shape_of, outputs + inputs))
+        ]
+        return arrays[len(outputs) :], arrays[: len(outputs)]
 
 
 @dataclass(frozen=True)
 class Runner:
-    """`call` is timed. A peer that cannot write into the output gives its `result` afterwards."""
-
-    call: Callable[[], object]
-    result: Callable[[], Array] | None = None
+    call: Callable[[], object]  # what is timed
+    store: Callable[[], object] = lambda: None  # fills the first output, if `call` cannot
+    wait: Callable[[], object] = lambda: None  # for calls that return before their work is done
 
 
 def encode(values: Array, dtype: str) -> Array:

@@ -10,7 +10,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -19,9 +19,11 @@ import numpy as np
 from peers.task import ARENA_BYTES, Array, Task, decode, encode
 
 OURS, COPY = "libspecgrad", "copy"
-PEERS = ("PyTorch", "JAX", "oneDNN")
+PEERS = ("PyTorch", "JAX", "oneDNN")  # and SciPy, for what none of them has
 # dtype: (significant bits, least normal exponent)
 FORMATS = {"bf16": (8, -126), "f32": (24, -126), "f64": (53, -1022)}
+# Otherwise glibc hands large blocks back, and a peer that allocates is timed on its page faults.
+KEEP_FREED_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**30)}
 
 
 class Worker:
@@ -30,6 +32,7 @@ class Worker:
 
     def __init__(self, command: list[str], threads: int, arena_fd: int) -> None:
         cpus = sorted(os.sched_getaffinity(0))[:threads]
+        path = [str(Path(__file__).parents[1]), os.environ.get("PYTHONPATH", "")]
         self._process = subprocess.Popen(
             [*command, str(threads), str(arena_fd)],
             stdin=subprocess.PIPE,
@@ -38,7 +41,8 @@ class Worker:
             pass_fds=[arena_fd],
             preexec_fn=lambda: os.sched_setaffinity(0, cpus),
             env=os.environ
-            | {"OMP_NUM_THREADS": str(threads), "PYTHONPATH": str(Path(__file__).parents[1])},
+            | KEEP_FREED_MEMORY
+            | {"OMP_NUM_THREADS": str(threads), "PYTHONPATH": os.pathsep.join(path)},
         )
 
     def answer(self) -> Any:  # noqa: ANN401
@@ -54,7 +58,7 @@ class Worker:
         self._process.send_signal(signal.SIGCONT)
 
     def prepare(self, task: Task) -> bool:
-        """Runs the task once, if the peer has it."""
+        """Runs the task until it is warm, if the peer has it."""
         self._ask(asdict(task))
         return bool(self.answer())
 
@@ -82,22 +86,22 @@ class Team:
 
     def run(self, worker: Worker, task: Task, count: int) -> Array | None:
         """The first `count` results, if the peer has the task."""
-        output = task.operands(self._arena)[1].ravel()[:count]
+        output = task.operands(self._arena)[1][0].ravel()[:count]
         output[:] = encode(np.array([np.nan]), task.dtype)
         return decode(output) if worker.prepare(task) else None
 
-    def reference(self, name: str, dtype: str, inputs: list[Array]) -> Array:
+    def reference(self, task: Task, inputs: list[Array]) -> Array:
         """The library's f64 result for the rounded inputs. The sweeps hold that path to MPFR."""
-        rounded = np.broadcast_arrays(*(decode(encode(values, dtype)) for values in inputs))
-        task = Task(name, "f64", rounded[0].size)
-        self.load(task, list(rounded))
-        result = self.run(self.workers[1][OURS], task, task.count)
+        wide = replace(task, dtype="f64")
+        self.load(wide, [decode(encode(values, task.dtype)) for values in inputs])
+        result = self.run(self.workers[1][OURS], wide, task.count)
         assert result is not None
         return result
 
     def errors(self, name: str, inputs: list[Array]) -> dict[str, Array]:
         """Each peer's f32 error at each input, in ULPs."""
-        reference, task = self.reference(name, "f32", inputs), Task(name, "f32", inputs[0].size)
+        task = Task(name, "f32", inputs[0].size)
+        reference = self.reference(task, inputs)
         self.load(task, inputs)
         results = {peer: self.run(w, task, task.count) for peer, w in self.workers[1].items()}
         return {
@@ -117,7 +121,8 @@ def ulps(result: Array, reference: Array, dtype: str) -> Array:
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--libdir", required=True, help="where the shared library is")
+    parser.add_argument("--cuda", action="store_true", help="on GPU 0, beside PyTorch alone")
+    parser.add_argument("--quick", action="store_true", help="only dense f32, mostly at one size")
     parser.add_argument("--jax", default=sys.executable, help="a Python that has JAX")
     parser.add_argument("--onednn", default="libdnnl.so.3", help="oneDNN's shared library")
 
@@ -125,21 +130,24 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 @contextmanager
 def assembled(options: argparse.Namespace) -> Iterator[Team]:
     """On one thread, and on two if the machine has them."""
+    device = "cuda" if options.cuda else "cpu"
     members = {
-        OURS: (sys.executable, "with_specgrad", options.libdir),
-        "PyTorch": (sys.executable, "with_pytorch", ""),
-        "JAX": (options.jax, "with_jax", ""),
-        "oneDNN": (sys.executable, "with_onednn", options.onednn),
-        COPY: (sys.executable, "with_memcpy", ""),
+        OURS: (sys.executable, "with_specgrad", device),
+        "PyTorch": (sys.executable, "with_pytorch", device),
     }
+    if not options.cuda:
+        members["JAX"] = (options.jax, "with_jax", "")
+        members["oneDNN"] = (sys.executable, "with_onednn", options.onednn)
+        members["SciPy"] = (sys.executable, "with_scipy", "")
+        members[COPY] = (sys.executable, "with_memcpy", "")
     with ExitStack() as stack:
         file = stack.enter_context(tempfile.TemporaryFile(dir="/dev/shm"))
         file.truncate(ARENA_BYTES)
         team = Team(mmap.mmap(file.fileno(), ARENA_BYTES))
-        for threads in (1, 2)[: len(os.sched_getaffinity(0))]:
+        for threads in (1, 2)[: 1 if options.cuda else len(os.sched_getaffinity(0))]:
             team.workers[threads] = {}
-            for name, (python, module, library) in list(members.items()):
-                command = [python, "-B", "-m", "peers.worker", module, library]
+            for name, (python, module, option) in list(members.items()):
+                command = [python, "-B", "-m", "peers.worker", module, option]
                 worker = Worker(command, threads, file.fileno())
                 stack.callback(worker.close)
                 greeting = worker.answer()

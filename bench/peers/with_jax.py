@@ -20,16 +20,16 @@ FUNCTIONS = {name: getattr(jax.nn, name) for name in SAME_NAME.split()} | {
 class Peer:
     """XLA starts a thread for each CPU that the process may use."""
 
-    def __init__(self, _library: str, _threads: int) -> None:
+    def __init__(self, _option: str, _threads: int) -> None:
         jax.config.update("jax_platforms", "cpu")
         jax.config.update("jax_enable_x64", True)
         jax.config.update("jax_cpu_enable_async_dispatch", False)
         self.version = jax.__version__
 
-    def prepare(self, task: Task, inputs: list[Array], output: Array) -> Runner | None:
+    def prepare(self, task: Task, inputs: list[Array], outputs: list[Array]) -> Runner | None:
         if task.name not in FUNCTIONS:
             return None
-        function = FUNCTIONS[task.name]
+        function, (output,) = FUNCTIONS[task.name], outputs
         dtype = jnp.bfloat16 if task.dtype == "bf16" else output.dtype
         arguments = [jax.device_put(array.view(dtype), may_alias=True) for array in inputs]
         compiled = jax.jit(lambda _, *given: function(*given), donate_argnums=0, keep_unused=True)
@@ -39,4 +39,4 @@ class Peer:
             nonlocal result
             result = compiled(result, *arguments).block_until_ready()
 
-        return Runner(call, lambda: np.asarray(result).view(output.dtype))
+        return Runner(call, lambda: np.copyto(output, np.asarray(result).view(output.dtype)))

@@ -11,13 +11,13 @@ WORTH_THREADS = 1 << 21  # bytes; waking a Python thread takes tens of microseco
 
 
 class Peer:
-    def __init__(self, _library: str, threads: int) -> None:
+    def __init__(self, _option: str, threads: int) -> None:
         self._threads = threads
         self._pool = ThreadPoolExecutor(threads)
         self.version = " ".join(platform.libc_ver())
 
-    def prepare(self, _task: Task, inputs: list[Array], output: Array) -> Runner | None:
-        source, target, size = inputs[0].ctypes.data, output.ctypes.data, output.nbytes
+    def prepare(self, _task: Task, inputs: list[Array], outputs: list[Array]) -> Runner | None:
+        source, target, size = inputs[0].ctypes.data, outputs[0].ctypes.data, outputs[0].nbytes
         if self._threads == 1 or size < WORTH_THREADS:
             return Runner(partial(ctypes.memmove, target, source, size))
         ends = [size * i // self._threads for i in range(self._threads + 1)]

@@ -51,7 +51,7 @@ class Peer:
             raise RuntimeError(f"dnnl_{name} gave status {status}")
         return handle
 
-    def prepare(self, task: Task, inputs: list[Array], output: Array) -> Runner | None:
+    def prepare(self, task: Task, inputs: list[Array], outputs: list[Array]) -> Runner | None:
         if task.name not in ALGORITHMS:
             return None
         algorithm, alpha = ALGORITHMS[task.name]
@@ -66,6 +66,6 @@ class Peer:
             data = c_void_p(array.ctypes.data)
             return ExecutionArgument(role, self._make("memory_create", layout, self._engine, data))
 
-        both = (ExecutionArgument * 2)(argument(SOURCE, inputs[0]), argument(DESTINATION, output))
+        both = (ExecutionArgument * 2)(argument(SOURCE, *inputs), argument(DESTINATION, *outputs))
         primitive = self._make("primitive_create", descriptor)
         return Runner(partial(self._dll.dnnl_primitive_execute, primitive, self._stream, 2, both))
