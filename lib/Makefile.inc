@@ -1,40 +1,30 @@
 lib_LTLIBRARIES += libspecgrad.la
 libspecgrad_la_SOURCES = \
-	lib/activations.c \
-	lib/apply.h lib/apply_distributions.h \
-	lib/backend.h \
-	lib/catalogue.c \
-	lib/composite.h lib/composite_steps.h \
-	lib/context.c \
-	lib/descriptor.c lib/descriptor.h \
-	lib/draws.c lib/draws.h \
-	lib/dirichlet.c \
-	lib/error.c lib/error.h \
-	lib/functions.c \
-	lib/gradients.c \
-	lib/gru.c \
-	lib/operations.h \
-	lib/overlap.c \
-	lib/plan.c lib/plan.h \
-	lib/row_draw_steps.h \
-	lib/row_gradient_steps.h lib/row_operations.h lib/row_steps.h \
-	lib/request.c lib/request.h \
-	lib/sum_order.h \
-	lib/tensor.c lib/tensor.h \
-	lib/two_inputs.c \
-	lib/cpu/blocks.c lib/cpu/blocks.h \
-	lib/cpu/cpu.h \
+	lib/api/activations.c \
+	lib/api/calls.c \
+	lib/api/catalogue.c \
+	lib/api/context.c \
+	lib/api/descriptor.c \
+	lib/api/draws.c \
+	lib/api/gru.c \
+	lib/api/two_inputs.c \
+	lib/cpu/blocks.c \
 	lib/cpu/dispatch.c \
 	lib/cpu/draws.c \
 	lib/cpu/elementwise.c \
-	lib/cpu/grouping.c lib/cpu/grouping.h \
-	lib/cpu/kernels.h \
-	lib/cpu/operands.c lib/cpu/operands.h \
-	lib/cpu/process.c lib/cpu/process.h \
+	lib/cpu/grouping.c \
+	lib/cpu/operands.c \
+	lib/cpu/process.c \
 	lib/cpu/rows.c \
 	lib/cpu/sum.c \
-	lib/cpu/threads.c lib/cpu/threads.h \
-	lib/cpu/workspace.c lib/cpu/workspace.h
+	lib/cpu/threads.c \
+	lib/cpu/workspace.c \
+	lib/plan/error.c \
+	lib/plan/overlap.c \
+	lib/plan/plan.c \
+	lib/plan/tensor.c
+lib_headers = $(srcdir)/lib/*/*.h $(srcdir)/lib/*/kernels/*.h
+EXTRA_DIST += $(lib_headers)
 libspecgrad_la_CPPFLAGS = $(AM_CPPFLAGS)
 libspecgrad_la_CFLAGS = $(LIBRARY_CFLAGS) $(OPENMP_CFLAGS)
 libspecgrad_la_LDFLAGS = -version-info $(LIBRARY_VERSION_INFO) -no-undefined
@@ -46,25 +36,10 @@ LIBRARY_CFLAGS = $(AM_CFLAGS) $(STACK_CFLAGS) -Werror=double-promotion -fno-math
 # The kernels, once for each instruction set.
 
 kernel_sources = \
-	lib/cpu/activation_body.h \
-	lib/cpu/converters.h \
-	lib/cpu/distribution_body.h \
-	lib/cpu/distribution_kernels.c \
-	lib/cpu/draw_body.h \
-	lib/cpu/draw_kernels.c lib/cpu/draw_kernels.h \
-	lib/cpu/gamma_maps.h \
-	lib/cpu/gradient_kernels.h \
-	lib/cpu/grouped_maps.h \
-	lib/cpu/half_kernels.h \
-	lib/cpu/isa.h \
-	lib/cpu/kernels.c \
-	lib/cpu/maps.h \
-	lib/cpu/row_body.h \
-	lib/cpu/row_kernels.c \
-	lib/cpu/scalar_lanes.h \
-	lib/cpu/streaming_kernels.h \
-	lib/cpu/sum_kernels.h \
-	lib/cpu/vector_lanes.h
+	lib/cpu/kernels/distributions.c \
+	lib/cpu/kernels/draws.c \
+	lib/cpu/kernels/rows.c \
+	lib/cpu/kernels/table.c
 
 KERNEL_CFLAGS = $(LIBRARY_CFLAGS)
 if ENABLE_SHARED

@@ -90,7 +90,6 @@ TESTS += $(interface_scripts) $(interface_programs)
 CLEANFILES += tests/huge.log tests/huge.trs huge-suite.log
 EXTRA_DIST += \
 	$(interface_scripts) \
-	lib/specgrad.sym \
 	tests/digests.txt \
 	tests/header/kernel.cu \
 	tests/header/user_macros.c \

@@ -1,9 +1,7 @@
 #!/bin/sh
-# The libraries export what lib/specgrad.sym lists, and depend on little. A listed sg_impl_ name
-# is for the other back ends' libraries.
+# The libraries export what specgrad.h declares, and depend on little.
 . "$srcdir/tests/support/tap.sh"
 
-list=$srcdir/lib/specgrad.sym
 shared=.libs/libspecgrad.so
 static=.libs/libspecgrad.a
 
@@ -16,13 +14,14 @@ public_names() {
     grep -v '^sg_impl_'
 }
 
-header_declares_list() {
-    $CC -E -P "$srcdir/include/specgrad/specgrad.h" | grep -o 'sg_[a-z0-9_]*(' | tr -d '(' |
-        LC_ALL=C sort | diff "$scratch/public" -
+declared_names() {
+    $CC -E -P "$srcdir/include/specgrad/specgrad.h" | grep -o 'sg_[a-z0-9_]*(' | tr -d '(' | LC_ALL=C sort
 }
 
-shared_exports_list() {
-    defined_names --dynamic $shared | diff "$list" -
+# The two further names are for the bindings and for the other back ends' libraries.
+shared_exports_what_is_declared() {
+    defined_names --dynamic $shared >"$scratch/exported" &&
+        printf '%s\n' sg_impl_describe sg_impl_explain | LC_ALL=C sort - "$scratch/public" | diff "$scratch/exported" -
 }
 
 static_adds_only_internal_names() {
@@ -35,7 +34,7 @@ has_versioned_soname() {
 
 needs_only_system_libraries() {
     $OBJDUMP -p $shared | grep NEEDED >"$scratch/needed" &&
-        ! grep -Ev ' (lib(c|m|pthread|gomp|omp|asan|ubsan|tsan)\.so|ld-)' "$scratch/needed"
+        ! grep -Ev ' (lib(c|m|dl|pthread|gomp|omp|asan|ubsan|tsan)\.so|ld-)' "$scratch/needed"
 }
 
 # Libraries differ in these, so one call would end "the same bits everywhere".
@@ -44,12 +43,11 @@ calls_no_inexact_libm_function() {
         ! grep -E ' (exp(2|m1)?|log(2|10|1p)?|pow|a?(sin|cos|tan)h?|erfc?|[lt]gamma)f?(@|$)' "$scratch/undefined"
 }
 
-public_names <"$list" >"$scratch/public"
+declared_names >"$scratch/public"
 no_shared=$([ -f $shared ] || echo "no ELF shared library")
 no_static=$([ -f $static ] || echo "no static library")
 
-tap_check "specgrad.h declares exactly the listed public functions" header_declares_list
-tap_check_if "$no_shared" "the shared library exports exactly the listed functions" shared_exports_list
+tap_check_if "$no_shared" "the shared library exports exactly what specgrad.h declares" shared_exports_what_is_declared
 tap_check_if "$no_static" "the static library adds only sg_impl_ names" static_adds_only_internal_names
 tap_check_if "$no_shared" "the soname has a version" has_versioned_soname
 tap_check_if "$no_shared" "the shared library needs only libc, libm and OpenMP" needs_only_system_libraries

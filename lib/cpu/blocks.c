@@ -1,6 +1,6 @@
 #include "lib/cpu/blocks.h"
 
-#include "lib/tensor.h"
+#include "lib/plan/tensor.h"
 
 void sg_impl_locate_block(block *place, const iteration_plan *plan, int64_t start, int64_t count)
 {

@@ -3,7 +3,7 @@
 #define SG_IMPL_LIB_CPU_BLOCKS_H
 
 #include "lib/cpu/kernels.h"
-#include "lib/plan.h"
+#include "lib/plan/plan.h"
 
 /* Elements that are consecutive in a plan's order. */
 typedef struct {

@@ -6,15 +6,15 @@
 static void run_draws(const void *opaque, int64_t first, int64_t count, const void *const *in,
                       void *const *out)
 {
-    const draw_job *job = opaque;
+    const call_job *job = opaque;
     void *wanted[DRAW_OUTPUTS];
-    for (int i = 0; i < DRAW_OUTPUTS; i++)
+    for (int i = 0; i < job->plan.outputs; i++)
         wanted[i] = job->plan.operands[job->plan.inputs + i].data != NULL ? out[i] : NULL;
-    sg_impl_kernels()->draws->elementwise[job->family][job->plan.has_f64](
-        (int)count, in, wanted, &job->settings, draw_index(&job->settings, first));
+    sg_impl_kernels()->draws->elementwise[job->id][job->plan.has_f64](
+        (int)count, in, wanted, &job->settings.draws, draw_index(&job->settings.draws, first));
 }
 
-sg_status sg_impl_cpu_draw(const sg_context *ctx, const draw_job *job)
+sg_status sg_impl_cpu_draw(const sg_context *ctx, const call_job *job)
 {
     const block_walk walk = {
         .plan = &job->plan,

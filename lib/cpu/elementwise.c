@@ -2,8 +2,8 @@
 #include "lib/cpu/cpu.h"
 #include "lib/cpu/operands.h"
 #include "lib/cpu/threads.h"
-#include "lib/error.h"
-#include "lib/tensor.h"
+#include "lib/plan/error.h"
+#include "lib/plan/tensor.h"
 
 static void run_plain(const void *opaque, int64_t count, const void *const *in, void *const *out)
 {
@@ -95,19 +95,21 @@ static void run_composite(const void *opaque, int64_t count, const void *const *
 
     /* Slots that a composite does not use still point at memory, since its kernels load them all
      * and leave it to the compiler to drop what is unused. */
-    block_buffer buffers[SLOTS - SLOT_CARRIED];
-    void *slots[SLOTS];
-    for (int i = 0; i < SLOTS; i++)
-        slots[i] = i < job->plan.inputs ? (void *)in[i]
-                                        : &buffers[i < SLOT_CARRIED ? 0 : i - SLOT_CARRIED];
+    block_buffer buffers[SG_IMPL_SLOTS - SG_IMPL_SLOT_CARRIED];
+    void *slots[SG_IMPL_SLOTS];
+    for (int i = 0; i < SG_IMPL_SLOTS; i++)
+        slots[i] = i < job->plan.inputs
+                       ? (void *)in[i]
+                       : &buffers[i < SG_IMPL_SLOT_CARRIED ? 0 : i - SG_IMPL_SLOT_CARRIED];
     const void *const *readable = (const void *const *)slots;
 
-    kernels->before[job->kind][job->in_f64](count, readable, slots + SLOT_CARRIED, &job->settings);
-    kernels->elementwise[job->forward][job->in_f64](count, readable + SLOT_CARRIED,
-                                                    slots + SLOT_VALUE, &job->settings);
+    kernels->before[job->kind][job->in_f64](count, readable, slots + SG_IMPL_SLOT_CARRIED,
+                                            &job->settings);
+    kernels->elementwise[job->forward][job->in_f64](count, readable + SG_IMPL_SLOT_CARRIED,
+                                                    slots + SG_IMPL_SLOT_VALUE, &job->settings);
     if (goes_backward(job->kind))
-        kernels->elementwise[job->backward][job->in_f64](count, readable + SLOT_CARRIED,
-                                                         slots + SLOT_PULLED, &job->settings);
+        kernels->elementwise[job->backward][job->in_f64](
+            count, readable + SG_IMPL_SLOT_CARRIED, slots + SG_IMPL_SLOT_PULLED, &job->settings);
     kernels->after[job->kind][job->in_f64](count, readable, out, &job->settings);
 }
 

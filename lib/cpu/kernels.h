@@ -2,10 +2,10 @@
 #ifndef SG_IMPL_LIB_CPU_KERNELS_H
 #define SG_IMPL_LIB_CPU_KERNELS_H
 
-#include "lib/composite.h"
-#include "lib/draws.h"
-#include "lib/operations.h"
-#include "lib/row_operations.h"
+#include "lib/jobs/composite.h"
+#include "lib/jobs/draws.h"
+#include "lib/jobs/operations.h"
+#include "lib/jobs/row_operations.h"
 
 #include <specgrad/specgrad.h>
 
@@ -62,6 +62,8 @@ typedef void row_preparer(int count, int64_t first, void *const *held,
                           const kernel_settings *settings);
 
 typedef struct {
+    row_counts counts;
+    bool is_costly_to_prepare;
     row_preparer *prepare;
     kernel *summarise;
     row_merger *merge;
@@ -70,12 +72,12 @@ typedef struct {
 } row_steps;
 
 typedef struct {
-    row_steps steps[ROW_OPERATION_COUNT][2];
+    row_steps steps[SG_IMPL_CALL_END][2];
     row_merger *add_terms; /* on one column */
 } row_table;
 
 typedef struct {
-    draw_kernel *elementwise[DRAW_FAMILIES][2];
+    draw_kernel *elementwise[SG_IMPL_CALL_END][2];
 } draw_table;
 
 typedef struct {
@@ -90,8 +92,9 @@ typedef struct {
     kernel *blend[2];                 /* takes the results and the prior outputs */
     kernel *before[COMPOSITE_COUNT][2];
     kernel *after[COMPOSITE_COUNT][2];
-    /* totals += x, or prelu_slope_term(x, dy) if dy is not NULL; on arrays of any length. */
-    void (*add_terms[2])(int count, const void *x, const void *dy, double *totals);
+    /* Adds terms to the totals, on arrays of any length. `second` is NULL for TERM_ALONE. */
+    void (*add_terms[2])(sum_term term, int count, const void *first, const void *second,
+                         double *totals);
     /* By dtype, from and to. The wider of the two is f32 or f64. */
     converter *convert[SG_F64 + 1][SG_F64 + 1];
 } kernel_table;

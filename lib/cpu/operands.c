@@ -2,7 +2,7 @@
 
 #include "lib/cpu/blocks.h"
 #include "lib/cpu/threads.h"
-#include "lib/tensor.h"
+#include "lib/plan/tensor.h"
 
 typedef struct {
     const block_walk *walk;
@@ -52,7 +52,7 @@ static void run_block(const walk_state *state, const block *place, int64_t first
 
     _Static_assert((int)MAX_OPERANDS <= (int)WORKSPACE_BUFFERS, "a buffer for each operand");
     block_buffer *results = space->buffers;
-    block_buffer *sources = results + MAX_OUTPUTS;
+    block_buffer *sources = results + plan->outputs;
     const void *in[MAX_INPUTS];
     void *out[MAX_OUTPUTS];
     for (int i = 0; i < plan->inputs + walk->reads_prior; i++)

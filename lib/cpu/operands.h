@@ -3,8 +3,8 @@
 #ifndef SG_IMPL_LIB_CPU_OPERANDS_H
 #define SG_IMPL_LIB_CPU_OPERANDS_H
 
-#include "lib/backend.h"
 #include "lib/cpu/kernels.h"
+#include "lib/jobs/backend.h"
 
 /* Computes `count` elements. `in` and `out` follow the plan's operands. */
 typedef void block_task(const void *job, int64_t count, const void *const *in, void *const *out);

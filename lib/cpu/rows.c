@@ -1,10 +1,10 @@
-/* The operations of row_operations.h. Short rows fill a block together. A long row takes two
- * passes, one for its summary and one for its components. */
+/* The calls along rows, in the steps of row_operations.h. Short rows fill a block together. A long
+ * row takes two passes, one for its summary and one for its components. */
 #include "lib/cpu/blocks.h"
 #include "lib/cpu/cpu.h"
 #include "lib/cpu/threads.h"
-#include "lib/error.h"
-#include "lib/sum_order.h"
+#include "lib/jobs/sum_order.h"
+#include "lib/plan/error.h"
 
 #include <stdlib.h>
 
@@ -13,11 +13,12 @@ _Static_assert((int)SUM_CHUNK == (int)BLOCK, "a chunk is read as one block");
 /* A long row is shared among threads in at most this many spans. */
 enum { MAX_SPANS = 128 };
 
-/* Drawing is costly, so up to this many draws, or 4 MiB, are kept between a row's passes. */
+/* Where preparing is costly, up to this many components, or 4 MiB, are kept between a row's passes.
+ */
 enum { MAX_KEPT = 1 << 18 };
 
 typedef struct {
-    const row_job *job;
+    const call_job *job;
     row_counts counts;
     const row_steps *steps;
     bool wants_value;
@@ -353,7 +354,7 @@ static sg_status run_rows_in_turn(row_crew crew, const row_work *work, int64_t b
 {
     int64_t width = work->job->plan.shape[0];
     size_t values = (size_t)(work->counts.held - work->counts.inputs);
-    bool keeps = work->job->op == ROW_dirichlet_sample && width <= MAX_KEPT;
+    bool keeps = work->steps->is_costly_to_prepare && width <= MAX_KEPT;
     double *kept = keeps ? malloc((size_t)width * values * sizeof *kept) : NULL;
     sg_status status = SG_OK;
     for (int64_t row = begin; row < end && status == SG_OK; row++)
@@ -383,13 +384,13 @@ static void plan_values(iteration_plan *values, const iteration_plan *plan, cons
     }
 }
 
-sg_status sg_impl_cpu_rows(const sg_context *ctx, const row_job *job)
+sg_status sg_impl_cpu_rows(const sg_context *ctx, const call_job *job)
 {
     const iteration_plan *plan = &job->plan;
     row_work work;
     work.job = job;
-    work.counts = counts_of(job->op);
-    work.steps = &sg_impl_kernels()->rows->steps[job->op][plan->has_f64];
+    work.steps = &sg_impl_kernels()->rows->steps[job->id][plan->has_f64];
+    work.counts = work.steps->counts;
     const operand *value = &plan->operands[work.counts.inputs + work.counts.outputs];
     work.wants_value = work.counts.terms > 0 && value->data != NULL;
     if (work.wants_value)

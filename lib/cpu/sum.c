@@ -3,8 +3,8 @@
 #include "lib/cpu/blocks.h"
 #include "lib/cpu/cpu.h"
 #include "lib/cpu/threads.h"
-#include "lib/error.h"
-#include "lib/sum_order.h"
+#include "lib/jobs/sum_order.h"
+#include "lib/plan/error.h"
 
 #include <stdlib.h>
 
@@ -17,6 +17,7 @@ _Static_assert(MAX_LEVELS + MAX_FACTORS <= WORKSPACE_BUFFERS, "the longest sum h
 
 typedef struct {
     const sum_plan *plan;
+    sum_term term;
     int width;             /* sums in a tile: 1 or TILE */
     iteration_plan across; /* the terms again, with the sums' axes fastest */
 } sum_work;
@@ -31,8 +32,8 @@ typedef struct {
 
 /* The one or two factors of consecutive terms, as dense floats or doubles. */
 typedef struct {
-    const char *x;
-    const char *dy; /* NULL if x is the term */
+    const char *first;
+    const char *second; /* may be NULL */
 } factors;
 
 SG_IMPL_FN const char *read_factor(const block *place, int which, block_buffer *buffer)
@@ -54,18 +55,19 @@ SG_IMPL_FN factors read_factors(const iteration_plan *plan, int64_t start, int c
                      plan->inputs == 2 ? read_factor(&place, 1, spare + 1) : NULL};
 }
 
-static void add_terms(double *totals, const sum_plan *plan, const factors *read, int first,
+static void add_terms(double *totals, const sum_work *work, const factors *read, int start,
                       int count)
 {
-    bool in_f64 = plan->terms.has_f64;
-    size_t offset = first * (in_f64 ? sizeof(double) : sizeof(float));
-    sg_impl_kernels()->add_terms[in_f64](count, read->x + offset,
-                                         read->dy != NULL ? read->dy + offset : NULL, totals);
+    bool in_f64 = work->plan->terms.has_f64;
+    size_t offset = start * (in_f64 ? sizeof(double) : sizeof(float));
+    sg_impl_kernels()->add_terms[in_f64](work->term, count, read->first + offset,
+                                         read->second != NULL ? read->second + offset : NULL,
+                                         totals);
 }
 
 static void add(double *totals, const double *more, int count)
 {
-    sg_impl_kernels()->add_terms[true](count, more, NULL, totals);
+    sg_impl_kernels()->add_terms[true](TERM_ALONE, count, more, NULL, totals);
 }
 
 /* Inlined, its partial sums would lie on the stack at every level of the tree. */
@@ -77,7 +79,7 @@ __attribute__((noinline)) static void sum_chunk_along(const tile *t, int64_t sta
 
     double partials[SUM_PARTIALS] = {0};
     for (int i = 0; i < count; i += SUM_PARTIALS)
-        add_terms(partials, plan, &read, i, count - i < SUM_PARTIALS ? count - i : SUM_PARTIALS);
+        add_terms(partials, t->work, &read, i, count - i < SUM_PARTIALS ? count - i : SUM_PARTIALS);
     for (int half = SUM_PARTIALS / 2; half > 0; half /= 2)
         for (int i = 0; i < half; i++)
             partials[i] += partials[i + half];
@@ -105,7 +107,7 @@ static void sum_chunk_across(const tile *t, int64_t start, int count, int partia
     for (int i = partial; i < count; i += SUM_PARTIALS) {
         factors read = read_factors(&t->work->across, (start + i) * plan->sums.size + t->first,
                                     t->width, spare);
-        add_terms(totals, plan, &read, 0, t->width);
+        add_terms(totals, t->work, &read, 0, t->width);
     }
 }
 
@@ -202,9 +204,10 @@ static void choose_direction(sum_work *work)
     }
 }
 
-sg_status sg_impl_cpu_sum(const sg_context *ctx, const sum_plan *plan)
+sg_status sg_impl_cpu_sum(const sg_context *ctx, const sum_job *job)
 {
-    sum_work work = {.plan = plan};
+    const sum_plan *plan = &job->plan;
+    sum_work work = {.plan = plan, .term = job->term};
     choose_direction(&work);
     int64_t count = plan->sums.size;
     int64_t tiles = (count + work.width - 1) / work.width;

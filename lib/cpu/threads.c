@@ -1,7 +1,7 @@
 #include "lib/cpu/threads.h"
 
 #include "lib/cpu/process.h"
-#include "lib/error.h"
+#include "lib/plan/error.h"
 
 static sg_status run_alone(int64_t count, range_task *task, const void *work)
 {

@@ -2,8 +2,8 @@
 #ifndef SG_IMPL_LIB_CPU_THREADS_H
 #define SG_IMPL_LIB_CPU_THREADS_H
 
-#include "lib/backend.h"
 #include "lib/cpu/workspace.h"
+#include "lib/jobs/backend.h"
 
 /* Waking a thread costs a few microseconds, so each must get at least this many elements. */
 enum { GRADIENT_GRAIN = 1024, ACTIVATION_GRAIN = 16384 };

@@ -1,6 +1,6 @@
 #include "lib/cpu/workspace.h"
 
-#include "lib/error.h"
+#include "lib/plan/error.h"
 
 #include <pthread.h>
 #include <stdlib.h>

@@ -1,13 +1,10 @@
 cuda_host_sources = \
 	lib/cuda/context.c \
-	lib/cuda/kernels.h \
-	lib/cuda/launch.h \
 	lib/cuda/launch_elementwise.c \
 	lib/cuda/launch_rows.c \
 	lib/cuda/launch_sum.c \
-	lib/cuda/layout.c lib/cuda/layout.h \
-	lib/cuda/runtime.c lib/cuda/runtime.h \
-	lib/cuda/tiling.h
+	lib/cuda/layout.c \
+	lib/cuda/runtime.c
 
 # The slowest first, so that a parallel make ends evenly.
 cuda_kernel_sources = \
@@ -20,23 +17,12 @@ cuda_kernel_sources = \
 	lib/cuda/kernels/rows.cu \
 	lib/cuda/kernels/sum.cu
 
-cuda_kernel_headers = \
-	lib/cuda/kernels/activate.h \
-	lib/cuda/kernels/device.h \
-	lib/cuda/kernels/elements.h \
-	lib/cuda/kernels/map_body.h \
-	lib/cuda/kernels/maps.h \
-	lib/cuda/kernels/packets.h \
-	lib/cuda/kernels/row_body.h \
-	lib/cuda/kernels/team.h \
-	lib/cuda/kernels/team_sum.h
-
 if HAVE_CUDA
 publicinclude_HEADERS += include/specgrad/cuda.h
 pkgconfig_DATA += specgrad-cuda.pc
 lib_LTLIBRARIES += libspecgrad-cuda.la
 endif
-libspecgrad_cuda_la_SOURCES = $(cuda_kernel_sources) $(cuda_kernel_headers) $(cuda_host_sources)
+libspecgrad_cuda_la_SOURCES = $(cuda_kernel_sources) $(cuda_host_sources)
 libspecgrad_cuda_la_CPPFLAGS = $(AM_CPPFLAGS) $(CUDA_CPPFLAGS)
 libspecgrad_cuda_la_LIBADD = libspecgrad.la $(CUDA_LIBS)
 # The runtime is linked in and stays private, so it cannot clash with the caller's own.
@@ -61,9 +47,4 @@ SUFFIXES = .cu
 
 # Automake tracks no dependencies for a language that it does not know.
 cuda_kernel_objects = $(cuda_kernel_sources:.cu=.lo)
-$(cuda_kernel_objects): $(cuda_kernel_headers) $(impl_headers) include/specgrad/specgrad.h \
-	lib/apply.h lib/apply_distributions.h lib/composite.h \
-	lib/composite_steps.h lib/operations.h lib/plan.h \
-	lib/row_gradient_steps.h lib/row_operations.h lib/row_steps.h \
-	lib/sum_order.h lib/cuda/kernels.h lib/cuda/layout.h lib/cuda/tiling.h
-$(cuda_kernel_objects): lib/draws.h lib/row_draw_steps.h
+$(cuda_kernel_objects): $(lib_headers) $(impl_headers) include/specgrad/specgrad.h

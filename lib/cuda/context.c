@@ -3,7 +3,7 @@
 
 #include "lib/cuda/launch.h"
 #include "lib/cuda/runtime.h"
-#include "lib/error.h"
+#include "lib/plan/error.h"
 
 #include <stdlib.h>
 
@@ -30,7 +30,7 @@ static sg_status composite_call(const sg_context *ctx, const composite_job *job)
     return sg_impl_cuda_leave(ctx->device, callers_device, status);
 }
 
-static sg_status draw(const sg_context *ctx, const draw_job *job)
+static sg_status draw(const sg_context *ctx, const call_job *job)
 {
     int callers_device = 0;
     TRY(begin_call(ctx, &job->plan, &callers_device));
@@ -39,11 +39,11 @@ static sg_status draw(const sg_context *ctx, const draw_job *job)
 }
 
 /* A sum is one of several jobs, so check_reach has seen its operands. */
-static sg_status sum(const sg_context *ctx, const sum_plan *plan)
+static sg_status sum(const sg_context *ctx, const sum_job *job)
 {
     int callers_device = 0;
     TRY(sg_impl_cuda_enter(ctx->device, &callers_device));
-    sg_status status = sg_impl_cuda_launch_sum(ctx, plan);
+    sg_status status = sg_impl_cuda_launch_sum(ctx, job);
     return sg_impl_cuda_leave(ctx->device, callers_device, status);
 }
 
@@ -54,7 +54,7 @@ static sg_status check_reach(const sg_context *ctx, const iteration_plan *plan)
     return sg_impl_cuda_leave(ctx->device, callers_device, SG_OK);
 }
 
-static sg_status rows(const sg_context *ctx, const row_job *job)
+static sg_status rows(const sg_context *ctx, const call_job *job)
 {
     int callers_device = 0;
     TRY(begin_call(ctx, &job->plan, &callers_device));

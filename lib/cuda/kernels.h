@@ -2,12 +2,12 @@
 #ifndef SG_IMPL_LIB_CUDA_KERNELS_H
 #define SG_IMPL_LIB_CUDA_KERNELS_H
 
-#include "lib/composite.h"
 #include "lib/cuda/layout.h"
 #include "lib/cuda/tiling.h"
-#include "lib/draws.h"
-#include "lib/operations.h"
-#include "lib/row_operations.h"
+#include "lib/jobs/composite.h"
+#include "lib/jobs/draws.h"
+#include "lib/jobs/operations.h"
+#include "lib/jobs/row_operations.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -32,9 +32,9 @@ typedef struct {
     kernel_settings settings;
 } dense_arguments;
 
-kernel sg_impl_cuda_dense_16_bit_kernel(operation op);
-kernel sg_impl_cuda_dense_f32_kernel(operation op);
-kernel sg_impl_cuda_dense_f64_kernel(operation op);
+kernel sg_impl_cuda_dense_16_bit_kernel(elementwise_op op);
+kernel sg_impl_cuda_dense_f32_kernel(elementwise_op op);
+kernel sg_impl_cuda_dense_f64_kernel(elementwise_op op);
 
 /* Any layout and any dtypes. A thread takes a batch of an activation's elements, so that enough
  * loads are in flight, or one of a plain operation's. */
@@ -42,38 +42,39 @@ kernel sg_impl_cuda_dense_f64_kernel(operation op);
 enum { ACTIVATION_BATCH = 4 };
 
 typedef struct {
-    operation op;
+    elementwise_op op;
     int inputs;
     kernel_settings settings;
     layout tensors;
 } general_arguments;
 
 kernel sg_impl_cuda_activation_kernel(bool in_f64);
-kernel sg_impl_cuda_plain_kernel(operation op, bool in_f64); /* NULL for an activation */
+kernel sg_impl_cuda_plain_kernel(elementwise_op op, bool in_f64); /* NULL for an activation */
 
 /* Composites, on any layout. A thread takes one element. */
 
 typedef struct {
-    operation forward;
-    operation backward;
+    elementwise_op forward;
+    elementwise_op backward;
     kernel_settings settings;
     layout tensors;
 } composite_arguments;
 
 kernel sg_impl_cuda_composite_kernel(composite kind, bool in_f64);
 
-/* Gamma and Beta draws, on any layout. A thread takes one element. */
+/* Elementwise draws, on any layout. A thread takes one element. */
 
 typedef struct {
     draw_settings settings;
     layout tensors;
 } draw_arguments;
 
-kernel sg_impl_cuda_draw_kernel(draw_family family, bool in_f64);
+kernel sg_impl_cuda_draw_kernel(sg_impl_call_id id, bool in_f64);
 
 /* Sums. */
 
 typedef struct {
+    sum_term term;
     tiling tiles;
     double *of_spans;
     layout terms;
@@ -111,7 +112,7 @@ typedef struct {
     layout tensors;
 } row_arguments;
 
-kernel sg_impl_cuda_row_kernel(row_operation op, bool in_f64);
+kernel sg_impl_cuda_row_kernel(sg_impl_call_id id, bool in_f64, row_counts *counts);
 
 #ifdef __cplusplus
 }

@@ -2,12 +2,12 @@
 #ifndef SG_IMPL_LIB_CUDA_LAUNCH_H
 #define SG_IMPL_LIB_CUDA_LAUNCH_H
 
-#include "lib/backend.h"
+#include "lib/jobs/backend.h"
 
 sg_status sg_impl_cuda_launch_elementwise(const sg_context *ctx, const elementwise_job *job);
 sg_status sg_impl_cuda_launch_composite(const sg_context *ctx, const composite_job *job);
-sg_status sg_impl_cuda_launch_draw(const sg_context *ctx, const draw_job *job);
-sg_status sg_impl_cuda_launch_sum(const sg_context *ctx, const sum_plan *plan);
-sg_status sg_impl_cuda_launch_rows(const sg_context *ctx, const row_job *job);
+sg_status sg_impl_cuda_launch_draw(const sg_context *ctx, const call_job *job);
+sg_status sg_impl_cuda_launch_sum(const sg_context *ctx, const sum_job *job);
+sg_status sg_impl_cuda_launch_rows(const sg_context *ctx, const call_job *job);
 
 #endif

@@ -1,7 +1,7 @@
 /* Chooses the kernel for a job whose elements are independent. */
 #include "lib/cuda/launch.h"
 #include "lib/cuda/runtime.h"
-#include "lib/tensor.h"
+#include "lib/plan/tensor.h"
 
 static int phase_of(const operand *held)
 {
@@ -18,7 +18,7 @@ static bool suits_dense_kernel(const elementwise_job *job)
     return plan->ndim == 1 && job->in_f64 == plan->has_f64 && !job->settings.blends;
 }
 
-static kernel dense_kernel(operation op, sg_dtype dtype)
+static kernel dense_kernel(elementwise_op op, sg_dtype dtype)
 {
     if (dtype == SG_F64)
         return sg_impl_cuda_dense_f64_kernel(op);
@@ -68,9 +68,9 @@ sg_status sg_impl_cuda_launch_composite(const sg_context *ctx, const composite_j
                                job->plan.size, &arguments);
 }
 
-sg_status sg_impl_cuda_launch_draw(const sg_context *ctx, const draw_job *job)
+sg_status sg_impl_cuda_launch_draw(const sg_context *ctx, const call_job *job)
 {
-    draw_arguments arguments = {job->settings, sg_impl_cuda_layout(&job->plan)};
-    return sg_impl_cuda_launch(ctx, sg_impl_cuda_draw_kernel(job->family, job->plan.has_f64),
+    draw_arguments arguments = {job->settings.draws, sg_impl_cuda_layout(&job->plan)};
+    return sg_impl_cuda_launch(ctx, sg_impl_cuda_draw_kernel(job->id, job->plan.has_f64),
                                job->plan.size, &arguments);
 }

@@ -2,7 +2,7 @@
  * scratch memory, and otherwise one for each stage. */
 #include "lib/cuda/launch.h"
 #include "lib/cuda/runtime.h"
-#include "lib/error.h"
+#include "lib/plan/error.h"
 
 /* Once a row's summary is known, components without terms are independent. A few for each lane
  * repay the finding of the row. */
@@ -29,10 +29,11 @@ static sg_status launch_on_cut_rows(const sg_context *ctx, kernel launched, tili
     return launch(ctx, launched, ROW_VALUES, whole, arguments);
 }
 
-sg_status sg_impl_cuda_launch_rows(const sg_context *ctx, const row_job *job)
+sg_status sg_impl_cuda_launch_rows(const sg_context *ctx, const call_job *job)
 {
     const iteration_plan *plan = &job->plan;
-    row_counts counts = counts_of(job->op);
+    row_counts counts;
+    kernel launched = sg_impl_cuda_row_kernel(job->id, plan->has_f64, &counts);
     tiling tiles = tile_for_sums(plan->size / plan->shape[0], plan->shape[0]);
     row_arguments arguments = {
         .spans = (int)tiles.spans,
@@ -42,7 +43,6 @@ sg_status sg_impl_cuda_launch_rows(const sg_context *ctx, const row_job *job)
         .settings = job->settings,
         .tensors = sg_impl_cuda_layout(plan),
     };
-    kernel launched = sg_impl_cuda_row_kernel(job->op, plan->has_f64);
     void *scratch = NULL;
     int64_t summaries = tiles.rows + tiles.rows * tiles.spans;
     if (tiles.spans > 1)

@@ -2,7 +2,7 @@
  * two. */
 #include "lib/cuda/launch.h"
 #include "lib/cuda/runtime.h"
-#include "lib/error.h"
+#include "lib/plan/error.h"
 
 static sg_status launch(const sg_context *ctx, sum_stage stage, int64_t threads,
                         sum_arguments *arguments)
@@ -16,9 +16,10 @@ static sg_status launch_on_cut_rows(const sg_context *ctx, sum_arguments *argume
     return launch(ctx, SUM_CUT_ROWS, arguments->tiles.rows * WARP, arguments);
 }
 
-sg_status sg_impl_cuda_launch_sum(const sg_context *ctx, const sum_plan *plan)
+sg_status sg_impl_cuda_launch_sum(const sg_context *ctx, const sum_job *job)
 {
-    sum_arguments arguments = {.sums = sg_impl_cuda_layout(&plan->sums)};
+    const sum_plan *plan = &job->plan;
+    sum_arguments arguments = {.term = job->term, .sums = sg_impl_cuda_layout(&plan->sums)};
     if (plan->length == 0)
         return launch(ctx, SUM_NO_TERMS, plan->sums.size, &arguments);
 

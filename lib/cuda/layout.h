@@ -6,7 +6,7 @@
 #ifndef SG_IMPL_LIB_CUDA_LAYOUT_H
 #define SG_IMPL_LIB_CUDA_LAYOUT_H
 
-#include "lib/plan.h"
+#include "lib/plan/plan.h"
 
 typedef struct {
     char *data;

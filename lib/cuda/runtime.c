@@ -1,6 +1,6 @@
 #include "lib/cuda/runtime.h"
 
-#include "lib/error.h"
+#include "lib/plan/error.h"
 
 #include <cuda_runtime_api.h>
 #include <stdatomic.h>

@@ -2,8 +2,8 @@
 #ifndef SG_IMPL_LIB_CUDA_RUNTIME_H
 #define SG_IMPL_LIB_CUDA_RUNTIME_H
 
-#include "lib/backend.h"
 #include "lib/cuda/kernels.h"
+#include "lib/jobs/backend.h"
 
 /* Refuses a device that is absent, or that the build has no code for. */
 sg_status sg_impl_cuda_check_device(int device);

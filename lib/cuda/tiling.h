@@ -3,7 +3,7 @@
 #ifndef SG_IMPL_LIB_CUDA_TILING_H
 #define SG_IMPL_LIB_CUDA_TILING_H
 
-#include "lib/sum_order.h"
+#include "lib/jobs/sum_order.h"
 
 enum { WARP = 32 };
 

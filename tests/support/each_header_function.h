@@ -10,6 +10,10 @@
 
 #include <specgrad/scalar.h>
 
+#define SG_IMPL_SPREAD_2(array) (array)[0], (array)[1]
+#define SG_IMPL_SPREAD_3(array) SG_IMPL_SPREAD_2(array), (array)[2]
+#define SG_IMPL_SPREAD_4(array) SG_IMPL_SPREAD_3(array), (array)[3]
+
 /* clang-format off */
 #define EACH_HEADER_FUNCTION \
     HEADER_FUNCTION(CALL_GAMMA_GRAD, 0, sg_gamma_grad, , arguments[1]) \

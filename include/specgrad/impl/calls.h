@@ -7,10 +7,10 @@
  *   topic      what it computes, from sg_impl_topic. For a draw, its support, from sg_impl_domain
  *   options    NONE, VARIATE, TAIL (which comes with a variate) or GENERATOR
  *   precision  what an f32 call computes in: wide or f64
- *   methods    UNSORTED, or SORTED if a CPU first sorts the elements by NAME_method, or QUICK if
- *              it also tries NAME_quick. For a draw, the rejection method of its variates
- *   inputs     each with its sg_impl_domain
- *   outputs    in the order of specgrad.h. Of several, any but all may be NULL. */
+ *   methods    UNSORTED, or SORTED if a CPU first sorts the elements by NAME_method, from 0 to 7,
+ *              or QUICK if it also tries NAME_quick. For a draw, the rejection method of its
+ * variates inputs     each with its sg_impl_domain outputs    in the order of specgrad.h. Of
+ * several, any but all may be NULL. */
 #ifndef SG_IMPL_CALLS_H
 #define SG_IMPL_CALLS_H
 

@@ -4,4 +4,3 @@
 #include "activations/all.h"
 #include "distributions.h"
 #include "random/one_draw.h"
-#include "random/support.h"

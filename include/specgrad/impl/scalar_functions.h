@@ -1,48 +1,86 @@
-/* Defines the public scalar functions of every row of the function table. */
+/* Defines the public scalar functions of the catalogue's elementwise calls. */
 #ifndef SG_IMPL_SCALAR_FUNCTIONS_H
 #define SG_IMPL_SCALAR_FUNCTIONS_H
 
-#define SG_IMPL_DECLARE_2(type) type first, type second
-#define SG_IMPL_DECLARE_3(type) SG_IMPL_DECLARE_2(type), type third
-#define SG_IMPL_DECLARE_4(type) SG_IMPL_DECLARE_3(type), type fourth
-#define SG_IMPL_PASS_2 (double)first, (double)second
-#define SG_IMPL_PASS_3 SG_IMPL_PASS_2, (double)third
-#define SG_IMPL_PASS_4 SG_IMPL_PASS_3, (double)fourth
+/* clang-format off */
+#define SG_IMPL_PARAMETER(type, index, input) type SG_IMPL_NAME_OF(input)
+#define SG_IMPL_PARAMETERS(type, inputs) SG_IMPL_MAP(SG_IMPL_PARAMETER, type, inputs)
+#define SG_IMPL_WIDENED(unused, index, input) (double)SG_IMPL_NAME_OF(input)
+#define SG_IMPL_ARGUMENTS(inputs) SG_IMPL_MAP(SG_IMPL_WIDENED, ~, inputs)
 
-#define SG_IMPL_DECLARE_NONE
-#define SG_IMPL_DECLARE_VARIATE , sg_variate variate
-#define SG_IMPL_DECLARE_TAIL , sg_tail tail, sg_variate variate
-#define SG_IMPL_PASS_NONE SG_CDF, SG_X
-#define SG_IMPL_PASS_VARIATE SG_CDF, variate
-#define SG_IMPL_PASS_TAIL tail, variate
-
-/* Asks for the value, and for the first `slopes` partial derivatives. */
-#define SG_IMPL_SCALAR_CALL(name, type, count, options, slopes)                                    \
-    sg_impl_request request = {(2U << (slopes)) - 1, SG_IMPL_PASS_##options,                       \
-                               sizeof(type) == sizeof(float)};                                     \
-    bool known = sg_impl_is_tail(request.tail) && sg_impl_is_variate(request.variate);             \
-    sg_impl_graded_f64 result =                                                                    \
-        sg_impl_graded_if_f64(known, sg_impl_##name##_f64(SG_IMPL_PASS_##count, request))
-
-#define SG_IMPL_SCALAR_GRADED_IN(name, suffix, type, count, options)                               \
-    SG_IMPL_PUBLIC type sg_##name##suffix(SG_IMPL_DECLARE_##count(type) SG_IMPL_DECLARE_##options) \
-    {                                                                                              \
-        SG_IMPL_SCALAR_CALL(name, type, count, options, 0);                                        \
-        return (type)result.value;                                                                 \
-    }                                                                                              \
-    SG_IMPL_PUBLIC type sg_##name##_with_grad##suffix(                                             \
-        SG_IMPL_DECLARE_##count(type) SG_IMPL_DECLARE_##options, type grad[count])                 \
-    {                                                                                              \
-        SG_IMPL_SCALAR_CALL(name, type, count, options, count);                                    \
-        for (int i = 0; i < (count); i++)                                                          \
-            grad[i] = (type)result.slope[i];                                                       \
-        return (type)result.value;                                                                 \
+#define SG_IMPL_SCALAR_OF(function, formula, precision, inputs) \
+    SG_IMPL_PUBLIC float function##_f32(SG_IMPL_PARAMETERS(float, inputs)) \
+    { \
+        return (float)formula##_##precision(SG_IMPL_ARGUMENTS(inputs)); \
+    } \
+    SG_IMPL_PUBLIC double function##_f64(SG_IMPL_PARAMETERS(double, inputs)) \
+    { \
+        return formula##_f64(SG_IMPL_ARGUMENTS(inputs)); \
     }
 
-#define SG_IMPL_SCALAR_GRADED(name, count, outputs, options)                                       \
-    SG_IMPL_SCALAR_GRADED_IN(name, _f32, float, count, options)                                    \
-    SG_IMPL_SCALAR_GRADED_IN(name, _f64, double, count, options)
+#define SG_IMPL_SCALAR_SINGLE(name, topic, options, precision, methods, inputs, outputs) \
+    SG_IMPL_SCALAR_OF(sg_##name, sg_impl_##name, precision, inputs)
+#define SG_IMPL_SCALAR_TWIN(name, topic, options, precision, methods, inputs, outputs) \
+    SG_IMPL_SCALAR_OF(sg_##name##_a, sg_impl_##name##_a, precision, inputs) \
+    SG_IMPL_SCALAR_OF(sg_##name##_b, sg_impl_##name##_b, precision, inputs)
 
-SG_IMPL_FUNCTIONS(SG_IMPL_SCALAR_GRADED)
+/* Asks for the value, and for the first `slopes` partial derivatives. */
+#define SG_IMPL_SCALAR_CALL(name, type, options, inputs, slopes) \
+    sg_impl_request request = {(2U << (slopes)) - 1, SG_IMPL_PASS_##options, \
+                               sizeof(type) == sizeof(float)}; \
+    bool known = sg_impl_is_tail(request.tail) && sg_impl_is_variate(request.variate); \
+    sg_impl_graded_f64 result = \
+        sg_impl_graded_if_f64(known, sg_impl_##name##_f64(SG_IMPL_ARGUMENTS(inputs), request))
+
+#define SG_IMPL_SCALAR_GRADED_IN(name, suffix, type, options, inputs) \
+    SG_IMPL_PUBLIC type sg_##name##suffix(SG_IMPL_PARAMETERS(type, inputs) \
+                                          SG_IMPL_DECLARE_##options) \
+    { \
+        SG_IMPL_SCALAR_CALL(name, type, options, inputs, 0); \
+        return (type)result.value; \
+    } \
+    SG_IMPL_PUBLIC type sg_##name##_with_grad##suffix( \
+        SG_IMPL_PARAMETERS(type, inputs) SG_IMPL_DECLARE_##options, \
+        type grad[SG_IMPL_LENGTH(inputs)]) \
+    { \
+        SG_IMPL_SCALAR_CALL(name, type, options, inputs, SG_IMPL_LENGTH(inputs)); \
+        for (int i = 0; i < SG_IMPL_LENGTH(inputs); i++) \
+            grad[i] = (type)result.slope[i]; \
+        return (type)result.value; \
+    }
+
+#define SG_IMPL_SCALAR_GRADED(name, topic, options, precision, methods, inputs, outputs) \
+    SG_IMPL_SCALAR_GRADED_IN(name, _f32, float, options, inputs) \
+    SG_IMPL_SCALAR_GRADED_IN(name, _f64, double, options, inputs)
+
+/* A draw's second output, if it has one, goes through a pointer. */
+#define SG_IMPL_DECLARE_SECOND_OF_1(type)
+#define SG_IMPL_DECLARE_SECOND_OF_2(type) , type *second /* NOLINT: a type */
+#define SG_IMPL_STORE_SECOND_OF_1(type)
+#define SG_IMPL_STORE_SECOND_OF_2(type) if (second) *second = (type)drawn[1];
+
+#define SG_IMPL_SCALAR_DRAW_IN(name, suffix, type, precision, limits, support, inputs, count) \
+    SG_IMPL_PUBLIC type sg_##name##suffix(SG_IMPL_PARAMETERS(type, inputs), uint64_t seed, \
+        uint64_t index SG_IMPL_PASTE(SG_IMPL_DECLARE_SECOND_OF_, count)(type)) \
+    { \
+        const sg_impl_limits of_format = SG_IMPL_LIMITS_##limits; \
+        const double given[] = {SG_IMPL_ARGUMENTS(inputs)}; \
+        double drawn[count]; \
+        sg_impl_##name##_##precision(given, seed, index, sg_impl_clamps_of(support, of_format), drawn); \
+        SG_IMPL_PASTE(SG_IMPL_STORE_SECOND_OF_, count)(type) \
+        return (type)drawn[0]; \
+    }
+
+#define SG_IMPL_SCALAR_DRAW(name, support, options, precision, method, inputs, outputs) \
+    SG_IMPL_SCALAR_DRAW_IN(name, _f32, float, precision, F32, SG_IMPL_DOMAIN_##support, inputs, \
+                           SG_IMPL_LENGTH(outputs)) \
+    SG_IMPL_SCALAR_DRAW_IN(name, _f64, double, f64, F64, SG_IMPL_DOMAIN_##support, inputs, \
+                           SG_IMPL_LENGTH(outputs))
+
+SG_IMPL_SINGLE_CALLS(SG_IMPL_SCALAR_SINGLE)
+SG_IMPL_TWIN_CALLS(SG_IMPL_SCALAR_TWIN)
+SG_IMPL_GRADED_CALLS(SG_IMPL_SCALAR_GRADED)
+SG_IMPL_DRAW_CALLS(SG_IMPL_SCALAR_DRAW)
+/* clang-format on */
 
 #endif

@@ -9,7 +9,7 @@
     case OP_##name:                                                                                \
         return sg_impl_activate_by_##precision(sg_impl_apply_##name##_##precision, x, dy, settings);
 
-OUT_OF_LINE_DEVICE_FN float activate_f32(operation op, float x, float dy,
+OUT_OF_LINE_DEVICE_FN float activate_f32(elementwise_op op, float x, float dy,
                                          const kernel_settings *settings)
 {
     switch (op) {
@@ -21,7 +21,7 @@ OUT_OF_LINE_DEVICE_FN float activate_f32(operation op, float x, float dy,
     }
 }
 
-OUT_OF_LINE_DEVICE_FN double activate_f64(operation op, double x, double dy,
+OUT_OF_LINE_DEVICE_FN double activate_f64(elementwise_op op, double x, double dy,
                                           const kernel_settings *settings)
 {
     switch (op) {

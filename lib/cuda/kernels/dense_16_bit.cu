@@ -10,7 +10,7 @@
 ACTIVATION_OPERATIONS
 #undef OPERATION
 
-kernel sg_impl_cuda_dense_16_bit_kernel(operation op)
+kernel sg_impl_cuda_dense_16_bit_kernel(elementwise_op op)
 {
     switch (op) {
 #define OPERATION(name, ...)                                                                       \

@@ -9,7 +9,7 @@
 ACTIVATION_OPERATIONS
 #undef OPERATION
 
-kernel sg_impl_cuda_dense_f64_kernel(operation op)
+kernel sg_impl_cuda_dense_f64_kernel(elementwise_op op)
 {
     switch (op) {
 #define OPERATION(name, ...)                                                                       \

@@ -3,14 +3,13 @@
 
 #include <specgrad/impl/scalar_formulas.h>
 
-#include "lib/apply.h"
-#include "lib/apply_distributions.h"
-#include "lib/composite_steps.h"
+#include "lib/jobs/apply_activations.h"
+#include "lib/jobs/apply_calls.h"
 
 typedef BY_RESULT(float, double) FN(result);
-typedef void FN(operation)(const real *in, real *out, const kernel_settings *settings);
+typedef void FN(applier)(const real *in, real *out, const kernel_settings *settings);
 
-DEVICE_FN FN(result) FN(activate_by)(FN(operation) *apply, FN(result) x, FN(result) dy,
+DEVICE_FN FN(result) FN(activate_by)(FN(applier) *apply, FN(result) x, FN(result) dy,
                                      const kernel_settings *settings)
 {
     real in[ACTIVATION_INPUTS] = {(real)x, (real)dy};
@@ -20,8 +19,7 @@ DEVICE_FN FN(result) FN(activate_by)(FN(operation) *apply, FN(result) x, FN(resu
 }
 
 /* One packet of an activation, whose elements have `size` bytes. */
-DEVICE_FN void FN(map_packet)(FN(operation) *apply, int inputs, int size,
-                              const dense_arguments *args)
+DEVICE_FN void FN(map_packet)(FN(applier) *apply, int inputs, int size, const dense_arguments *args)
 {
     int64_t start = thread_number() * PACKET_BYTES - args->phase;
     if (start >= args->bytes)
@@ -75,7 +73,7 @@ DEVICE_FN void FN(write_outputs)(const layout *tensors, int inputs, int outputs,
 }
 
 /* One element of a plain operation. */
-DEVICE_FN void FN(map_element)(FN(operation) *apply, int inputs, int outputs,
+DEVICE_FN void FN(map_element)(FN(applier) *apply, int inputs, int outputs,
                                const general_arguments *args)
 {
     const layout *tensors = &args->tensors;
@@ -89,11 +87,11 @@ DEVICE_FN void FN(map_element)(FN(operation) *apply, int inputs, int outputs,
     FN(write_outputs)(tensors, inputs, outputs, index, out);
 }
 
-typedef real FN(activator)(operation op, real x, real dy, const kernel_settings *settings);
+typedef real FN(activator)(elementwise_op op, real x, real dy, const kernel_settings *settings);
 
 /* One element of a composite, in the three steps of composite.h. */
-DEVICE_FN void FN(map_composite)(FN(operation) *before, FN(activator) *activate,
-                                 FN(operation) *after, bool backward, int inputs, int outputs,
+DEVICE_FN void FN(map_composite)(FN(applier) *before, FN(activator) *activate, FN(applier) *after,
+                                 bool backward, int inputs, int outputs,
                                  const composite_arguments *args)
 {
     const kernel_settings *settings = &args->settings;
@@ -101,14 +99,15 @@ DEVICE_FN void FN(map_composite)(FN(operation) *before, FN(activator) *activate,
     if (index >= args->tensors.size)
         return;
 
-    real slot[SLOTS], out[MAX_OUTPUTS];
-    real *carried = slot + SLOT_CARRIED;
+    real slot[SG_IMPL_SLOTS], out[MAX_OUTPUTS];
+    real *carried = slot + SG_IMPL_SLOT_CARRIED;
     FN(read_inputs)(&args->tensors, inputs, index, slot);
     before(slot, carried, settings);
-    slot[SLOT_VALUE] = activate(args->forward, carried[CARRIED_ARGUMENT], 0, settings);
+    slot[SG_IMPL_SLOT_VALUE] =
+        activate(args->forward, carried[SG_IMPL_CARRIED_ARGUMENT], 0, settings);
     if (backward)
-        slot[SLOT_PULLED] = activate(args->backward, carried[CARRIED_ARGUMENT],
-                                     carried[CARRIED_UPSTREAM], settings);
+        slot[SG_IMPL_SLOT_PULLED] = activate(args->backward, carried[SG_IMPL_CARRIED_ARGUMENT],
+                                             carried[SG_IMPL_CARRIED_UPSTREAM], settings);
     after(slot, out, settings);
     FN(write_outputs)(&args->tensors, inputs, outputs, index, out);
 }

@@ -17,12 +17,11 @@
     {                                                                                              \
         sg_impl_map_element_f64(sg_impl_apply_##name##_f64, inputs, outputs, args);                \
     }
-#define GRADED_KERNELS(name, inputs, outputs, options) PLAIN_KERNELS(name, inputs, outputs, f64)
 
-GRADIENT_OPERATIONS(PLAIN_KERNELS)
-SPECIAL_OPERATIONS(PLAIN_KERNELS)
-PRELU_OPERATIONS(PLAIN_KERNELS)
-SG_IMPL_FUNCTIONS(GRADED_KERNELS)
+#define OPERATION PLAIN_KERNELS
+CALL_OPERATIONS
+PRELU_OPERATIONS(OPERATION)
+#undef OPERATION
 
 #define PLAIN_CASE(name, ...)                                                                      \
     case OP_##name:                                                                                \
@@ -34,13 +33,13 @@ static kernel by_precision(bool in_f64, kernel for_f64, kernel for_f32)
     return in_f64 ? for_f64 : for_f32;
 }
 
-kernel sg_impl_cuda_plain_kernel(operation op, bool in_f64)
+kernel sg_impl_cuda_plain_kernel(elementwise_op op, bool in_f64)
 {
     switch (op) {
-        GRADIENT_OPERATIONS(PLAIN_CASE)
-        SPECIAL_OPERATIONS(PLAIN_CASE)
-        PRELU_OPERATIONS(PLAIN_CASE)
-        SG_IMPL_FUNCTIONS(PLAIN_CASE)
+#define OPERATION PLAIN_CASE
+        CALL_OPERATIONS
+        PRELU_OPERATIONS(OPERATION)
+#undef OPERATION
     default:
         return NULL;
     }

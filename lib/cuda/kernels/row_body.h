@@ -2,4 +2,4 @@
 
 #include <specgrad/impl/scalar_formulas.h>
 
-#include "lib/row_steps.h"
+#include "lib/jobs/apply_rows.h"

@@ -115,24 +115,24 @@ DEVICE_FN void run_stage(summand_reader *summarise, summand_merger *merge, summa
     write_rounded(args, counts.inputs + counts.outputs, own.first, result);
 }
 
-#define ROW_KERNEL(name, precision, ...)                                                           \
+#define ROW_KERNEL(name, precision)                                                                \
     DEVICE_FN void summarise_##name##_##precision(void *source, int64_t index, double *summary)    \
     {                                                                                              \
-        const row_counts counts = {__VA_ARGS__};                                                   \
+        const row_counts counts = {ROW_COUNTS(name)};                                              \
         row_lane *lane = (row_lane *)source;                                                       \
         hold_component(sg_impl_prepare_##name##_##precision, counts.inputs, lane, index);          \
         sg_impl_apply_##name##_summarise_##precision(lane->held, summary, &lane->args->settings);  \
     }                                                                                              \
     DEVICE_FN void finish_##name##_##precision(void *source, int64_t index, double *terms)         \
     {                                                                                              \
-        const row_counts counts = {__VA_ARGS__};                                                   \
+        const row_counts counts = {ROW_COUNTS(name)};                                              \
         finish_component(sg_impl_prepare_##name##_##precision,                                     \
                          sg_impl_apply_##name##_component_##precision, counts, (row_lane *)source, \
                          index, terms);                                                            \
     }                                                                                              \
     KERNEL(sg_impl_rows_##name##_##precision, row_arguments)                                       \
     {                                                                                              \
-        const row_counts counts = {__VA_ARGS__};                                                   \
+        const row_counts counts = {ROW_COUNTS(name)};                                              \
         run_stage(summarise_##name##_##precision, sg_impl_merge_##name##_##precision,              \
                   finish_##name##_##precision, sg_impl_apply_##name##_value_##precision, counts,   \
                   args);                                                                           \
@@ -140,16 +140,24 @@ DEVICE_FN void run_stage(summand_reader *summarise, summand_merger *merge, summa
 
 #define IF_wide(...) __VA_ARGS__
 #define IF_f64(...)
-#define ROW_KERNELS(name, inputs, held, parts, outputs, terms, precision)                          \
-    ROW_KERNEL(name, f64, inputs, held, parts, outputs, terms)                                     \
-    IF_##precision(ROW_KERNEL(name, wide, inputs, held, parts, outputs, terms))
-ROW_OPERATIONS(ROW_KERNELS)
+#define ROW_KERNELS(name, topic, options, precision, ...)                                          \
+    ROW_KERNEL(name, f64) IF_##precision(ROW_KERNEL(name, wide))
+ROW_CALLS(ROW_KERNELS)
 
-#define ROW_HANDLES(name, inputs, held, parts, outputs, terms, precision)                          \
-    {(kernel)&sg_impl_rows_##name##_##precision, (kernel)&sg_impl_rows_##name##_f64},
+#define ROW_CASE(name, topic, options, precision, ...)                                             \
+    case SG_IMPL_CALL_##name: {                                                                    \
+        const row_counts own = {ROW_COUNTS(name)};                                                 \
+        const kernel handles[] = {(kernel)&sg_impl_rows_##name##_##precision,                      \
+                                  (kernel)&sg_impl_rows_##name##_f64};                             \
+        *counts = own;                                                                             \
+        return handles[in_f64];                                                                    \
+    }
 
-kernel sg_impl_cuda_row_kernel(row_operation op, bool in_f64)
+kernel sg_impl_cuda_row_kernel(sg_impl_call_id id, bool in_f64, row_counts *counts)
 {
-    const kernel handles[][2] = {ROW_OPERATIONS(ROW_HANDLES)};
-    return handles[op][in_f64];
+    switch (id) {
+        ROW_CALLS(ROW_CASE)
+    default:
+        return NULL;
+    }
 }

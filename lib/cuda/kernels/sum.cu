@@ -7,19 +7,18 @@ DEVICE_FN void add_term(double *earlier, const double *later)
     *earlier += *later;
 }
 
-/* Only PReLU's term has a second factor. The CPU's sums start from +0, so -0 must not survive. */
+/* The CPU's sums start from +0, so -0 must not survive. */
 DEVICE_FN void read_term(void *source, int64_t index, double *parts)
 {
-    const layout *tensors = (const layout *)source;
-    double term = read_f64(tensors, 0, index);
-    if (tensors->views[1].data != NULL)
-        term = sg_impl_prelu_slope_term_f64(term, read_f64(tensors, 1, index));
-    *parts = term + 0.0;
+    const sum_arguments *args = (const sum_arguments *)source;
+    double first = read_f64(&args->terms, 0, index);
+    double second = args->term != TERM_ALONE ? read_f64(&args->terms, 1, index) : 0;
+    *parts = sg_impl_term_of_f64(args->term, first, second) + 0.0;
 }
 
 DEVICE_FN double sum_own_span(const sum_arguments *args, const team *own)
 {
-    return sum_team_span(add_term, 1, read_term, (void *)&args->terms, own).parts[0];
+    return sum_team_span(add_term, 1, read_term, (void *)args, own).parts[0];
 }
 
 KERNEL(sg_impl_sum_spans, sum_arguments)

@@ -21,7 +21,6 @@
 #define SG_IMPL_BETA_CENTRAL 3    /* f32: the polynomial; f64: the series about the mean */
 #define SG_IMPL_BETA_QUICK 4      /* f32: the short fraction; f64: that series, cut short */
 #define SG_IMPL_BETA_ABOUT_ZERO 5 /* f64 alone */
-#define SG_IMPL_BETA_METHODS 6
 
 /* The series about the mean is asymptotic in a. This many terms reach the tolerance from this a
  * on, with x within this fraction of the mean. Elsewhere the continued fraction is quick. */
@@ -349,5 +348,29 @@ SG_IMPL_FN real FN(beta_logit_grad_a)(real logit, real a, real b)
 SG_IMPL_FN real FN(beta_logit_grad_b)(real logit, real a, real b)
 {
     return -FN(beta_logit_grad_a)(-logit, b, a);
+}
+
+/* What a CPU's kernels sort by. */
+
+SG_IMPL_FN real FN(beta_grad_a_method)(real x, real a, real b)
+{
+    return FN(beta_method)(x, K(1) - x, a, b);
+}
+
+SG_IMPL_FN real FN(beta_grad_b_method)(real x, real a, real b)
+{
+    return FN(beta_method)(K(1) - x, x, b, a);
+}
+
+SG_IMPL_FN real FN(beta_logit_grad_a_method)(real logit, real a, real b)
+{
+    FN(shares) draw = FN(shares_of_logit)(logit);
+    return FN(beta_method)(draw.x, draw.y, a, b);
+}
+
+SG_IMPL_FN real FN(beta_logit_grad_b_method)(real logit, real a, real b)
+{
+    FN(shares) draw = FN(shares_of_logit)(logit);
+    return FN(beta_method)(draw.y, draw.x, b, a);
 }
 #endif

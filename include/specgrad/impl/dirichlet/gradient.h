@@ -14,4 +14,9 @@ SG_IMPL_FN real FN(dirichlet_grad)(real x, real alpha, real total)
     real grad = mul(x, FN(beta_logit_slope)(x, K(1) - x, alpha, total - alpha, inside));
     return select(inside, grad, select(valid, K(0), K(NAN)));
 }
+
+SG_IMPL_FN real FN(dirichlet_grad_method)(real x, real alpha, real total)
+{
+    return FN(beta_grad_a_method)(x, alpha, total - alpha);
+}
 #endif

@@ -9,16 +9,15 @@
  * exponential has no memory, E - threshold serves as E': given acceptance, it is independent of z.
  *
  * A draw is kept as its deviation log(x / d), which neither underflows at tiny shapes nor loses
- * its digits beside log d at huge ones. */
+ * its digits beside log d at huge ones.
+ *
+ * An attempt is accepted with probability e^d Gamma(a) d^(1/2 - a) / sqrt(2 pi), which is least at
+ * a = 1, where it is 0.9516. So all attempts fail with probability below 0.0484^32 < 2^-139. */
 #if SG_IMPL_FORMAT_BITS == 64 && !defined(SG_IMPL_GAMMA_DRAW_H)
 #define SG_IMPL_GAMMA_DRAW_H
 #include "../coefficients/functions.h"
 #include "../math/all.h"
 #include "../random/uniforms.h"
-
-/* An attempt is accepted with probability e^d Gamma(a) d^(1/2 - a) / sqrt(2 pi), which is least at
- * a = 1, where it is 0.9516. So this many all fail with probability below 0.0484^32 < 2^-139. */
-#define SG_IMPL_DRAW_ATTEMPTS 32
 
 /* Deviations are held times this, so that they are finite even at subnormal shapes, and draws
  * whose logs overflow can still be compared. */
@@ -82,13 +81,8 @@ SG_IMPL_FN real FN(gamma_verdict)(real a, real t, real log_verdict)
     return select(accepted, fma(log1p_t, K(3 * SG_IMPL_DRAW_SHRINK), -boost), K(NAN));
 }
 
-SG_IMPL_FN mask FN(needs_attempt)(real a, real deviation)
-{
-    return FN(is_positive_finite)(a) & FN(is_nan)(deviation);
-}
-
 /* The shrunk deviation of the first attempt that is accepted. */
-SG_IMPL_FN real FN(gamma_deviation)(real a, uint64_t seed, word index, uint32_t substream)
+SG_IMPL_FN real FN(gamma_variate)(real a, uint64_t seed, word index, uint32_t substream)
 {
     real deviation = K(NAN);
     for (uint32_t attempt = 0; attempt < SG_IMPL_DRAW_ATTEMPTS; attempt++) {
@@ -115,19 +109,14 @@ SG_IMPL_FN real FN(times_exp)(real size, real power)
     return mul(fma(size, FN(expm1_reduced)(parts.r), size), FN(pow2)(parts.k, 0));
 }
 
-SG_IMPL_FN real FN(clamp_draw)(real x, number least, number greatest)
-{
-    return min(K(greatest), max(K(least), x));
-}
-
 /* x, before it is clamped. */
-SG_IMPL_FN real FN(gamma_draw)(real a, real deviation)
+SG_IMPL_FN real FN(gamma_sample_x)(const real *a, const real *deviation)
 {
-    return FN(times_exp)(FN(draw_centre)(a), FN(unshrink)(deviation));
+    return FN(times_exp)(FN(draw_centre)(*a), FN(unshrink)(*deviation));
 }
 
-SG_IMPL_FN real FN(gamma_log_draw)(real a, real deviation)
+SG_IMPL_FN real FN(gamma_sample_log_x)(const real *a, const real *deviation)
 {
-    return FN(logarithm_normal)(FN(draw_centre)(a)) + FN(unshrink)(deviation);
+    return FN(logarithm_normal)(FN(draw_centre)(*a)) + FN(unshrink)(*deviation);
 }
 #endif

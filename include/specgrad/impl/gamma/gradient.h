@@ -18,7 +18,6 @@
 #define SG_IMPL_GAMMA_FRACTION 1
 #define SG_IMPL_GAMMA_UNIFORM 2
 #define SG_IMPL_GAMMA_SMALL 3
-#define SG_IMPL_GAMMA_METHODS 4
 
 typedef struct {
     mask large; /* a */
@@ -34,7 +33,7 @@ SG_IMPL_FN FN(gamma_region) FN(gamma_region_of)(real x, real a)
     return region;
 }
 
-SG_IMPL_FN real FN(gamma_method)(real x, real a)
+SG_IMPL_FN real FN(gamma_grad_method)(real x, real a)
 {
     FN(gamma_region) region = FN(gamma_region_of)(x, a);
     real method = select(region.large, K(SG_IMPL_GAMMA_UNIFORM), K(SG_IMPL_GAMMA_SMALL));
@@ -191,5 +190,40 @@ SG_IMPL_FN real FN(gamma_log_grad)(real log_x, real a)
     mask valid = invert(FN(is_nan)(log_x)) & FN(is_positive_finite)(a);
     real h = FN(gamma_log_slope_from_log)(FN(exponential)(log_x), log_x, a, valid);
     return select(valid, h, K(NAN));
+}
+
+/* For a CPU's kernels. A quick form gives where it holds, which errs on the side of nowhere. */
+
+SG_IMPL_FN real FN(gamma_log_grad_method)(real log_x, real a)
+{
+    return FN(gamma_grad_method)(FN(exponential)(log_x), a);
+}
+
+SG_IMPL_FN mask FN(gamma_grad_is_slow)(SG_IMPL_UNUSED real x, real a)
+{
+    return a < K(SG_IMPL_GAMMA_UNIFORM_FROM);
+}
+
+SG_IMPL_FN mask FN(gamma_log_grad_is_slow)(real log_x, real a)
+{
+    return FN(gamma_grad_is_slow)(log_x, a);
+}
+
+SG_IMPL_FN mask FN(quick_gamma_log_slope)(real x, real a, real *h)
+{
+    *h = FN(gamma_by_uniform_expansion)(x, a);
+    return (a >= K(SG_IMPL_GAMMA_UNIFORM_FROM)) & (abs(FN(offset_from)(a, x).z) < K(0.499));
+}
+
+SG_IMPL_FN mask FN(gamma_grad_quick)(real x, real a, real *grad)
+{
+    mask holds = FN(quick_gamma_log_slope)(x, a, grad);
+    *grad = mul(x, *grad);
+    return holds;
+}
+
+SG_IMPL_FN mask FN(gamma_log_grad_quick)(real log_x, real a, real *grad)
+{
+    return FN(quick_gamma_log_slope)(FN(exponential)(log_x), a, grad);
 }
 #endif

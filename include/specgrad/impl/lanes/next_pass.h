@@ -1,6 +1,7 @@
 /* Opens the guard of each header that exists in more than one precision, between two passes of
  * instantiate.h. A later body in the same file finds them shut, and shares the first one's. */
 #ifndef SG_IMPL_INSTANTIATED
+#undef SG_IMPL_ACTIVATIONS_COMPOSITES_H
 #undef SG_IMPL_ACTIVATIONS_EXPONENTIAL_H
 #undef SG_IMPL_ACTIVATIONS_HYPERBOLIC_H
 #undef SG_IMPL_ACTIVATIONS_LINEAR_H
@@ -15,8 +16,11 @@
 #undef SG_IMPL_BETA_DRAW_H
 #undef SG_IMPL_BETA_FIXED_GRADIENT_H
 #undef SG_IMPL_BETA_GRADIENT_H
+#undef SG_IMPL_DIRICHLET_BACKWARD_H
 #undef SG_IMPL_DIRICHLET_DRAW_H
 #undef SG_IMPL_DIRICHLET_GRADIENT_H
+#undef SG_IMPL_DIRICHLET_LOG_BACKWARD_H
+#undef SG_IMPL_DIRICHLET_MARGINALS_H
 #undef SG_IMPL_GAMMA_DRAW_H
 #undef SG_IMPL_GAMMA_GRADIENT_H
 #undef SG_IMPL_LANES_ONE_LANE_H

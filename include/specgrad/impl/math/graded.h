@@ -1,16 +1,24 @@
 /* A value with its partial derivatives, as the graded calls of calls.h return it. */
 #if SG_IMPL_RESULT_BITS == 64 && !defined(SG_IMPL_MATH_GRADED_H)
 #define SG_IMPL_MATH_GRADED_H
-#include "../function_table.h"
+#include "../calls.h"
+#include "../request.h"
+
+/* Its size is the most inputs that any of them has. */
+#define SG_IMPL_BYTE_PER_INPUT(name, topic, options, precision, methods, inputs, outputs)          \
+    char of_##name[SG_IMPL_LENGTH(inputs)];
+typedef union {
+    SG_IMPL_GRADED_CALLS(SG_IMPL_BYTE_PER_INPUT)
+} sg_impl_most_inputs;
 
 typedef struct {
     real value;
-    real slope[4]; /* in each argument; meaningless unless wanted */
+    real slope[sizeof(sg_impl_most_inputs)]; /* in each argument; meaningless unless wanted */
 } FN(graded);
 
 SG_IMPL_FN FN(graded) FN(graded_zero)(void)
 {
-    FN(graded) zero = {K(0), {K(0), K(0), K(0), K(0)}};
+    FN(graded) zero = {K(0), {K(0)}};
     return zero;
 }
 

@@ -1,13 +1,15 @@
-/* The uniform numbers that one attempt at a Gamma draw consumes. */
+/* What samplers share: the uniform numbers of one attempt by rejection, and the clamp. */
 #if SG_IMPL_FORMAT_BITS == 64 && !defined(SG_IMPL_RANDOM_UNIFORMS_H)
 #define SG_IMPL_RANDOM_UNIFORMS_H
 #include "../math/binary.h"
 #include "philox.h"
+#include "support.h"
 
-/* Gamma draws, a Dirichlet's components and a Beta's first shape use the first substream. f64
- * takes further digits from the substream that is SG_IMPL_FINE_SUBSTREAMS higher. */
-#define SG_IMPL_FIRST_SUBSTREAM 0U
-#define SG_IMPL_SECOND_SUBSTREAM 1U
+#define SG_IMPL_DRAW_ATTEMPTS 32
+
+/* That of a draw's ith variate. f64 takes further digits from the substream that is
+ * SG_IMPL_FINE_SUBSTREAMS higher. */
+#define SG_IMPL_SUBSTREAM(i) ((uint32_t)((i) % 2 + (i) / 2 * 4))
 #define SG_IMPL_FINE_SUBSTREAMS 2U
 
 typedef struct {
@@ -45,5 +47,16 @@ SG_IMPL_FN FN(uniforms)
     drawn.radial = fma(within[1], K(0x1p-48), FN(binary_fraction)(radial, 48));
     drawn.verdict = fma(within[2], K(0x1p-48), FN(binary_fraction)(verdict, 48));
     return drawn;
+}
+
+/* A variate is NaN until an attempt is accepted. */
+SG_IMPL_FN mask FN(needs_attempt)(real shape, real variate)
+{
+    return FN(is_positive_finite)(shape) & FN(is_nan)(variate);
+}
+
+SG_IMPL_FN real FN(clamp_draw)(real x, sg_impl_clamps clamps)
+{
+    return min(K(clamps.greatest), max(K(clamps.least), x));
 }
 #endif

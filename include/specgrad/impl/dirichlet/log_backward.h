@@ -1,0 +1,166 @@
+/* The backward pass of log x, for a Dirichlet draw x, in the terms of marginals.h:
+ *
+ *   f_i = g_i y_i - x_i * sum over j != i of g_j,
+ *
+ * where x_i, or y_i = 1 - x_i, may lie far below the least double. */
+#if SG_IMPL_FORMAT_BITS == 64 && !defined(SG_IMPL_DIRICHLET_LOG_BACKWARD_H)
+#define SG_IMPL_DIRICHLET_LOG_BACKWARD_H
+#include "marginals.h"
+
+typedef struct {
+    real log_x, alpha, g;
+    FN(scaled) x;
+} FN(dirichlet_log_backward_held);
+
+typedef struct {
+    FN(apart) alpha;
+    real major_x;      /* the x above 1/2, or 0 */
+    FN(scaled) rest_x; /* the sum of the others */
+    FN(apart) g; /* a NaN marks a bad row. Beside a huge top, the rest is times SG_IMPL_ROW_DROP */
+} FN(dirichlet_log_backward_summary);
+
+typedef struct {
+    FN(marginal) beta;
+    real log_x;
+} FN(dirichlet_log_backward_problem);
+
+SG_IMPL_FN FN(scaled) FN(scaled_sum)(FN(scaled) a, FN(scaled) b)
+{
+    real below_all = K(-0x1p20);
+    real negligible = K(-256);
+    real of_a = select(a.fraction == K(0), below_all, a.exponent);
+    real of_b = select(b.fraction == K(0), below_all, b.exponent);
+    real exponent = max(of_a, of_b);
+    real sum = mul(a.fraction, FN(pow2)(max(negligible, of_a - exponent), 0)) +
+               mul(b.fraction, FN(pow2)(max(negligible, of_b - exponent), 0));
+    return FN(scaled_of)(sum, exponent);
+}
+
+/* For a positive x. Nearly subnormal values, which are slow and leave h as it is, become 0. */
+SG_IMPL_FN real FN(join_or_flush)(FN(scaled) x)
+{
+    real least = K(-1020);
+    return select(x.exponent < least, K(0), mul(x.fraction, FN(pow2)(max(least, x.exponent), 0)));
+}
+
+/* Whether x > 1/2. The constant is a little less than log 2. */
+SG_IMPL_FN mask FN(is_log_of_major)(real log_x)
+{
+    return log_x >= K(-SG_IMPL_LN2);
+}
+
+SG_IMPL_FN mask FN(is_huge_g)(real g)
+{
+    return abs(g) > K(DBL_MAX * SG_IMPL_ROW_DROP);
+}
+
+SG_IMPL_FN FN(apart) FN(merge_g_apart)(FN(apart) earlier, FN(apart) later)
+{
+    FN(apart) both = FN(merge_apart)(earlier, later);
+    mask huge = FN(is_huge_g)(earlier.top) | FN(is_huge_g)(later.top);
+    if (any(huge)) {
+        real drop = K(SG_IMPL_ROW_DROP);
+        real lesser = select(abs(earlier.top) > abs(later.top), later.top, earlier.top);
+        real dropped = mul(earlier.rest, select(FN(is_huge_g)(earlier.top), K(1), drop)) +
+                       mul(later.rest, select(FN(is_huge_g)(later.top), K(1), drop)) +
+                       mul(lesser, drop);
+        both.rest = select(huge, dropped, both.rest);
+    }
+    return both;
+}
+
+SG_IMPL_FN FN(scaled) FN(sum_of_other_g)(FN(apart) g, real own)
+{
+    mask huge = FN(is_huge_g)(g.top);
+    real unit = select(huge, K(SG_IMPL_ROW_DROP), K(1));
+    FN(scaled) sum =
+        FN(split)(FN(sum_of_others)(FN(apart_of)(mul(g.top, unit), g.rest), mul(own, unit)));
+    sum.exponent = sum.exponent - select(huge, K(SG_IMPL_ROW_DROP_EXPONENT), K(0));
+    return sum;
+}
+
+SG_IMPL_FN FN(dirichlet_log_backward_held)
+    FN(dirichlet_log_backward_hold)(real log_x, real alpha, real g)
+{
+    FN(dirichlet_log_backward_held) own = {log_x, alpha, g, FN(exp_scaled)(log_x)};
+    return own;
+}
+
+SG_IMPL_FN FN(dirichlet_log_backward_summary)
+    FN(dirichlet_log_backward_summarise)(FN(dirichlet_log_backward_held) own)
+{
+    mask valid =
+        (own.log_x > K(-INFINITY)) & (own.log_x <= K(0)) & FN(is_positive_finite)(own.alpha);
+    mask major = FN(is_log_of_major)(own.log_x);
+    FN(dirichlet_log_backward_summary) row = {{own.alpha, K(0)},
+                                              select(major, FN(join_or_flush)(own.x), K(0)),
+                                              {select(major, K(0), own.x.fraction), own.x.exponent},
+                                              {select(valid, own.g, K(NAN)), K(0)}};
+    return row;
+}
+
+SG_IMPL_FN FN(dirichlet_log_backward_summary)
+    FN(dirichlet_log_backward_merge)(FN(dirichlet_log_backward_summary) earlier,
+                                     FN(dirichlet_log_backward_summary) later)
+{
+    FN(scaled) rest = FN(scaled_sum)(earlier.rest_x, later.rest_x);
+    /* Rounding can lift both halves of a row above 1/2. */
+    real second = min(earlier.major_x, later.major_x);
+    if (any(second > K(0)))
+        rest = FN(scaled_sum)(rest, FN(scaled_of)(second, K(0)));
+    FN(dirichlet_log_backward_summary) row = {FN(merge_apart)(earlier.alpha, later.alpha),
+                                              max(earlier.major_x, later.major_x), rest,
+                                              FN(merge_g_apart)(earlier.g, later.g)};
+    return row;
+}
+
+/* Below -2^500, h is proportional to log x, and could overflow. The factor takes the excess. */
+SG_IMPL_FN real FN(moderate_log)(real log_x, FN(scaled) *factor)
+{
+    if (!BY_RESULT(false, any(log_x < K(-0x1p500))))
+        return log_x;
+    real excess = select(log_x < K(-0x1p500), FN(split)(log_x).exponent - K(500), K(0));
+    factor->exponent = factor->exponent + excess;
+    return mul(log_x, FN(pow2)(-excess, 0));
+}
+
+SG_IMPL_FN FN(dirichlet_log_backward_problem)
+    FN(dirichlet_log_backward_pose)(FN(dirichlet_log_backward_held) own,
+                                    FN(dirichlet_log_backward_summary) row, FN(scaled) *factor)
+{
+    FN(apart) shares = {row.major_x, FN(join_or_flush)(row.rest_x)};
+    real given = FN(join_or_flush)(own.x);
+
+    mask major = FN(is_log_of_major)(own.log_x);
+    real y = select(major, min(K(1 - 0x1p-53), FN(sum_of_others)(shares, given)), K(1) - given);
+    real x = select(major, K(1) - y, given);
+    mask top = major & (given == row.major_x);
+    FN(scaled) whole_y =
+        FN(scaled_of)(select(top, row.rest_x.fraction, y), select(top, row.rest_x.exponent, K(0)));
+    FN(scaled) whole_x =
+        FN(scaled_of)(select(major, x, own.x.fraction), select(major, K(0), own.x.exponent));
+
+    mask leaves_support = (shares.top > K(0)) & (shares.rest >= K(1));
+    FN(scaled) others_g = FN(sum_of_other_g)(row.g, own.g);
+    others_g.fraction = select(leaves_support, K(NAN), -others_g.fraction);
+    *factor = FN(scaled_sum)(FN(times)(FN(split)(own.g), whole_y), FN(times)(others_g, whole_x));
+    real log_x = FN(moderate_log)(own.log_x, factor);
+    FN(dirichlet_log_backward_problem) problem = {
+        FN(marginal_of)(x, y, own.alpha, row.alpha, *factor), log_x};
+    return problem;
+}
+
+SG_IMPL_FN real FN(dirichlet_log_backward_method)(FN(dirichlet_log_backward_problem) problem)
+{
+    return FN(marginal_method)(problem.beta);
+}
+
+SG_IMPL_FN real FN(dirichlet_log_backward_solve)(FN(dirichlet_log_backward_problem) problem)
+{
+    FN(marginal) beta = problem.beta;
+    mask live = beta.alpha > K(0);
+    real h =
+        FN(beta_logit_slope_from_log)(beta.x, beta.y, problem.log_x, beta.alpha, beta.others, live);
+    return select(live, h, K(1));
+}
+#endif

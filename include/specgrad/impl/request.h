@@ -1,0 +1,38 @@
+/* The options of a call that gives a value and its partial derivatives. */
+#ifndef SG_IMPL_REQUEST_H
+#define SG_IMPL_REQUEST_H
+
+#include "../options.h"
+#include "base.h"
+
+/* By a row's options: the parameters that follow another, and a request's tail and variate. */
+#define SG_IMPL_DECLARE_NONE
+#define SG_IMPL_DECLARE_VARIATE , sg_variate variate
+#define SG_IMPL_DECLARE_TAIL , sg_tail tail, sg_variate variate
+#define SG_IMPL_PASS_NONE SG_CDF, SG_X
+#define SG_IMPL_PASS_VARIATE SG_CDF, variate
+#define SG_IMPL_PASS_TAIL tail, variate
+
+/* An output's bits do not depend on which others are wanted. */
+typedef struct {
+    unsigned wanted; /* bit 0 for the value, and bit i for the derivative in the ith argument */
+    sg_tail tail;
+    sg_variate variate;
+    bool coarse; /* the results will be rounded to f32 */
+} sg_impl_request;
+
+SG_IMPL_FN bool sg_impl_is_tail(sg_tail tail)
+{
+    return tail >= SG_CDF && tail <= SG_LOG_SF;
+}
+
+SG_IMPL_FN bool sg_impl_is_variate(sg_variate variate)
+{
+    return variate >= SG_X && variate <= SG_LOG_X;
+}
+
+#define SG_IMPL_WANTS_VALUE(request) (((request).wanted & 1U) != 0)
+#define SG_IMPL_WANTS_SLOPE(request, index) (((request).wanted & (2U << (index))) != 0)
+#define SG_IMPL_WANTS_SLOPES(request) ((request).wanted > 1U)
+
+#endif

@@ -1,0 +1,96 @@
+/* The elementwise operations that back ends have kernels for. */
+#ifndef SG_IMPL_LIB_JOBS_OPERATIONS_H
+#define SG_IMPL_LIB_JOBS_OPERATIONS_H
+
+#include "lib/jobs/draws.h"
+
+#include <specgrad/impl/activations/table.h>
+#include <specgrad/impl/calls.h>
+#include <specgrad/impl/request.h>
+
+#include <assert.h>
+
+/* Rows are X(name, inputs, outputs, precision), where precision is what f32 computes in. Each
+ * has a function apply_name in apply_activations.h or apply_calls.h. */
+
+/* clang-format off */
+
+/* The catalogue's elementwise calls, as X = OPERATION, which the user defines. */
+#define CALL_OPERATIONS \
+    SG_IMPL_SINGLE_CALLS(OPERATION_OF_CALL) \
+    SG_IMPL_TWIN_CALLS(OPERATIONS_OF_TWINS) \
+    SG_IMPL_GRADED_CALLS(OPERATION_OF_CALL)
+#define OPERATION_OF_CALL(name, topic, options, precision, methods, inputs, outputs) \
+    OPERATION(name, SG_IMPL_LENGTH(inputs), SG_IMPL_LENGTH(outputs), precision)
+#define OPERATIONS_OF_TWINS(name, topic, options, precision, methods, inputs, outputs) \
+    OPERATION(name##_a, SG_IMPL_LENGTH(inputs), 1, precision) \
+    OPERATION(name##_b, SG_IMPL_LENGTH(inputs), 1, precision) \
+    OPERATION(name, SG_IMPL_LENGTH(inputs), 2, precision)
+
+#define PRELU_OPERATIONS(X) \
+    X(prelu_forward, 2, 1, f32) \
+    X(prelu_backward, 3, 1, f32) \
+    X(prelu_backward_both, 3, 2, f32)
+
+/* The passes of the activation table's rows, likewise. */
+#define ACTIVATION_OPERATIONS SG_IMPL_ACTIVATIONS(OPERATIONS_OF_ACTIVATION)
+#define OPERATIONS_OF_ACTIVATION(KIND, name, precision, source, ...) \
+    OPERATION(name##_forward, 1, 1, precision) \
+    OPERATION(name##_backward, 2, 1, precision) \
+    OPERATION(name##_backward2, 2, 1, precision) \
+    SG_IMPL_IF_##source(OPERATION(name##_backward_from_output, 2, 1, precision))
+
+#define OPERATION(name, ...) OP_##name,
+typedef enum {
+    OP_NONE,
+    CALL_OPERATIONS
+    OP_END_OF_DISTRIBUTIONS,
+    PRELU_OPERATIONS(OPERATION)
+    ACTIVATION_OPERATIONS
+    OP_COUNT
+} elementwise_op;
+#undef OPERATION
+/* clang-format on */
+
+SG_IMPL_FN bool is_of_distribution(elementwise_op op)
+{
+    return op < OP_END_OF_DISTRIBUTIONS;
+}
+
+/* What a sum adds up, from one factor or two. term_of in apply_activations.h forms it. */
+typedef enum { TERM_ALONE, TERM_PRELU_SLOPE } sum_term;
+
+/* Numbers of a descriptor, in one format. */
+#define SETTINGS_IN(type)                                                                          \
+    struct {                                                                                       \
+        type param[4];                                                                             \
+        type result_scale;                                                                         \
+        type prior_scale;                                                                          \
+    }
+
+/* What a kernel needs besides its operands. Both formats hold the values already rounded to the
+ * type that the call computes in. */
+typedef struct {
+    SETTINGS_IN(float) f32;
+    SETTINGS_IN(double) f64;
+    bool blends; /* the scales are not 1 and 0 */
+    bool suppresses_nan;
+    sg_impl_request request;
+    draw_settings draws;
+} kernel_settings;
+
+/* In a body for instantiate.h: keeps what follows a call's precision, in the passes that have it.
+ */
+#define IF_COMPUTED_IN(precision, ...) IF_COMPUTED_IN_##precision(__VA_ARGS__)
+#define IF_COMPUTED_IN_wide(...) BY_FORMAT(DROP_ALL, KEEP_ALL)(__VA_ARGS__)
+#define IF_COMPUTED_IN_f64(...) BY_RESULT(DROP_ALL, KEEP_ALL)(__VA_ARGS__)
+#define DROP_ALL(...)
+#define KEEP_ALL(...) __VA_ARGS__
+
+/* In a body for instantiate.h: every operation has this one signature, so that a back end needs
+ * only one kind of kernel. */
+#define APPLY(name)                                                                                \
+    SG_IMPL_FN void FN(apply_##name)(const real *in, real *out,                                    \
+                                     SG_IMPL_UNUSED const kernel_settings *settings)
+
+#endif
