@@ -1,9 +1,10 @@
 """The bundled C library: loading it, its structs, and its refusals. cffi releases the GIL."""
 
 import functools
+import itertools
 import operator
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -46,6 +47,11 @@ _FAILURES = {
 
 def text(string: CData) -> str:
     return str(ffi.string(string), errors="replace")
+
+
+def catalogue() -> Iterator[CData]:
+    """The sg_impl_call of each call of a special function or a distribution."""
+    return itertools.takewhile(bool, map(lib.sg_impl_describe, itertools.count(1)))
 
 
 def check(status: int) -> None:

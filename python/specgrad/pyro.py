@@ -9,8 +9,8 @@ from torch import Tensor
 from specgrad import torch as _torch
 from specgrad._library import X_FROM_LOG
 from specgrad.torch import _kl
-from specgrad.torch import _value_ops as _values
 from specgrad.torch._call import common_dtype
+from specgrad.torch._calls import calls
 from specgrad.torch._constraints import sparse_simplex
 from specgrad.torch._partial_ops import Differentiable
 
@@ -44,7 +44,7 @@ class Gamma(_torch.Gamma, _pyro.Gamma):  # type: ignore[misc]
         assert isinstance(other, _pyro.Gamma)
         p, q = ((d.concentration, d.rate) for d in (self, other))
         a, rate = _joined(p[0], q[0]), p[1].double() + q[1].double()
-        log_z = _log_normalizer(_values.gamma_log_prob, a.log() - rate.log(), p, q, (a, rate))
+        log_z = _log_normalizer(calls.gamma_log_prob, a.log() - rate.log(), p, q, (a, rate))
         return Gamma(a.to(log_z.dtype), rate.to(log_z.dtype)), log_z
 
 
@@ -55,7 +55,7 @@ class Beta(_torch.Beta, _pyro.Beta):  # type: ignore[misc]
         assert isinstance(other, _pyro.Beta)
         p, q = ((d.concentration1, d.concentration0) for d in (self, other))
         a, b = map(_joined, p, q)
-        log_z = _log_normalizer(_values.beta_log_prob, a.log() - b.log(), p, q, (a, b))
+        log_z = _log_normalizer(calls.beta_log_prob, a.log() - b.log(), p, q, (a, b))
         return Beta(a.to(log_z.dtype), b.to(log_z.dtype)), log_z
 
 
@@ -69,7 +69,7 @@ class Dirichlet(_torch.Dirichlet, _pyro.Dirichlet):  # type: ignore[misc]
         p, q = self.concentration, other.concentration
         alpha = _joined(p, q)
         at = alpha.log().log_softmax(-1)
-        log_z = _log_normalizer(_values.dirichlet_log_prob, at, [p], [q], [alpha])
+        log_z = _log_normalizer(calls.dirichlet_log_prob, at, [p], [q], [alpha])
         return Dirichlet(alpha.to(log_z.dtype)), log_z
 
 

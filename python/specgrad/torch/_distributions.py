@@ -6,9 +6,9 @@ from torch.distributions import Distribution
 
 from specgrad._library import X_FROM_LOG, X
 from specgrad.torch import _draw_ops as draws
-from specgrad.torch import _value_ops as values
 from specgrad.torch._base import Drawn, Shape, WithTails, parameters, result_dtype, validation
 from specgrad.torch._call import common_dtype
+from specgrad.torch._calls import calls
 from specgrad.torch._clamps import POSITIVE, SIMPLEX, UNIT_INTERVAL, Range
 from specgrad.torch._constraints import rounded_simplex
 from specgrad.torch._draw_ops import Source
@@ -49,7 +49,7 @@ class Gamma(WithTails, distributions.Gamma):
     def log_prob(self, value: Tensor | float) -> Tensor:
         a, rate = self.concentration, self.rate
         x, variate = _variate(self, value, rate, POSITIVE)
-        return values.gamma_log_prob(x, a, rate, variate, common_dtype(a, rate))
+        return calls.gamma_log_prob(x, a, rate, variate, common_dtype(a, rate))
 
     def _tail(self, value: Tensor | float, tail: int) -> Tensor:
         a, rate = self.concentration, self.rate
@@ -58,11 +58,11 @@ class Gamma(WithTails, distributions.Gamma):
         x, wide_rate = x.double(), rate.double()
         # As a product of the chain rule, this leaves the ends of the support still.
         standard = product(x, wide_rate) if variate == X else x + wide_rate.log()
-        return values.gamma_cdf(standard, a, tail, variate, result_dtype(value, a, rate))
+        return calls.gamma_cdf(standard, a, tail, variate, result_dtype(value, a, rate))
 
     def entropy(self) -> Tensor:
         a, rate = self.concentration, self.rate
-        return values.gamma_entropy(a, rate, common_dtype(a, rate))
+        return calls.gamma_entropy(a, rate, common_dtype(a, rate))
 
 
 class Beta(WithTails, distributions.Beta):
@@ -103,14 +103,14 @@ class Beta(WithTails, distributions.Beta):
 
     def log_prob(self, value: Tensor | float) -> Tensor:
         x, variate = _variate(self, value, self._shapes[0], UNIT_INTERVAL)
-        return values.beta_log_prob(x, *self._shapes, variate, result_dtype(value, *self._shapes))
+        return calls.beta_log_prob(x, *self._shapes, variate, result_dtype(value, *self._shapes))
 
     def _tail(self, value: Tensor | float, tail: int) -> Tensor:
         x, variate = _variate(self, value, self._shapes[0], UNIT_INTERVAL)
-        return values.beta_cdf(x, *self._shapes, tail, variate, result_dtype(value, *self._shapes))
+        return calls.beta_cdf(x, *self._shapes, tail, variate, result_dtype(value, *self._shapes))
 
     def entropy(self) -> Tensor:
-        return values.beta_entropy(*self._shapes, common_dtype(*self._shapes))
+        return calls.beta_entropy(*self._shapes, common_dtype(*self._shapes))
 
 
 class Dirichlet(Drawn, distributions.Dirichlet):
@@ -138,7 +138,7 @@ class Dirichlet(Drawn, distributions.Dirichlet):
     def log_prob(self, value: Tensor) -> Tensor:
         alpha = self.concentration
         x, variate = _variate(self, value, alpha, SIMPLEX)
-        return values.dirichlet_log_prob(x, alpha, variate, result_dtype(value, alpha))
+        return calls.dirichlet_log_prob(x, alpha, variate, result_dtype(value, alpha))
 
     def entropy(self) -> Tensor:
-        return values.dirichlet_entropy(self.concentration, self.concentration.dtype)
+        return calls.dirichlet_entropy(self.concentration, self.concentration.dtype)

@@ -69,6 +69,10 @@ def _negated(block: Block) -> Block:
     return lambda v: -block(v)
 
 
+def missing(*arguments: object) -> Blocks:
+    raise NotImplementedError("the second derivatives of this function are not implemented")
+
+
 def lbeta(a: Tensor, b: Tensor) -> Blocks:
     return {
         (0, 0): lambda v: v * _trigamma_drop(a, b),

@@ -2,7 +2,7 @@
 
 from torch import Tensor, distributions
 
-from specgrad.torch import _value_ops as values
+from specgrad.torch._calls import calls
 from specgrad.torch._distributions import Beta, Dirichlet, Gamma
 from specgrad.torch._inputs import promoted
 from specgrad.torch._internals import cache_divergences
@@ -11,14 +11,14 @@ from specgrad.torch._log_distributions import LogDirichlet, LogGamma, LogitBeta
 
 def _gamma(p: distributions.Gamma | LogGamma, q: distributions.Gamma | LogGamma) -> Tensor:
     tensors, dtype = promoted(p.concentration, p.rate, q.concentration, q.rate)
-    return values.gamma_kl(*tensors, dtype)
+    return calls.gamma_kl(*tensors, dtype)
 
 
 def _beta(p: distributions.Beta | LogitBeta, q: distributions.Beta | LogitBeta) -> Tensor:
     tensors, dtype = promoted(
         p.concentration1, p.concentration0, q.concentration1, q.concentration0
     )
-    return values.beta_kl(*tensors, dtype)
+    return calls.beta_kl(*tensors, dtype)
 
 
 def _dirichlet(
@@ -27,7 +27,7 @@ def _dirichlet(
     if p.event_shape != q.event_shape:
         raise ValueError(f"the event shapes differ: {p.event_shape} and {q.event_shape}")
     tensors, dtype = promoted(p.concentration, q.concentration)
-    return values.dirichlet_kl(*tensors, dtype)
+    return calls.dirichlet_kl(*tensors, dtype)
 
 
 # A change of variable leaves a divergence as it is.

@@ -8,9 +8,9 @@ from torch.distributions import Distribution, constraints
 
 from specgrad._library import LOG_X
 from specgrad.torch import _draw_ops as draws
-from specgrad.torch import _value_ops as values
 from specgrad.torch._base import Drawn, Shape, WithTails, parameters, result_dtype, validation
 from specgrad.torch._call import common_dtype
+from specgrad.torch._calls import calls
 from specgrad.torch._constraints import log_simplex
 from specgrad.torch._draw_ops import Source
 from specgrad.torch._inputs import floating
@@ -67,17 +67,17 @@ class LogGamma(WithTails):
     def log_prob(self, value: Tensor | float) -> Tensor:
         a, rate = self.concentration, self.rate
         log_x = self._checked(value, rate)
-        return values.gamma_log_prob(log_x, a, rate, LOG_X, result_dtype(value, a, rate))
+        return calls.gamma_log_prob(log_x, a, rate, LOG_X, result_dtype(value, a, rate))
 
     def _tail(self, value: Tensor | float, tail: int) -> Tensor:
         a, rate = self.concentration, self.rate
         standard = self._checked(value, rate).double() + log(rate.double())
-        return values.gamma_cdf(standard, a, tail, LOG_X, result_dtype(value, a, rate))
+        return calls.gamma_cdf(standard, a, tail, LOG_X, result_dtype(value, a, rate))
 
     def entropy(self) -> Tensor:
         # Gamma's entropy less the mean would cancel at small shapes.
         a = self.concentration.double()
-        return (values.gamma_entropy(a + 1, a.new_ones(()), a.dtype) - a.log()).to(self._dtype)
+        return (calls.gamma_entropy(a + 1, a.new_ones(()), a.dtype) - a.log()).to(self._dtype)
 
 
 class LogitBeta(WithTails):
@@ -125,21 +125,19 @@ class LogitBeta(WithTails):
 
     def log_prob(self, value: Tensor | float) -> Tensor:
         logits = self._checked(value, self.concentration1)
-        return values.beta_log_prob(
-            logits, *self._shapes, LOG_X, result_dtype(value, *self._shapes)
-        )
+        return calls.beta_log_prob(logits, *self._shapes, LOG_X, result_dtype(value, *self._shapes))
 
     def _tail(self, value: Tensor | float, tail: int) -> Tensor:
         logits = self._checked(value, self.concentration1)
         dtype = result_dtype(value, *self._shapes)
-        return values.beta_cdf(logits, *self._shapes, tail, LOG_X, dtype)
+        return calls.beta_cdf(logits, *self._shapes, tail, LOG_X, dtype)
 
     def entropy(self) -> Tensor:
         # From Beta(a + 1, b + 1), by the recurrences, so that nothing cancels at small shapes.
         a, b = (shape.double() for shape in self._shapes)
         n = a + b
         shift = 1 / (n + 1) - (a / n).log() - (b / (n + 1)).log()
-        return (values.beta_entropy(a + 1, b + 1, a.dtype) + shift).to(common_dtype(*self._shapes))
+        return (calls.beta_entropy(a + 1, b + 1, a.dtype) + shift).to(common_dtype(*self._shapes))
 
 
 class LogDirichlet(Drawn):
@@ -179,7 +177,7 @@ class LogDirichlet(Drawn):
 
     @property
     def variance(self) -> Tensor:
-        slope, _ = values.digamma_difference.gradient(self._marginals(), (), [True, False])
+        slope, _ = calls.digamma_difference.gradient(self._marginals(), (), [True, False])
         assert slope is not None
         return -slope.to(self.concentration.dtype)
 
@@ -190,10 +188,10 @@ class LogDirichlet(Drawn):
     def log_prob(self, value: Tensor) -> Tensor:
         alpha = self.concentration
         logs = self._checked(value, alpha)
-        return values.dirichlet_log_prob(logs, alpha, LOG_X, result_dtype(value, alpha))
+        return calls.dirichlet_log_prob(logs, alpha, LOG_X, result_dtype(value, alpha))
 
     def entropy(self) -> Tensor:
         # The log density is linear in the logs, so its mean is its value at theirs.
         alpha, others = self._marginals()
         mean = -digamma_difference(alpha, others)
-        return -values.dirichlet_log_prob(mean, alpha, LOG_X, self.concentration.dtype)
+        return -calls.dirichlet_log_prob(mean, alpha, LOG_X, self.concentration.dtype)

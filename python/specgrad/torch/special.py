@@ -3,7 +3,7 @@
 from torch import Tensor
 
 from specgrad._library import X, tail
-from specgrad.torch import _value_ops as _ops
+from specgrad.torch._calls import calls
 from specgrad.torch._inputs import promoted
 from specgrad.torch._polygamma_ops import lgamma_derivative
 
@@ -51,25 +51,25 @@ def polygamma(n: int, input: Tensor | float) -> Tensor:
 def betaln(a: Tensor | float, b: Tensor | float) -> Tensor:
     """log |B(a, b)|"""
     tensors, dtype = promoted(a, b)
-    return _ops.lbeta(*tensors, dtype)
+    return calls.lbeta(*tensors, dtype)
 
 
 def digamma_difference(a: Tensor | float, b: Tensor | float) -> Tensor:
     """digamma(a + b) - digamma(a) without cancellation, for a > 0 and b >= 0."""
     tensors, dtype = promoted(a, b)
-    return _ops.digamma_difference(*tensors, dtype)
+    return calls.digamma_difference(*tensors, dtype)
 
 
 def gammainc(a: Tensor | float, x: Tensor | float, *, log: bool = False) -> Tensor:
     """The probability that a Gamma(a, 1) draw lies below x, or its log."""
     tensors, dtype = promoted(x, a)
-    return _ops.gamma_cdf(*tensors, tail(False, log), X, dtype)
+    return calls.gamma_cdf(*tensors, tail(False, log), X, dtype)
 
 
 def gammaincc(a: Tensor | float, x: Tensor | float, *, log: bool = False) -> Tensor:
     """The probability that a Gamma(a, 1) draw lies above x, or its log."""
     tensors, dtype = promoted(x, a)
-    return _ops.gamma_cdf(*tensors, tail(True, log), X, dtype)
+    return calls.gamma_cdf(*tensors, tail(True, log), X, dtype)
 
 
 def betainc(
@@ -77,7 +77,7 @@ def betainc(
 ) -> Tensor:
     """The probability that a Beta(a, b) draw lies below x, or its log."""
     tensors, dtype = promoted(x, a, b)
-    return _ops.beta_cdf(*tensors, tail(False, log), X, dtype)
+    return calls.beta_cdf(*tensors, tail(False, log), X, dtype)
 
 
 def betaincc(
@@ -85,4 +85,4 @@ def betaincc(
 ) -> Tensor:
     """The probability that a Beta(a, b) draw lies above x, or its log."""
     tensors, dtype = promoted(x, a, b)
-    return _ops.beta_cdf(*tensors, tail(True, log), X, dtype)
+    return calls.beta_cdf(*tensors, tail(True, log), X, dtype)
