@@ -15,6 +15,10 @@ TRACERS = {
     "make_fx": lambda function, *example: make_fx(function)(*example),
     "before dispatch": lambda function, *example: make_fx(function, pre_dispatch=True)(*example),
 }
+WITHOUT_DATA = {
+    mode: lambda function, *example, mode=mode: make_fx(function, tracing_mode=mode)(*example)
+    for mode in ("fake", "symbolic")
+}
 
 
 def unchecked(name, *arguments):
@@ -27,7 +31,7 @@ def seeded_with_gradients(function, arguments):
     return [result, *torch.autograd.grad(result.sum(), arguments)]
 
 
-@pytest.mark.parametrize("tracer", TRACERS)
+@pytest.mark.parametrize("tracer", [*TRACERS, *WITHOUT_DATA])
 @each(ALL)
 def test_a_traced_sampled_kl_is_the_eager_one(name, tracer):
     def ratio(*arguments):
@@ -35,7 +39,7 @@ def test_a_traced_sampled_kl_is_the_eager_one(name, tracer):
         x = guide.rsample((5,))[1:]
         return guide.log_prob(x) - prior.log_prob(x)
 
-    traced = TRACERS[tracer](ratio, *parameters(name, torch.float32))
+    traced = {**TRACERS, **WITHOUT_DATA}[tracer](ratio, *parameters(name, torch.float32))
     arguments = sparse(name, shape=0.01)
     results = [seeded_with_gradients(function, arguments) for function in (traced, ratio)]
     assert_close(*results, rtol=1e-3, atol=1e-2)

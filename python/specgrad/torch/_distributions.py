@@ -44,7 +44,7 @@ class Gamma(WithTails, distributions.Gamma):
 
     def _draw(self, shape: Shape, source: Source) -> Tensor:
         logs, x = draws.gamma((self.concentration, self.rate), shape, source, with_x=True)
-        return keep_graph(x, logs, self.rate)
+        return keep_graph(x, logs, POSITIVE, self.rate)
 
     def log_prob(self, value: Tensor | float) -> Tensor:
         a, rate = self.concentration, self.rate
@@ -99,7 +99,7 @@ class Beta(WithTails, distributions.Beta):
 
     def _draw(self, shape: Shape, source: Source) -> Tensor:
         logits, x = draws.beta(self._shapes, shape, source, with_x=True)
-        return keep_graph(x, logits)
+        return keep_graph(x, logits, UNIT_INTERVAL)
 
     def log_prob(self, value: Tensor | float) -> Tensor:
         x, variate = _variate(self, value, self._shapes[0], UNIT_INTERVAL)
@@ -133,7 +133,7 @@ class Dirichlet(Drawn, distributions.Dirichlet):
 
     def _draw(self, shape: Shape, source: Source) -> Tensor:
         logs, x = draws.dirichlet((self.concentration,), shape, source, with_x=True)
-        return keep_graph(x, logs)
+        return keep_graph(x, logs, SIMPLEX)
 
     def log_prob(self, value: Tensor) -> Tensor:
         alpha = self.concentration

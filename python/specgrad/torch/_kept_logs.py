@@ -44,6 +44,7 @@ class _Kept:
 _by_storage: weakref.WeakKeyDictionary[torch.UntypedStorage, _Kept] = weakref.WeakKeyDictionary()
 # The logs and the rate as autograd knows them, for as long as a sample or its views live.
 _graphs = WeakIdKeyDictionary()
+_NOT_YET_DRAWN = torch.empty(0)
 
 
 def new_sample(logs: Tensor, dtype: torch.dtype) -> Tensor:
@@ -66,10 +67,16 @@ def keep(x: Tensor, logs: Tensor, range: Range, rate: Tensor | None = None) -> N
     _by_storage[x.untyped_storage()] = _Kept(logs.data, rate, range, x.dtype)
 
 
-def keep_graph(x: Tensor, logs: Tensor, rate: Tensor | None = None) -> Tensor:
+def keep_graph(x: Tensor, logs: Tensor, range: Range, rate: Tensor | None = None) -> Tensor:
     """Returns x, whose log_prob may now send gradients straight to the logs."""
-    if may_keep() and may_be_differentiated() and not internals.is_tracing():
-        with internals.without_subclasses():
+    if not may_keep():
+        return x
+    with internals.without_subclasses():
+        if internals.is_tracing():
+            # No operator has run on a fake tensor, but it will have when the graph reads the logs.
+            storage = torch.func.debug_unwrap(x).untyped_storage()
+            _by_storage.setdefault(storage, _Kept(_NOT_YET_DRAWN, None, range, x.dtype))
+        elif may_be_differentiated():
             _graphs[internals.viewed(x)] = logs, rate if rate is None else rate.clone()
     return x
 
@@ -81,7 +88,7 @@ def _find(x: Tensor) -> _Kept | None:
         kept = _by_storage.get(x.untyped_storage())
         if kept is None or kept.dtype != x.dtype or x.is_inference() or internals.version(x) > 0:
             return None
-        return kept if x.untyped_storage().size() == kept.drawn.numel() * x.itemsize else None
+        return kept
 
 
 def _viewed_as(logs: Tensor, x: Tensor) -> Tensor:

@@ -56,7 +56,7 @@ def _logs(x: Tensor) -> Tensor:
 class SparseStickBreaking(StickBreakingTransform):
     def _call(self, x: Tensor) -> Tensor:
         logs = _logs(x)
-        return keep_graph(_from_logs(logs, x.dtype, may_keep()), logs)
+        return keep_graph(_from_logs(logs, x.dtype, may_keep()), logs, SIMPLEX)
 
     def _inverse(self, y: Tensor) -> Tensor:
         wide = y.to(widened(y.dtype))
