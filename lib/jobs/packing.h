@@ -13,7 +13,7 @@ SG_IMPL_FN void FN(copy_reals)(void *to, const void *from, int count)
 
 /* Declares a variable that is read from an array. */
 #define UNPACK(type, variable, array)                                                              \
-    FN(type) variable;                                                                             \
+    FN(type) variable; /* NOLINT: a name */                                                        \
     FN(copy_reals)(&(variable), array, REALS_IN(type))
 
 #define PACK(array, type, result)                                                                  \
