@@ -7,69 +7,27 @@
 
 #include <stdlib.h>
 
-static sg_status begin_call(const sg_context *ctx, const iteration_plan *plan, int *callers_device)
-{
-    TRY(sg_impl_cuda_enter(ctx->device, callers_device));
-    sg_status status = sg_impl_cuda_check_memory(ctx, plan);
-    return status == SG_OK ? SG_OK : sg_impl_cuda_leave(ctx->device, *callers_device, status);
-}
+/* Defines a back end's call that runs `work` with the context's device current, once the operands
+ * of `plan` have proved to be in reach. */
+#define ON_DEVICE(name, type, plan, work)                                                          \
+    static sg_status name(const sg_context *ctx, const type *job)                                  \
+    {                                                                                              \
+        int callers_device = 0;                                                                    \
+        TRY(sg_impl_cuda_enter(ctx->device, &callers_device));                                     \
+        const iteration_plan *operands = plan;                                                     \
+        sg_status status = operands != NULL ? sg_impl_cuda_check_memory(ctx, operands) : SG_OK;    \
+        return sg_impl_cuda_leave(ctx->device, callers_device, status == SG_OK ? (work) : status); \
+    }
 
-static sg_status elementwise(const sg_context *ctx, const elementwise_job *job)
-{
-    int callers_device = 0;
-    TRY(begin_call(ctx, &job->plan, &callers_device));
-    sg_status status = sg_impl_cuda_launch_elementwise(ctx, job);
-    return sg_impl_cuda_leave(ctx->device, callers_device, status);
-}
-
-static sg_status composite_call(const sg_context *ctx, const composite_job *job)
-{
-    int callers_device = 0;
-    TRY(begin_call(ctx, &job->plan, &callers_device));
-    sg_status status = sg_impl_cuda_launch_composite(ctx, job);
-    return sg_impl_cuda_leave(ctx->device, callers_device, status);
-}
-
-static sg_status draw(const sg_context *ctx, const call_job *job)
-{
-    int callers_device = 0;
-    TRY(begin_call(ctx, &job->plan, &callers_device));
-    sg_status status = sg_impl_cuda_launch_draw(ctx, job);
-    return sg_impl_cuda_leave(ctx->device, callers_device, status);
-}
-
+ON_DEVICE(elementwise, elementwise_job, &job->plan, sg_impl_cuda_launch_elementwise(ctx, job))
+ON_DEVICE(composite_call, composite_job, &job->plan, sg_impl_cuda_launch_composite(ctx, job))
+ON_DEVICE(draw, call_job, &job->plan, sg_impl_cuda_launch_draw(ctx, job))
+ON_DEVICE(rows, call_job, &job->plan, sg_impl_cuda_launch_rows(ctx, job))
+ON_DEVICE(check_reach, iteration_plan, job, SG_OK)
 /* A sum is one of several jobs, so check_reach has seen its operands. */
-static sg_status sum(const sg_context *ctx, const sum_job *job)
-{
-    int callers_device = 0;
-    TRY(sg_impl_cuda_enter(ctx->device, &callers_device));
-    sg_status status = sg_impl_cuda_launch_sum(ctx, job);
-    return sg_impl_cuda_leave(ctx->device, callers_device, status);
-}
+ON_DEVICE(sum, sum_job, NULL, sg_impl_cuda_launch_sum(ctx, job))
 
-static sg_status check_reach(const sg_context *ctx, const iteration_plan *plan)
-{
-    int callers_device = 0;
-    TRY(begin_call(ctx, plan, &callers_device));
-    return sg_impl_cuda_leave(ctx->device, callers_device, SG_OK);
-}
-
-static sg_status rows(const sg_context *ctx, const call_job *job)
-{
-    int callers_device = 0;
-    TRY(begin_call(ctx, &job->plan, &callers_device));
-    sg_status status = sg_impl_cuda_launch_rows(ctx, job);
-    return sg_impl_cuda_leave(ctx->device, callers_device, status);
-}
-
-static const backend cuda_backend = {
-    .elementwise = elementwise,
-    .composite = composite_call,
-    .draw = draw,
-    .sum = sum,
-    .rows = rows,
-    .check_reach = check_reach,
-};
+static const backend cuda_backend = {elementwise, composite_call, draw, sum, rows, check_reach};
 
 sg_status sg_cuda_context_create(int device, void *stream, sg_context **ctx)
 {

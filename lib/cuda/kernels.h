@@ -32,9 +32,9 @@ typedef struct {
     kernel_settings settings;
 } dense_arguments;
 
-kernel sg_impl_cuda_dense_16_bit_kernel(elementwise_op op);
-kernel sg_impl_cuda_dense_f32_kernel(elementwise_op op);
-kernel sg_impl_cuda_dense_f64_kernel(elementwise_op op);
+kernel sg_impl_cuda_dense_kernel_16_bit(elementwise_op op);
+kernel sg_impl_cuda_dense_kernel_f32(elementwise_op op);
+kernel sg_impl_cuda_dense_kernel_f64(elementwise_op op);
 
 /* Any layout and any dtypes. A thread takes a batch of an activation's elements, so that enough
  * loads are in flight, or one of a plain operation's. */

@@ -21,10 +21,10 @@ static bool suits_dense_kernel(const elementwise_job *job)
 static kernel dense_kernel(elementwise_op op, sg_dtype dtype)
 {
     if (dtype == SG_F64)
-        return sg_impl_cuda_dense_f64_kernel(op);
+        return sg_impl_cuda_dense_kernel_f64(op);
     if (dtype == SG_F32)
-        return sg_impl_cuda_dense_f32_kernel(op);
-    return sg_impl_cuda_dense_16_bit_kernel(op);
+        return sg_impl_cuda_dense_kernel_f32(op);
+    return sg_impl_cuda_dense_kernel_16_bit(op);
 }
 
 static sg_status launch_dense(const sg_context *ctx, const elementwise_job *job)
