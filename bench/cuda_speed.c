@@ -35,7 +35,7 @@ static double seconds_now(void)
  * times the copying of the first operand to the second. */
 static double seconds_per_call(const workbench *bench, const operation *op, sg_tensor shaped)
 {
-    sg_tensor operands[MAX_OPERANDS];
+    sg_tensor operands[MAX_TENSORS];
     for (int i = 0; i < TIMED_OPERANDS; i++) {
         operands[i] = shaped;
         operands[i].data = bench->memory[i];
@@ -78,7 +78,7 @@ static void load_inputs(const workbench *bench, const operation *op, const sg_te
 
 static void time_activation(const workbench *bench, const operation *op)
 {
-    sg_tensor tiles[MAX_OPERANDS];
+    sg_tensor tiles[MAX_TENSORS];
     operands_new(op, SG_F64, TILE_ROWS, COLUMNS, tiles);
     draw_activation_inputs(op, tiles);
     printf("%-44s", op->name);
@@ -97,7 +97,7 @@ static void time_activation(const workbench *bench, const operation *op)
 
 static void time_gradient(const workbench *bench, const operation *op, const regime *shapes)
 {
-    sg_tensor tiles[MAX_OPERANDS];
+    sg_tensor tiles[MAX_TENSORS];
     operands_new(op, SG_F64, TILE_ROWS, COLUMNS, tiles);
     draw_gradient_inputs(op, shapes, tiles);
     printf("%-20s%-24s", op->name, shapes->name);
@@ -150,8 +150,8 @@ int main(int argc, char **argv)
     printf("\nns per element, of %d\n%-44s %7s %7s\n", MEDIUM, "", "f32", "f64");
     for (const operation *op = all_operations(); !operation_is_activation(op); op++)
         for (int i = 0; i < regime_count; i++)
-            if ((op->form <= CALL_DIRICHLET_GRAD || op->form == CALL_DIRICHLET_BACKWARD) &&
-                regimes[i].is_gamma == (op->form == CALL_GAMMA_GRAD) &&
+            if (op->call->topic == SG_IMPL_TOPIC_GRADIENT &&
+                regimes[i].is_gamma == (op->form == SG_IMPL_CALL_gamma_grad) &&
                 is_chosen(op, argv + 2, argc - 2))
                 time_gradient(&bench, op, &regimes[i]);
 

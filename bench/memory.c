@@ -26,7 +26,7 @@ enum { OUTPUT_ARRAY = 3 };
 
 static void report(operation op, const sg_tensor *arrays, int64_t rows, double baseline)
 {
-    sg_tensor operands[MAX_OPERANDS];
+    sg_tensor operands[MAX_TENSORS];
     for (int i = 0; i < op.operands; i++) {
         const sg_tensor *array = &arrays[i < op.inputs ? i : OUTPUT_ARRAY];
         operands[i] =
@@ -49,8 +49,8 @@ int main(void)
     /* Mixed dtypes, so that a whole widened copy would show. */
     const sg_dtype dtypes[] = {SG_F32, SG_F32, SG_BF16, SG_F32};
     const regime everyday = {.a = {0.5, 20}, .b = {0.5, 20}};
-    operation beta = operation_make(CALL_BETA_GRAD_A, NULL);
-    sg_tensor drawn[MAX_OPERANDS], arrays[LENGTH(dtypes)];
+    operation beta = operation_half(SG_IMPL_CALL_beta_grad, 0);
+    sg_tensor drawn[MAX_TENSORS], arrays[LENGTH(dtypes)];
     operands_new(&beta, SG_F64, 1, DRAWN, drawn);
     draw_gradient_inputs(&beta, &everyday, drawn);
     for (int i = 0; i < LENGTH(dtypes); i++) {
@@ -63,10 +63,10 @@ int main(void)
     puts("Memory beyond the caller's arrays, at its peak so far");
     double baseline = peak_megabytes();
     report(operation_named(CALL_FORWARD, "softplus"), arrays, 1, baseline);
-    report(operation_make(CALL_GAMMA_GRAD, NULL), arrays, 1, baseline);
+    report(operation_make(SG_IMPL_CALL_gamma_grad, NULL), arrays, 1, baseline);
     report(beta, arrays, 1, baseline);
-    report(operation_make(CALL_DIRICHLET_BACKWARD, NULL), arrays, COUNT / 100, baseline);
-    report(operation_make(CALL_DIRICHLET_BACKWARD, NULL), arrays, 1, baseline);
+    report(operation_make(SG_IMPL_CALL_dirichlet_backward, NULL), arrays, COUNT / 100, baseline);
+    report(operation_make(SG_IMPL_CALL_dirichlet_backward, NULL), arrays, 1, baseline);
     operands_free(&beta, drawn);
     operands_free(&beta, arrays);
     return 0;

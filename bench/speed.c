@@ -24,8 +24,10 @@ enum {
     MOST_THREAD_COUNTS = 3
 };
 
-static const call_form gradient_forms[] = {CALL_GAMMA_GRAD, CALL_BETA_GRAD, CALL_DIRICHLET_GRAD,
-                                           CALL_DIRICHLET_BACKWARD};
+static bool is_plain_gradient(const sg_impl_call *c)
+{
+    return c->topic == SG_IMPL_TOPIC_GRADIENT;
+}
 
 /* 1, 2 and all, as far as the machine has them. */
 static int thread_counts[MOST_THREAD_COUNTS] = {1};
@@ -108,7 +110,7 @@ static void print_row(const operation *op, const char *label, const sg_tensor *o
 /* One row for each dtype. `shapes` is NULL for an activation. */
 static void measure(const operation *op, const regime *shapes)
 {
-    sg_tensor drawn[MAX_OPERANDS];
+    sg_tensor drawn[MAX_TENSORS];
     operands_new(op, SG_F64, DRAWN_ROWS, COLUMNS, drawn);
     if (shapes)
         draw_gradient_inputs(op, shapes, drawn);
@@ -121,7 +123,7 @@ static void measure(const operation *op, const regime *shapes)
         /* Shapes past f16's range would be infinite, and cost nothing. */
         if (dtype == SG_F16 && shapes && shapes->a[1] + shapes->b[1] > 65504)
             continue;
-        sg_tensor operands[MAX_OPERANDS];
+        sg_tensor operands[MAX_TENSORS];
         operands_new(op, dtype, shapes ? GRADIENT_ROWS : ACTIVATION_ROWS, COLUMNS, operands);
         for (int i = 0; i < op->inputs; i++) {
             for (int64_t index = 0; index < tensor_count(drawn); index++)
@@ -147,10 +149,10 @@ static void measure_gradients(const char *regimes_path, char *const *names)
 {
     regime regimes[MOST_REGIMES];
     int regime_count = regimes_read(regimes_path, regimes, MOST_REGIMES);
-    for (int i = 0; i < LENGTH(gradient_forms); i++) {
-        operation op = operation_make(gradient_forms[i], NULL);
+    for (call_form form = 0; (form = next_call(form, is_plain_gradient));) {
+        operation op = operation_make(form, NULL);
         for (int j = 0; is_chosen(op.name, names) && j < regime_count; j++)
-            if (regimes[j].is_gamma == (op.form == CALL_GAMMA_GRAD))
+            if (regimes[j].is_gamma == (op.form == SG_IMPL_CALL_gamma_grad))
                 measure(&op, &regimes[j]);
     }
 }
@@ -183,11 +185,9 @@ static bool is_known(const char *name)
     for (int i = 0; i < LENGTH(beside_pytorch_only); i++)
         if (strcmp(name, beside_pytorch_only[i]) == 0)
             return true;
-    for (int i = 0; i < LENGTH(gradient_forms); i++) {
-        operation op = operation_make(gradient_forms[i], NULL);
-        if (strcmp(name, op.name) == 0)
+    for (call_form form = 0; (form = next_call(form, is_plain_gradient));)
+        if (strcmp(name, sg_impl_describe(form)->name) == 0)
             return true;
-    }
     sg_activation act;
     return sg_activation_by_name(name, &act) == SG_OK;
 }

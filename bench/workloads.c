@@ -64,7 +64,7 @@ static void draw_dirichlet_rows(const regime *shapes, const sg_tensor *operands,
 void draw_gradient_inputs(const operation *op, const regime *shapes, const sg_tensor *operands)
 {
     random_state rng = random_seeded(1);
-    if (op->form == CALL_DIRICHLET_BACKWARD) {
+    if (operation_is_on_rows(op)) {
         draw_dirichlet_rows(shapes, operands, &rng);
         return;
     }
@@ -76,7 +76,7 @@ void draw_gradient_inputs(const operation *op, const regime *shapes, const sg_te
         } else {
             double b = random_log_uniform(&rng, shapes->b[0], shapes->b[1]);
             x[i] = inside(random_beta(&rng, a[i], b), true);
-            third[i] = op->form == CALL_DIRICHLET_GRAD ? a[i] + b : b;
+            third[i] = op->call->inputs[2].domain == SG_IMPL_DOMAIN_TOTAL ? a[i] + b : b;
         }
     }
 }

@@ -1,171 +1,122 @@
 #include "harness/calls.h"
 
-#include <stddef.h>
+#include "harness/fail.h"
 
-/* clang-format off */
-#define POSITIVE_X {"x", DOMAIN_POSITIVE_DRAW}
-#define UNIT_X {"x", DOMAIN_UNIT_DRAW}
-#define SIMPLEX_X {"x", DOMAIN_SIMPLEX_DRAW}
-#define REAL(name) {name, DOMAIN_REAL}
-#define SHAPE(name) {name, DOMAIN_SHAPE}
-#define RATE(name) {name, DOMAIN_RATE}
+#include <limits.h>
 
-static const call_description calls[CALL_END] = {
-    [CALL_GAMMA_GRAD] = {"gamma_grad", TOPIC_GRADIENT, ELEMENTWISE,
-        {POSITIVE_X, SHAPE("a")}, {"d_da"}},
-    [CALL_BETA_GRAD] = {"beta_grad", TOPIC_GRADIENT, ELEMENTWISE,
-        {UNIT_X, SHAPE("a"), SHAPE("b")}, {"d_da", "d_db"}},
-    [CALL_DIRICHLET_GRAD] = {"dirichlet_grad", TOPIC_GRADIENT, ELEMENTWISE,
-        {UNIT_X, SHAPE("alpha"), {"total", DOMAIN_TOTAL}}, {"d_dalpha"}},
-    [CALL_DIRICHLET_BACKWARD] = {"dirichlet_backward", TOPIC_GRADIENT, ALONG_ROWS,
-        {SIMPLEX_X, SHAPE("alpha"), {"grad_x", DOMAIN_UPSTREAM}}, {"grad_alpha"}},
-
-    [CALL_GAMMA_LOG_GRAD] = {"gamma_log_grad", TOPIC_LOG_GRADIENT, ELEMENTWISE,
-        {POSITIVE_X, SHAPE("a")}, {"d_da"}},
-    [CALL_BETA_LOGIT_GRAD] = {"beta_logit_grad", TOPIC_LOG_GRADIENT, ELEMENTWISE,
-        {UNIT_X, SHAPE("a"), SHAPE("b")}, {"d_da", "d_db"}},
-    [CALL_DIRICHLET_LOG_BACKWARD] = {"dirichlet_log_backward", TOPIC_LOG_GRADIENT, ALONG_ROWS,
-        {SIMPLEX_X, SHAPE("alpha"), {"grad_log_x", DOMAIN_UPSTREAM}}, {"grad_alpha"}},
-
-    [CALL_LGAMMA] = {"lgamma", TOPIC_SPECIAL, ELEMENTWISE, {REAL("x")}, {"value"}},
-    [CALL_DIGAMMA] = {"digamma", TOPIC_SPECIAL, ELEMENTWISE, {REAL("x")}, {"value"}},
-    [CALL_TRIGAMMA] = {"trigamma", TOPIC_SPECIAL, ELEMENTWISE, {REAL("x")}, {"value"}},
-    [CALL_TETRAGAMMA] = {"tetragamma", TOPIC_SPECIAL, ELEMENTWISE, {REAL("x")}, {"value"}},
-    [CALL_LBETA] = {"lbeta", TOPIC_SPECIAL, ELEMENTWISE,
-        {SHAPE("a"), SHAPE("b")}, {"value", "d_da", "d_db"}},
-    [CALL_DIGAMMA_DIFFERENCE] = {"digamma_difference", TOPIC_SPECIAL, ELEMENTWISE,
-        {SHAPE("a"), {"b", DOMAIN_SHAPE_OR_ZERO}}, {"value", "d_da", "d_db"}},
-
-    [CALL_GAMMA_CDF] = {"gamma", TOPIC_TAIL, ELEMENTWISE,
-        {POSITIVE_X, SHAPE("a")}, {"value", "d_dx", "d_da"}},
-    [CALL_BETA_CDF] = {"beta", TOPIC_TAIL, ELEMENTWISE,
-        {UNIT_X, SHAPE("a"), SHAPE("b")}, {"value", "d_dx", "d_da", "d_db"}},
-
-    [CALL_GAMMA_LOG_PROB] = {"gamma_log_prob", TOPIC_DENSITY, ELEMENTWISE,
-        {POSITIVE_X, SHAPE("a"), RATE("rate")}, {"value", "d_dx", "d_da", "d_drate"}},
-    [CALL_BETA_LOG_PROB] = {"beta_log_prob", TOPIC_DENSITY, ELEMENTWISE,
-        {UNIT_X, SHAPE("a"), SHAPE("b")}, {"value", "d_dx", "d_da", "d_db"}},
-    [CALL_DIRICHLET_LOG_PROB] = {"dirichlet_log_prob", TOPIC_DENSITY, ALONG_ROWS,
-        {SIMPLEX_X, SHAPE("alpha")}, {"value", "d_dx", "d_dalpha"}},
-
-    [CALL_GAMMA_ENTROPY] = {"gamma_entropy", TOPIC_ENTROPY, ELEMENTWISE,
-        {SHAPE("a"), RATE("rate")}, {"value", "d_da", "d_drate"}},
-    [CALL_BETA_ENTROPY] = {"beta_entropy", TOPIC_ENTROPY, ELEMENTWISE,
-        {SHAPE("a"), SHAPE("b")}, {"value", "d_da", "d_db"}},
-    [CALL_DIRICHLET_ENTROPY] = {"dirichlet_entropy", TOPIC_ENTROPY, ALONG_ROWS,
-        {SHAPE("alpha")}, {"value", "d_dalpha"}},
-
-    [CALL_GAMMA_KL] = {"gamma_kl", TOPIC_KL, ELEMENTWISE,
-        {SHAPE("p_a"), RATE("p_rate"), SHAPE("q_a"), RATE("q_rate")},
-        {"value", "d_dp_a", "d_dp_rate", "d_dq_a", "d_dq_rate"}},
-    [CALL_BETA_KL] = {"beta_kl", TOPIC_KL, ELEMENTWISE,
-        {SHAPE("p_a"), SHAPE("p_b"), SHAPE("q_a"), SHAPE("q_b")},
-        {"value", "d_dp_a", "d_dp_b", "d_dq_a", "d_dq_b"}},
-    [CALL_DIRICHLET_KL] = {"dirichlet_kl", TOPIC_KL, ALONG_ROWS,
-        {SHAPE("p_alpha"), SHAPE("q_alpha")}, {"value", "d_dp_alpha", "d_dq_alpha"}},
-};
-/* clang-format on */
-
-const call_description *describe_call(call_id id)
+bool is_shape_domain(sg_impl_domain domain)
 {
-    return &calls[id];
+    return domain == SG_IMPL_DOMAIN_SHAPE || domain == SG_IMPL_DOMAIN_SHAPE_OR_ZERO ||
+           domain == SG_IMPL_DOMAIN_SHAPE_OR_END || domain == SG_IMPL_DOMAIN_ANY_SHAPE;
 }
 
-int call_argument_count(const call_description *c)
+bool is_parameter(sg_impl_domain domain)
 {
-    int count = 0;
-    while (count < MAX_ARGUMENTS && c->arguments[count].name != NULL) {
-        count++;
+    return is_shape_domain(domain) || domain == SG_IMPL_DOMAIN_RATE ||
+           domain == SG_IMPL_DOMAIN_TOTAL;
+}
+
+void fail_on_domain(const sg_impl_call *c, int input, const char *where)
+{
+    harness_fail("%s has no case for the domain of %s in %s", where, c->inputs[input].name,
+                 c->name);
+}
+
+bool is_draw(const sg_impl_call *c)
+{
+    return c->topic == SG_IMPL_TOPIC_DRAW;
+}
+
+bool is_function(const sg_impl_call *c)
+{
+    return !is_draw(c);
+}
+
+bool is_along_rows(const sg_impl_call *c)
+{
+    return is_row_function(c) || c->kind == SG_IMPL_KIND_ROW_DRAW;
+}
+
+bool is_row_function(const sg_impl_call *c)
+{
+    return c->kind == SG_IMPL_KIND_ROW_SINGLE || has_row_value(c);
+}
+
+bool has_row_value(const sg_impl_call *c)
+{
+    return c->kind == SG_IMPL_KIND_ROW_GRADED;
+}
+
+bool takes_draw(const sg_impl_call *c)
+{
+    return c->inputs[0].domain >= SG_IMPL_DOMAIN_POSITIVE_DRAW;
+}
+
+bool gives_gradients(const sg_impl_call *c)
+{
+    return c->topic == SG_IMPL_TOPIC_GRADIENT || c->topic == SG_IMPL_TOPIC_LOG_GRADIENT;
+}
+
+/* By topic, and then from the simple to the compound: elements before rows, fewer inputs before
+ * more, and shapes before a total. The sweep lists its functions so. */
+static int rank_of(int id)
+{
+    const sg_impl_call *c = sg_impl_describe(id);
+    int rank = 2 * (int)c->topic + is_along_rows(c);
+    rank = rank * (MAX_ARGUMENTS + 1) + c->input_count;
+    rank = 2 * rank + (c->inputs[c->input_count - 1].domain == SG_IMPL_DOMAIN_TOTAL);
+    return rank * SG_IMPL_CALL_END + id;
+}
+
+int next_call(int id, call_filter *passes)
+{
+    int after = id == 0 ? 0 : rank_of(id);
+    int least = INT_MAX;
+    int next = 0;
+    for (int other = 1; other < SG_IMPL_CALL_END; other++) {
+        int rank = rank_of(other);
+        if (rank > after && rank < least && passes(sg_impl_describe(other))) {
+            least = rank;
+            next = other;
+        }
     }
-    return count;
+    return next;
 }
 
-int call_output_count(const call_description *c)
-{
-    int count = 0;
-    while (count < MAX_OUTPUTS && c->outputs[count] != NULL) {
-        count++;
+#define OPTIONS_NONE
+#define OPTIONS_VARIATE options.variate,
+#define OPTIONS_TAIL options.tail, options.variate,
+#define OPTIONS_GENERATOR options.generator,
+
+#define CASE(name, topic, takes, precision, methods, inputs, outputs)                              \
+    case SG_IMPL_CALL_##name: {                                                                    \
+        _Static_assert(SG_IMPL_LENGTH(outputs) <= MAX_CALL_OUTPUTS, "raise MAX_CALL_OUTPUTS");     \
+        return sg_##name(ctx, OPTIONS_##takes SG_IMPL_MEMBERS(in, inputs),                         \
+                         SG_IMPL_MEMBERS(out, outputs));                                           \
     }
-    return count;
-}
 
-bool is_parameter(argument_domain domain)
-{
-    return domain >= DOMAIN_SHAPE && domain <= DOMAIN_TOTAL;
-}
-
-bool takes_draw(const call_description *c)
-{
-    return c->arguments[0].domain >= DOMAIN_POSITIVE_DRAW;
-}
-
-bool gives_gradients(const call_description *c)
-{
-    return c->topic == TOPIC_GRADIENT || c->topic == TOPIC_LOG_GRADIENT;
-}
-
-bool is_row_total(const call_description *c, int output)
-{
-    return c->kind == ALONG_ROWS && !gives_gradients(c) && output == 0;
-}
-
-sg_status make_call(call_id id, sg_tail tail, sg_variate variate, const sg_tensor *in,
+sg_status make_call(int id, const sg_context *ctx, call_options options, const sg_tensor *const *in,
                     const sg_tensor *const *out)
 {
     switch (id) {
-    case CALL_GAMMA_GRAD:
-        return sg_gamma_grad(NULL, &in[0], &in[1], out[0]);
-    case CALL_BETA_GRAD:
-        return sg_beta_grad(NULL, &in[0], &in[1], &in[2], out[0], out[1]);
-    case CALL_DIRICHLET_GRAD:
-        return sg_dirichlet_grad(NULL, &in[0], &in[1], &in[2], out[0]);
-    case CALL_DIRICHLET_BACKWARD:
-        return sg_dirichlet_backward(NULL, &in[0], &in[1], &in[2], out[0]);
-    case CALL_GAMMA_LOG_GRAD:
-        return sg_gamma_log_grad(NULL, &in[0], &in[1], out[0]);
-    case CALL_BETA_LOGIT_GRAD:
-        return sg_beta_logit_grad(NULL, &in[0], &in[1], &in[2], out[0], out[1]);
-    case CALL_DIRICHLET_LOG_BACKWARD:
-        return sg_dirichlet_log_backward(NULL, &in[0], &in[1], &in[2], out[0]);
-    case CALL_LGAMMA:
-        return sg_lgamma(NULL, in, out[0]);
-    case CALL_DIGAMMA:
-        return sg_digamma(NULL, in, out[0]);
-    case CALL_TRIGAMMA:
-        return sg_trigamma(NULL, in, out[0]);
-    case CALL_TETRAGAMMA:
-        return sg_tetragamma(NULL, in, out[0]);
-    case CALL_LBETA:
-        return sg_lbeta(NULL, &in[0], &in[1], out[0], out[1], out[2]);
-    case CALL_DIGAMMA_DIFFERENCE:
-        return sg_digamma_difference(NULL, &in[0], &in[1], out[0], out[1], out[2]);
-    case CALL_GAMMA_CDF:
-        return sg_gamma_cdf(NULL, tail, variate, &in[0], &in[1], out[0], out[1], out[2]);
-    case CALL_BETA_CDF:
-        return sg_beta_cdf(NULL, tail, variate, &in[0], &in[1], &in[2], out[0], out[1], out[2],
-                           out[3]);
-    case CALL_GAMMA_LOG_PROB:
-        return sg_gamma_log_prob(NULL, variate, &in[0], &in[1], &in[2], out[0], out[1], out[2],
-                                 out[3]);
-    case CALL_BETA_LOG_PROB:
-        return sg_beta_log_prob(NULL, variate, &in[0], &in[1], &in[2], out[0], out[1], out[2],
-                                out[3]);
-    case CALL_DIRICHLET_LOG_PROB:
-        return sg_dirichlet_log_prob(NULL, variate, &in[0], &in[1], out[0], out[1], out[2]);
-    case CALL_GAMMA_ENTROPY:
-        return sg_gamma_entropy(NULL, &in[0], &in[1], out[0], out[1], out[2]);
-    case CALL_BETA_ENTROPY:
-        return sg_beta_entropy(NULL, &in[0], &in[1], out[0], out[1], out[2]);
-    case CALL_DIRICHLET_ENTROPY:
-        return sg_dirichlet_entropy(NULL, in, out[0], out[1]);
-    case CALL_GAMMA_KL:
-        return sg_gamma_kl(NULL, &in[0], &in[1], &in[2], &in[3], out[0], out[1], out[2], out[3],
-                           out[4]);
-    case CALL_BETA_KL:
-        return sg_beta_kl(NULL, &in[0], &in[1], &in[2], &in[3], out[0], out[1], out[2], out[3],
-                          out[4]);
-    case CALL_DIRICHLET_KL:
-        return sg_dirichlet_kl(NULL, &in[0], &in[1], out[0], out[1], out[2]);
+        SG_IMPL_CALLS(CASE)
+    default:
+        harness_fail("the catalogue has no call %d", id);
     }
-    return SG_BAD_ARGUMENT;
+}
+
+sg_status make_pass(activation_pass pass, const sg_context *ctx, const sg_activation *act,
+                    const sg_tensor *const *in, const sg_tensor *out)
+{
+    switch (pass) {
+    case PASS_VALUE:
+        return sg_activation_forward(ctx, act, in[0], out);
+    case PASS_SLOPE:
+        return sg_activation_backward(ctx, act, in[0], NULL, in[1], out);
+    case PASS_CURVATURE:
+        return sg_activation_backward2(ctx, act, in[0], in[1], out);
+    case PASS_SLOPE_FROM_OUTPUT:
+        return sg_activation_backward(ctx, act, NULL, in[0], in[1], out);
+    }
+    harness_fail("an activation has no pass %d", (int)pass);
 }

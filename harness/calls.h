@@ -1,72 +1,19 @@
-/* The library's calls of special functions and distributions: a row for each, and a way to make it.
- * The rest of the harness knows topics, kinds and domains. */
+/* The catalogue's calls and the activations' passes: what their rows say, and one way to make them.
+ * The oracle, the tests and the benchmarks know topics, kinds and domains. */
 #ifndef HARNESS_CALLS_H
 #define HARNESS_CALLS_H
 
+#include <specgrad/impl/call_description.h>
+#include <specgrad/impl/calls.h>
 #include <specgrad/specgrad.h>
 
 #include <stdbool.h>
 
-enum { MAX_ARGUMENTS = 5, MAX_OUTPUTS = MAX_ARGUMENTS + 1 };
+#ifdef __cplusplus
+extern "C" {
+#endif
 
-typedef enum {
-    CALL_GAMMA_GRAD = 1,
-    CALL_BETA_GRAD,
-    CALL_DIRICHLET_GRAD,
-    CALL_DIRICHLET_BACKWARD,
-    CALL_GAMMA_LOG_GRAD,
-    CALL_BETA_LOGIT_GRAD,
-    CALL_DIRICHLET_LOG_BACKWARD,
-    CALL_LGAMMA,
-    CALL_DIGAMMA,
-    CALL_TRIGAMMA,
-    CALL_TETRAGAMMA,
-    CALL_LBETA,
-    CALL_DIGAMMA_DIFFERENCE,
-    CALL_GAMMA_CDF,
-    CALL_BETA_CDF,
-    CALL_GAMMA_LOG_PROB,
-    CALL_BETA_LOG_PROB,
-    CALL_DIRICHLET_LOG_PROB,
-    CALL_GAMMA_ENTROPY,
-    CALL_BETA_ENTROPY,
-    CALL_DIRICHLET_ENTROPY,
-    CALL_GAMMA_KL,
-    CALL_BETA_KL,
-    CALL_DIRICHLET_KL
-} call_id;
-
-enum { CALL_END = CALL_DIRICHLET_KL + 1 };
-
-/* What a call computes. Its bound and its variates follow from this. */
-typedef enum {
-    TOPIC_ACTIVATION,
-    TOPIC_GRADIENT,
-    TOPIC_LOG_GRADIENT,
-    TOPIC_SPECIAL,
-    TOPIC_TAIL,
-    TOPIC_DENSITY,
-    TOPIC_ENTROPY,
-    TOPIC_KL
-} call_topic;
-
-typedef enum { ELEMENTWISE = 1, ALONG_ROWS } call_kind;
-
-/* The values that an argument takes. Its random inputs follow from this. */
-typedef enum {
-    DOMAIN_REAL = 1,
-    /* The parameters of a distribution. */
-    DOMAIN_SHAPE,
-    DOMAIN_SHAPE_OR_ZERO,
-    DOMAIN_RATE,
-    DOMAIN_TOTAL, /* the previous argument plus a shape, or plus 0 */
-
-    DOMAIN_UPSTREAM, /* a gradient that a backward passes on */
-    /* A draw comes first, and by the variate it may be a log or a logit. */
-    DOMAIN_POSITIVE_DRAW,
-    DOMAIN_UNIT_DRAW,
-    DOMAIN_SIMPLEX_DRAW
-} argument_domain;
+enum { MAX_ARGUMENTS = SG_IMPL_MAX_CALL_INPUTS, MAX_CALL_OUTPUTS = MAX_ARGUMENTS + 1 };
 
 /* The gradients are bounded, and so swept, for shapes in this range. */
 #define SMALLEST_BOUNDED_SHAPE 1e-100
@@ -76,33 +23,42 @@ typedef enum {
 #define SMALLEST_USUAL_SHAPE 1e-8
 #define LARGEST_USUAL_SHAPE 1e9
 
+bool is_shape_domain(sg_impl_domain domain);
+bool is_parameter(sg_impl_domain domain); /* a shape, a rate or a total */
+
+/* For a switch that has met a domain for which it has no case. */
+__attribute__((noreturn)) void fail_on_domain(const sg_impl_call *c, int input, const char *where);
+
+typedef bool call_filter(const sg_impl_call *c);
+
+call_filter is_draw, is_function; /* every call is one or the other */
+call_filter is_along_rows, is_row_function, has_row_value;
+call_filter takes_draw;
+call_filter gives_gradients; /* in plain or in log space */
+
+/* The id of the next call that passes, in the manual's order. 0 precedes the first and follows the
+ * last. */
+int next_call(int id, call_filter *passes);
+
+/* A call ignores those that it does not take. */
 typedef struct {
-    const char *name; /* for a tail, what precedes the tail's name */
-    call_topic topic;
-    call_kind kind;
-    struct {
-        const char *name;
-        argument_domain domain;
-    } arguments[MAX_ARGUMENTS];
-    const char *outputs[MAX_OUTPUTS];
-} call_description;
+    sg_tail tail;
+    sg_variate variate;
+    const sg_generator *generator;
+} call_options;
 
-const call_description *describe_call(call_id id);
-
-int call_argument_count(const call_description *c);
-int call_output_count(const call_description *c);
-
-bool is_parameter(argument_domain domain);
-bool takes_draw(const call_description *c);
-
-/* In plain or in log space. */
-bool gives_gradients(const call_description *c);
-
-/* True for the one output that has no component: the value of a row. */
-bool is_row_total(const call_description *c, int output);
-
-/* Passes the views on. The outputs that are not wanted are NULL. */
-sg_status make_call(call_id id, sg_tail tail, sg_variate variate, const sg_tensor *in,
+/* Passes the views to the public function. The outputs that are not wanted are NULL. */
+sg_status make_call(int id, const sg_context *ctx, call_options options, const sg_tensor *const *in,
                     const sg_tensor *const *out);
+
+typedef enum { PASS_VALUE, PASS_SLOPE, PASS_CURVATURE, PASS_SLOPE_FROM_OUTPUT } activation_pass;
+
+/* The same for an activation. `in` has x or y, and then dy. */
+sg_status make_pass(activation_pass pass, const sg_context *ctx, const sg_activation *act,
+                    const sg_tensor *const *in, const sg_tensor *out);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -7,8 +7,8 @@
 
 column_set allocate_columns(size_t length)
 {
-    column_set c = {length, {harness_allocate(length, MAX_OUTPUTS * sizeof(double))}};
-    for (int k = 1; k < MAX_OUTPUTS; k++) {
+    column_set c = {length, {harness_allocate(length, MAX_CALL_OUTPUTS * sizeof(double))}};
+    for (int k = 1; k < MAX_CALL_OUTPUTS; k++) {
         c.at[k] = c.at[k - 1] + length;
     }
     return c;
@@ -19,25 +19,20 @@ void free_columns(column_set *c)
     free(c->at[0]);
 }
 
-static sg_status dispatch(const subject *s, const sg_tensor *in, const sg_tensor *const *out)
+static sg_status dispatch(const subject *s, const sg_tensor *views, const sg_tensor *const *out)
 {
+    const sg_tensor *in[MAX_ARGUMENTS] = {NULL};
+    for (int k = 0; k < argument_count(s); k++) {
+        in[k] = &views[k];
+    }
     if (!is_activation(s)) {
-        return make_call(s->call, s->tail, s->variate, in, out);
+        return make_call(s->call, NULL, (call_options){s->tail, s->variate, NULL}, in, out);
     }
     /* The narrowest dtype, so that dy never promotes the call. */
     const uint16_t f16_one = 0x3c00;
     sg_tensor dy = sg_tensor_vector(&f16_one, SG_F16, 1);
-    switch (s->pass) {
-    case PASS_VALUE:
-        return sg_activation_forward(NULL, &s->act, in, out[0]);
-    case PASS_SLOPE:
-        return sg_activation_backward(NULL, &s->act, in, NULL, &dy, out[0]);
-    case PASS_CURVATURE:
-        return sg_activation_backward2(NULL, &s->act, in, &dy, out[0]);
-    case PASS_SLOPE_FROM_OUTPUT:
-        return sg_activation_backward(NULL, &s->act, NULL, in, &dy, out[0]);
-    }
-    return SG_BAD_ARGUMENT;
+    in[1] = &dy;
+    return make_pass(s->pass, NULL, &s->act, in, out[0]);
 }
 
 bool is_supported(const subject *s)
@@ -60,20 +55,20 @@ static void require_success(const subject *s, sg_status status)
 
 void call_library(const subject *s, const sg_tensor *arguments, const sg_tensor *out)
 {
-    const sg_tensor *outputs[MAX_OUTPUTS] = {NULL};
+    const sg_tensor *outputs[MAX_CALL_OUTPUTS] = {NULL};
     outputs[s->output] = out;
     require_success(s, dispatch(s, arguments, outputs));
 }
 
 column_set evaluate_rows(const subject *s, const column_set *in, size_t rows)
 {
-    enum { VIEWS = MAX_ARGUMENTS + MAX_OUTPUTS };
+    enum { VIEWS = MAX_ARGUMENTS + MAX_CALL_OUTPUTS };
     const float_format *f = s->format;
     const int64_t shape[] = {(int64_t)rows, (int64_t)(in->length / rows)};
     char *storage = harness_allocate(in->length, VIEWS * f->size);
     sg_tensor views[VIEWS];
     for (int k = 0; k < VIEWS; k++) {
-        int ndim = is_row_total(call_of(s), k - MAX_ARGUMENTS) ? 1 : 2;
+        int ndim = has_row_value(call_of(s)) && k == MAX_ARGUMENTS ? 1 : 2;
         views[k] =
             sg_tensor_dense(storage + (size_t)k * in->length * f->size, f->dtype, ndim, shape);
     }
@@ -82,14 +77,14 @@ column_set evaluate_rows(const subject *s, const column_set *in, size_t rows)
             format_store(f, views[k].data, i, in->at[k][i]);
         }
     }
-    const sg_tensor *outputs[MAX_OUTPUTS] = {NULL};
-    for (int k = 0; k < call_output_count(call_of(s)); k++) {
+    const sg_tensor *outputs[MAX_CALL_OUTPUTS] = {NULL};
+    for (int k = 0; k < call_of(s)->output_count; k++) {
         outputs[k] = s->output == EVERY_OUTPUT || s->output == k ? &views[MAX_ARGUMENTS + k] : NULL;
     }
     require_success(s, dispatch(s, views, outputs));
 
     column_set out = allocate_columns(in->length);
-    for (int k = 0; k < MAX_OUTPUTS; k++) {
+    for (int k = 0; k < MAX_CALL_OUTPUTS; k++) {
         for (size_t i = 0; outputs[k] != NULL && i < in->length; i++) {
             out.at[k][i] = format_load(f, outputs[k]->data, i);
         }

@@ -7,7 +7,7 @@
 /* The arguments or the outputs of a call: elements, or the components of a row. */
 typedef struct {
     size_t length;
-    double *at[MAX_OUTPUTS];
+    double *at[MAX_CALL_OUTPUTS];
 } column_set;
 
 /* Zeroed. The columns follow one another in memory. */

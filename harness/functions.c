@@ -6,28 +6,28 @@
 #include <string.h>
 
 /* A call is a function in each of its variates. A plain gradient is one in each of its outputs. */
-enum { FORMS_PER_CALL = SG_LOG_X, FIRST_ACTIVATION = (CALL_END - 1) * FORMS_PER_CALL };
+enum { FORMS_PER_CALL = SG_LOG_X, FIRST_ACTIVATION = SG_IMPL_CALL_END * FORMS_PER_CALL };
 
 static bool has_own_variate(const subject *s)
 {
     switch (call_of(s)->topic) {
-    case TOPIC_LOG_GRADIENT:
+    case SG_IMPL_TOPIC_LOG_GRADIENT:
         return s->variate == SG_X_FROM_LOG;
-    case TOPIC_TAIL:
+    case SG_IMPL_TOPIC_TAIL:
         return s->variate != SG_LOG_X;
-    case TOPIC_DENSITY:
+    case SG_IMPL_TOPIC_DENSITY:
         return true;
     default:
         return s->variate == SG_X;
     }
 }
 
-static bool select_form(call_id call, int form, subject *s)
+static bool select_form(int call, int form, subject *s)
 {
     *s = call_subject(call, SG_X, SG_F32);
     if (is_gradient(s)) {
         s->output = form;
-        return form < call_output_count(call_of(s));
+        return form < call_of(s)->output_count;
     }
     s->variate = (sg_variate)(SG_X + form);
     return has_own_variate(s);
@@ -36,8 +36,14 @@ static bool select_form(call_id call, int form, subject *s)
 bool next_function(int *cursor, subject *s)
 {
     while (*cursor < FIRST_ACTIVATION) {
-        int index = (*cursor)++;
-        if (select_form((call_id)(1 + index / FORMS_PER_CALL), index % FORMS_PER_CALL, s)) {
+        int call = *cursor / FORMS_PER_CALL;
+        int form = *cursor % FORMS_PER_CALL + 1;
+        if (call == 0 || form == FORMS_PER_CALL) {
+            call = next_call(call, is_function);
+            form = 0;
+        }
+        *cursor = call == 0 ? FIRST_ACTIVATION : call * FORMS_PER_CALL + form;
+        if (call != 0 && select_form(call, form, s)) {
             return true;
         }
     }
@@ -56,7 +62,7 @@ bool next_function(int *cursor, subject *s)
 static bool select_named(const char *name, subject *s)
 {
     int first_output = s->output;
-    int outputs = first_output == EVERY_OUTPUT ? call_output_count(call_of(s)) : first_output + 1;
+    int outputs = first_output == EVERY_OUTPUT ? call_of(s)->output_count : first_output + 1;
     for (int tail = EVERY_TAIL; tail <= (has_tails(s) ? SG_LOG_SF : 0); tail++) {
         s->tail = (sg_tail)tail;
         for (s->output = first_output; s->output < outputs; s->output++) {

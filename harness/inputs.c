@@ -2,27 +2,30 @@
 
 enum { MAX_ATTEMPTS = 64 };
 
-static bool is_in_domain(const subject *s, argument_domain domain, double value, double previous)
+static bool is_in_domain(const subject *s, int input, double value, double previous)
 {
-    switch (domain) {
-    case DOMAIN_REAL:
-    case DOMAIN_UPSTREAM:
+    switch (call_of(s)->inputs[input].domain) {
+    case SG_IMPL_DOMAIN_REAL:
+    case SG_IMPL_DOMAIN_UPSTREAM:
         return true;
-    case DOMAIN_SHAPE:
-    case DOMAIN_RATE:
+    case SG_IMPL_DOMAIN_SHAPE:
+    case SG_IMPL_DOMAIN_SHAPE_OR_END:
+    case SG_IMPL_DOMAIN_ANY_SHAPE:
+    case SG_IMPL_DOMAIN_RATE:
         return is_shape(value);
-    case DOMAIN_SHAPE_OR_ZERO:
+    case SG_IMPL_DOMAIN_SHAPE_OR_ZERO:
         return is_shape(value) || value == 0;
-    case DOMAIN_TOTAL:
+    case SG_IMPL_DOMAIN_TOTAL:
         return is_shape(value) && value >= previous;
-    case DOMAIN_POSITIVE_DRAW:
+    case SG_IMPL_DOMAIN_POSITIVE_DRAW:
         return takes_logs(s) ? isfinite(value) : is_shape(value);
-    case DOMAIN_UNIT_DRAW:
+    case SG_IMPL_DOMAIN_UNIT_DRAW:
         return takes_logs(s) ? isfinite(value) : value > 0 && value < 1;
-    case DOMAIN_SIMPLEX_DRAW:
+    case SG_IMPL_DOMAIN_SIMPLEX_DRAW:
         return takes_logs(s) ? isfinite(value) && value <= 0 : value >= 0 && value <= 1;
+    default:
+        fail_on_domain(call_of(s), input, __FILE__);
     }
-    return false;
 }
 
 bool is_valid_input(const subject *s, const column_set *in)
@@ -30,8 +33,7 @@ bool is_valid_input(const subject *s, const column_set *in)
     bool valid = true;
     for (int k = 0; k < argument_count(s); k++) {
         for (size_t i = 0; i < in->length; i++) {
-            valid &= is_in_domain(s, call_of(s)->arguments[k].domain, in->at[k][i],
-                                  k > 0 ? in->at[k - 1][i] : NAN);
+            valid &= is_in_domain(s, k, in->at[k][i], k > 0 ? in->at[k - 1][i] : NAN);
         }
     }
     return valid;
@@ -118,13 +120,13 @@ static void draw_parameter(const source *from, int place, size_t length, double 
  */
 static int draw_parameters(const source *from, int first, const column_set *in)
 {
-    const call_description *c = call_of(from->subject);
+    const sg_impl_call *c = call_of(from->subject);
     const range *x = &from->regime->x;
     int count = 0;
-    while (first + count < MAX_ARGUMENTS && is_parameter(c->arguments[first + count].domain)) {
+    while (first + count < MAX_ARGUMENTS && is_parameter(c->inputs[first + count].domain)) {
         count++;
     }
-    int each = c->topic == TOPIC_KL ? count / 2 : count;
+    int each = c->topic == SG_IMPL_TOPIC_KL ? count / 2 : count;
     for (int k = 0; k < each; k++) {
         draw_parameter(from, k, in->length, in->at[first + k]);
     }
@@ -146,31 +148,35 @@ static void draw_arguments(const source *from, const column_set *in)
     int parameters = draw_parameters(from, takes_draw(call_of(s)), in);
     for (int k = 0; k < argument_count(s); k++) {
         double *values = in->at[k];
-        switch (call_of(s)->arguments[k].domain) {
-        case DOMAIN_SHAPE:
-        case DOMAIN_SHAPE_OR_ZERO:
-        case DOMAIN_RATE:
+        switch (call_of(s)->inputs[k].domain) {
+        case SG_IMPL_DOMAIN_SHAPE:
+        case SG_IMPL_DOMAIN_SHAPE_OR_ZERO:
+        case SG_IMPL_DOMAIN_SHAPE_OR_END:
+        case SG_IMPL_DOMAIN_ANY_SHAPE:
+        case SG_IMPL_DOMAIN_RATE:
             break;
-        case DOMAIN_TOTAL:
+        case SG_IMPL_DOMAIN_TOTAL:
             values[0] += in->at[k - 1][0];
             break;
-        case DOMAIN_REAL:
+        case SG_IMPL_DOMAIN_REAL:
             values[0] = draw_from_range(&from->regime->x, s->format, from->rng);
             break;
-        case DOMAIN_UPSTREAM:
+        case SG_IMPL_DOMAIN_UPSTREAM:
             for (size_t i = 0; i < in->length; i++) {
                 values[i] = random_normal(from->rng);
             }
             break;
-        case DOMAIN_POSITIVE_DRAW:
+        case SG_IMPL_DOMAIN_POSITIVE_DRAW:
             values[0] = draw_positive(from, in->at[1][0], parameters > 1 ? in->at[2][0] : 1);
             break;
-        case DOMAIN_UNIT_DRAW:
+        case SG_IMPL_DOMAIN_UNIT_DRAW:
             values[0] = draw_fraction(from, in->at[1][0], in->at[2][0]);
             break;
-        case DOMAIN_SIMPLEX_DRAW:
+        case SG_IMPL_DOMAIN_SIMPLEX_DRAW:
             draw_simplex(from, in->length, in->at[1], values);
             break;
+        default:
+            fail_on_domain(call_of(s), k, __FILE__);
         }
         for (size_t i = 0; i < in->length; i++) {
             values[i] = format_round(s->format, values[i]);

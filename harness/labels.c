@@ -7,19 +7,19 @@
 
 const char *argument_name(const subject *s, int index)
 {
-    const call_description *c = call_of(s);
+    const sg_impl_call *c = call_of(s);
     if (s->pass == PASS_SLOPE_FROM_OUTPUT) {
         return "y";
     }
     if (index == 0 && takes_logs(s)) {
-        return c->arguments[0].domain == DOMAIN_UNIT_DRAW ? "logit_x" : "log_x";
+        return c->inputs[0].domain == SG_IMPL_DOMAIN_UNIT_DRAW ? "logit_x" : "log_x";
     }
-    return reports_other_shapes(s, index) ? "other_alphas" : c->arguments[index].name;
+    return reports_other_shapes(s, index) ? "other_alphas" : c->inputs[index].name;
 }
 
 bool reports_other_shapes(const subject *s, int index)
 {
-    return is_gradient(s) && call_of(s)->arguments[index].domain == DOMAIN_UPSTREAM;
+    return is_gradient(s) && call_of(s)->inputs[index].domain == SG_IMPL_DOMAIN_UPSTREAM;
 }
 
 void label_append(label *l, const char *pattern, ...)
@@ -48,18 +48,28 @@ static void append_setting(label *l, const char *name, double value, const float
     label_append(l, "%s%s = %s", l->text[0] ? ", " : "", name, number_label(value, f).text);
 }
 
+label output_label(const subject *s, int output)
+{
+    const sg_impl_call *c = call_of(s);
+    label l = {""};
+    c->kind == SG_IMPL_KIND_TWIN ? label_append(&l, "d_d%s", c->inputs[1 + output].name)
+                                 : label_append(&l, "%s", c->outputs[output]);
+    return l;
+}
+
 static label call_label(const subject *s)
 {
     static const char *const tails[] = {"_tails", "_cdf", "_sf", "_log_cdf", "_log_sf"};
     static const char *const variates[] = {
         [SG_X] = "", [SG_X_FROM_LOG] = "_from_log", [SG_LOG_X] = "_of_log"};
-    const call_description *c = call_of(s);
+    const sg_impl_call *c = call_of(s);
     label l = {""};
-    label_append(&l, "%s%s%s", c->name, has_tails(s) ? tails[s->tail] : "",
+    int stem = (int)(strlen(c->name) - (has_tails(s) ? strlen(tails[SG_CDF]) : 0));
+    label_append(&l, "%.*s%s%s", stem, c->name, has_tails(s) ? tails[s->tail] : "",
                  gives_gradients(c) ? "" : variates[s->variate]);
-    if (s->output != EVERY_OUTPUT && call_output_count(c) > 1) {
+    if (s->output != EVERY_OUTPUT && c->output_count > 1) {
         is_gradient(s) ? label_append(&l, "_%s", argument_name(s, 1 + s->output))
-                       : label_append(&l, ".%s", c->outputs[s->output]);
+                       : label_append(&l, ".%s", output_label(s, s->output).text);
     }
     return l;
 }

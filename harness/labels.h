@@ -20,6 +20,7 @@ bool reports_other_shapes(const subject *s, int index);
 /* In the fewest digits, from 6 up, that give the value back. */
 label number_label(double value, const float_format *f);
 
+label output_label(const subject *s, int output);     /* d_da */
 label function_label(const subject *s);               /* softplus_grad */
 label precision_label(const subject *s);              /* f32 in f64 */
 label parameter_label(const subject *s);              /* (beta = 2); empty for the defaults */

@@ -268,32 +268,36 @@ typedef struct {
 #define TABLE(name) {name, sizeof(name) / sizeof *(name)}
 
 static const struct {
-    argument_domain domain;
+    sg_impl_domain domain;
     table gradients, placed, plain, logs;
 } of_draws[] = {
-    {DOMAIN_POSITIVE_DRAW,
+    {SG_IMPL_DOMAIN_POSITIVE_DRAW,
      TABLE(gamma_gradients), TABLE(gamma_placed), TABLE(gamma_plain), TABLE(gamma_logs)},
-    {DOMAIN_UNIT_DRAW,
+    {SG_IMPL_DOMAIN_UNIT_DRAW,
      TABLE(beta_gradients), TABLE(beta_placed), TABLE(beta_plain), TABLE(beta_logs)},
-    {DOMAIN_SIMPLEX_DRAW,
+    {SG_IMPL_DOMAIN_SIMPLEX_DRAW,
      TABLE(simplex_gradients), TABLE(simplex_placed), TABLE(simplex_plain), TABLE(simplex_logs)},
 };
 
-/* A call that takes no draw gets every row that matches. */
+#define REAL SG_IMPL_DOMAIN_REAL
+#define SHAPE SG_IMPL_DOMAIN_SHAPE
+#define SHAPE_OR_ZERO SG_IMPL_DOMAIN_SHAPE_OR_ZERO
+#define RATE SG_IMPL_DOMAIN_RATE
+
+/* A call that takes no draw gets every row that matches. SHAPE matches any domain of shapes. */
 static const struct {
-    call_kind kind;
-    argument_domain domains[MAX_ARGUMENTS];
+    bool along_rows;
+    sg_impl_domain domains[MAX_ARGUMENTS];
     table regimes;
 } of_parameters[] = {
-    {ELEMENTWISE, {DOMAIN_REAL},                                            TABLE(one_argument)},
-    {ELEMENTWISE, {DOMAIN_SHAPE, DOMAIN_SHAPE},                             TABLE(two_shapes)},
-    {ELEMENTWISE, {DOMAIN_SHAPE, DOMAIN_SHAPE_OR_ZERO},                     TABLE(two_shapes)},
-    {ELEMENTWISE, {DOMAIN_SHAPE, DOMAIN_SHAPE_OR_ZERO},                     TABLE(zero_increment)},
-    {ELEMENTWISE, {DOMAIN_SHAPE, DOMAIN_RATE},                              TABLE(shape_and_rate)},
-    {ELEMENTWISE, {DOMAIN_SHAPE, DOMAIN_RATE, DOMAIN_SHAPE, DOMAIN_RATE},   TABLE(gamma_pairs)},
-    {ELEMENTWISE, {DOMAIN_SHAPE, DOMAIN_SHAPE, DOMAIN_SHAPE, DOMAIN_SHAPE}, TABLE(simplex_pairs)},
-    {ALONG_ROWS,  {DOMAIN_SHAPE},                                           TABLE(concentrations)},
-    {ALONG_ROWS,  {DOMAIN_SHAPE, DOMAIN_SHAPE},                             TABLE(simplex_pairs)},
+    {false, {REAL},                       TABLE(one_argument)},
+    {false, {SHAPE, SHAPE},               TABLE(two_shapes)},
+    {false, {SHAPE, SHAPE_OR_ZERO},       TABLE(zero_increment)},
+    {false, {SHAPE, RATE},                TABLE(shape_and_rate)},
+    {false, {SHAPE, RATE, SHAPE, RATE},   TABLE(gamma_pairs)},
+    {false, {SHAPE, SHAPE, SHAPE, SHAPE}, TABLE(simplex_pairs)},
+    {true,  {SHAPE},                      TABLE(concentrations)},
+    {true,  {SHAPE, SHAPE},               TABLE(simplex_pairs)},
 };
 /* clang-format on */
 
@@ -308,14 +312,23 @@ static void add_regimes(regime_list *list, table t)
 _Static_assert(2 * (sizeof beta_placed + sizeof beta_logs) <= sizeof(regime[MAX_REGIMES]),
                "the longest list must fit");
 
-regime_list regimes_for_domains(const call_description *c, bool of_logs)
+static bool takes_only_parameters(const sg_impl_call *c)
+{
+    bool only = true;
+    for (int k = 0; k < c->input_count; k++) {
+        only &= is_parameter(c->inputs[k].domain);
+    }
+    return only;
+}
+
+regime_list regimes_for_domains(const sg_impl_call *c, bool of_logs)
 {
     regime_list list = {0};
     for (size_t k = 0; k < sizeof of_draws / sizeof *of_draws; k++) {
-        if (of_draws[k].domain != c->arguments[0].domain) {
+        if (of_draws[k].domain != c->inputs[0].domain) {
             continue;
         }
-        if (c->topic == TOPIC_GRADIENT) {
+        if (c->topic == SG_IMPL_TOPIC_GRADIENT) {
             add_regimes(&list, of_draws[k].gradients);
         } else {
             add_regimes(&list, of_draws[k].placed);
@@ -323,13 +336,18 @@ regime_list regimes_for_domains(const call_description *c, bool of_logs)
         }
     }
     for (size_t k = 0; k < sizeof of_parameters / sizeof *of_parameters; k++) {
-        bool matches = of_parameters[k].kind == c->kind;
+        bool matches = of_parameters[k].along_rows == is_along_rows(c);
         for (int j = 0; j < MAX_ARGUMENTS; j++) {
-            matches &= of_parameters[k].domains[j] == c->arguments[j].domain;
+            sg_impl_domain wanted = of_parameters[k].domains[j];
+            matches &= wanted == SHAPE ? is_shape_domain(c->inputs[j].domain)
+                                       : wanted == c->inputs[j].domain;
         }
         if (matches) {
             add_regimes(&list, of_parameters[k].regimes);
         }
+    }
+    if (list.count == 0 && !is_along_rows(c) && takes_only_parameters(c)) {
+        add_regimes(&list, (table)TABLE(two_shapes)); /* b serves all but the first */
     }
     return list;
 }
@@ -353,13 +371,13 @@ static void add_widened(regime_list *list, const regime_list *usual)
 
 regime_list call_regimes(const subject *s)
 {
-    const call_description *c = call_of(s);
+    const sg_impl_call *c = call_of(s);
     regime_list usual = regimes_for_domains(c, takes_logs(s));
     if (usual.count == 0) {
         harness_fail("harness/regimes.c has no inputs for the arguments of %s", c->name);
     }
     regime_list list = s->beyond ? (regime_list){0} : usual;
-    if (s->beyond || c->topic == TOPIC_LOG_GRADIENT) {
+    if (s->beyond || c->topic == SG_IMPL_TOPIC_LOG_GRADIENT) {
         add_widened(&list, &usual);
     }
     return list;

@@ -12,7 +12,7 @@ typedef struct {
 } regime_list;
 
 /* Chosen by the call's kind and its arguments' domains. Empty if there are none for those. */
-regime_list regimes_for_domains(const call_description *c, bool of_logs);
+regime_list regimes_for_domains(const sg_impl_call *c, bool of_logs);
 
 /* The same at the subject's shapes. It is fatal if there are none. */
 regime_list call_regimes(const subject *s);

@@ -2,9 +2,9 @@
 
 #include "harness/fail.h"
 
-subject call_subject(call_id call, sg_variate variate, sg_dtype dtype)
+subject call_subject(int call, sg_variate variate, sg_dtype dtype)
 {
-    int output = call_output_count(describe_call(call)) > 1 ? EVERY_OUTPUT : 0;
+    int output = sg_impl_describe(call)->output_count > 1 ? EVERY_OUTPUT : 0;
     return (subject){
         .format = format_of(dtype), .call = call, .variate = variate, .output = output};
 }
@@ -33,7 +33,7 @@ bool is_activation(const subject *s)
 
 bool is_gradient(const subject *s)
 {
-    return call_of(s)->topic == TOPIC_GRADIENT;
+    return call_of(s)->topic == SG_IMPL_TOPIC_GRADIENT;
 }
 
 bool is_distribution_function(const subject *s)
@@ -48,19 +48,23 @@ bool takes_logs(const subject *s)
 
 bool is_by_rows(const subject *s)
 {
-    return call_of(s)->kind == ALONG_ROWS;
+    return is_along_rows(call_of(s));
 }
 
 bool has_one_real_argument(const subject *s)
 {
-    return argument_count(s) == 1 && call_of(s)->arguments[0].domain == DOMAIN_REAL;
+    return argument_count(s) == 1 && call_of(s)->inputs[0].domain == SG_IMPL_DOMAIN_REAL;
 }
 
-const call_description *call_of(const subject *s)
+const sg_impl_call *call_of(const subject *s)
 {
-    static const call_description activation = {
-        "", TOPIC_ACTIVATION, ELEMENTWISE, {{"x", DOMAIN_REAL}}, {"value"}};
-    return is_activation(s) ? &activation : describe_call(s->call);
+    static const sg_impl_call activation = {.name = "",
+                                            .kind = SG_IMPL_KIND_SINGLE,
+                                            .input_count = 1,
+                                            .output_count = 1,
+                                            .inputs = {{"x", SG_IMPL_DOMAIN_REAL}},
+                                            .outputs = {"value"}};
+    return is_activation(s) ? &activation : sg_impl_describe(s->call);
 }
 
 bool is_f32_in_f64(const subject *s)
@@ -70,7 +74,7 @@ bool is_f32_in_f64(const subject *s)
 
 bool has_tails(const subject *s)
 {
-    return call_of(s)->topic == TOPIC_TAIL;
+    return call_of(s)->topic == SG_IMPL_TOPIC_TAIL;
 }
 
 bool next_tail(const subject *s, int *cursor, sg_tail *tail)
@@ -103,7 +107,7 @@ bool next_precision(int *cursor, subject *s)
 
 int argument_count(const subject *s)
 {
-    return call_argument_count(call_of(s));
+    return call_of(s)->input_count;
 }
 
 const float_format *parameter_format(const subject *s)

@@ -7,8 +7,6 @@
 
 #include <stdbool.h>
 
-typedef enum { PASS_VALUE, PASS_SLOPE, PASS_CURVATURE, PASS_SLOPE_FROM_OUTPUT } activation_pass;
-
 enum { PASS_COUNT = PASS_SLOPE_FROM_OUTPUT + 1, MAX_PARAMETERS = 4, EVERY_OUTPUT = -1 };
 
 /* Also the tail of a call that has none. */
@@ -19,7 +17,7 @@ typedef struct {
     /* Either these two are zero, or all the rest. */
     sg_activation act;
     activation_pass pass;
-    call_id call;
+    int call; /* its id in the catalogue */
     sg_variate variate;
     sg_tail tail;
     int output;
@@ -41,7 +39,7 @@ typedef struct {
 subject activation_subject(sg_activation_kind kind, activation_pass pass, sg_dtype dtype);
 
 /* With every tail and output. */
-subject call_subject(call_id call, sg_variate variate, sg_dtype dtype);
+subject call_subject(int call, sg_variate variate, sg_dtype dtype);
 
 /* Steps through the tails that a subject selects. A call that has none takes one step. */
 bool next_tail(const subject *s, int *cursor, sg_tail *tail);
@@ -62,7 +60,7 @@ bool has_one_real_argument(const subject *s);
 bool is_f32_in_f64(const subject *s);
 
 /* An activation is described as an elementwise call of one real argument. */
-const call_description *call_of(const subject *s);
+const sg_impl_call *call_of(const subject *s);
 
 int argument_count(const subject *s);
 

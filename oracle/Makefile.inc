@@ -35,13 +35,13 @@ oracle_liboracle_la_SOURCES = \
 	oracle/reference/big.c oracle/reference/big.h \
 	oracle/reference/composites.c oracle/reference/composites.h \
 	oracle/reference/distributions.c oracle/reference/distributions.h \
+	oracle/reference/distributions/beta.c \
 	oracle/reference/distributions/common.c oracle/reference/distributions/common.h \
-	oracle/reference/distributions/densities.c \
-	oracle/reference/distributions/divergences.c \
+	oracle/reference/distributions/dirichlet.c \
+	oracle/reference/distributions/gamma.c \
 	oracle/reference/distributions/outer_tail.c oracle/reference/distributions/outer_tail.h \
-	oracle/reference/distributions/pathwise.c \
 	oracle/reference/distributions/special.c \
-	oracle/reference/distributions/tails.c \
+	oracle/reference/distributions/terms.c oracle/reference/distributions/terms.h \
 	oracle/reference/gradients.c oracle/reference/gradients.h \
 	oracle/reference/logit_gradient.c oracle/reference/logit_gradient.h \
 	oracle/reference/quadrature.c oracle/reference/quadrature.h

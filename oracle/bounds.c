@@ -38,7 +38,7 @@ static const bound_row *row_of(const subject *s)
         return &gradient;
     }
     if (!is_activation(s)) {
-        return call_of(s)->topic == TOPIC_SPECIAL ? &special : &distribution;
+        return call_of(s)->topic == SG_IMPL_TOPIC_SPECIAL ? &special : &distribution;
     }
     activation_pass pass = s->pass == PASS_SLOPE_FROM_OUTPUT ? PASS_SLOPE : s->pass;
     return has_tight_bounds(s) ? &tight[pass] : &ordinary[pass];
@@ -96,7 +96,7 @@ double window_share(const subject *s)
     if (s->format->dtype == SG_F64 || row_of(s) == &gradient || is_activation(s)) {
         return 1;
     }
-    bool is_fast = s->call == CALL_LGAMMA || s->call == CALL_DIGAMMA;
+    bool is_fast = s->call == SG_IMPL_CALL_lgamma || s->call == SG_IMPL_CALL_digamma;
     return is_fast && s->format->dtype == SG_F32 ? 0x1p-4 : 0x1p-20;
 }
 

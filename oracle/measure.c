@@ -60,9 +60,9 @@ static bool is_possible(const subject *s, const answer *a, double result)
         return true;
     }
     switch (call_of(s)->topic) {
-    case TOPIC_TAIL:
+    case SG_IMPL_TOPIC_TAIL:
         return a->tail == SG_CDF || a->tail == SG_SF ? result >= 0 && result <= 1 : result <= 0;
-    case TOPIC_KL:
+    case SG_IMPL_TOPIC_KL:
         return result >= 0;
     default:
         return true;
@@ -175,7 +175,7 @@ static sample_list measure_results(const subject *s, const column_set *in)
     for (int cursor = 0; next_tail(s, &cursor, &one_tail.tail); tails++) {
         m.results[one_tail.tail] = evaluate_call(&one_tail, in);
     }
-    size_t outputs = (size_t)call_output_count(call_of(s));
+    size_t outputs = (size_t)call_of(s)->output_count;
     m.samples.at = harness_allocate(tails * outputs * in->length, sizeof *m.samples.at);
 
     question q = {s->variate, is_by_rows(s) ? in->length : 1, {NULL}, record_answer, &m, s->output};

@@ -22,11 +22,11 @@ static bool is_bounded_shape(const subject *s, double a)
 static bool is_bounded_argument(const position *p, int index, size_t component)
 {
     double value = p->in.at[index][component];
-    argument_domain domain = call_of(&p->subject)->arguments[index].domain;
-    if (!is_parameter(domain) || domain == DOMAIN_RATE) {
+    sg_impl_domain domain = call_of(&p->subject)->inputs[index].domain;
+    if (!is_parameter(domain) || domain == SG_IMPL_DOMAIN_RATE) {
         return isfinite(value);
     }
-    double shape = domain == DOMAIN_TOTAL ? value - p->in.at[index - 1][component] : value;
+    double shape = domain == SG_IMPL_DOMAIN_TOTAL ? value - p->in.at[index - 1][component] : value;
     return shape == 0 || is_bounded_shape(&p->subject, shape);
 }
 
@@ -62,7 +62,7 @@ static scaling choose_scaling(const subject *s, int index, random_state *rng)
     if (takes_logs(s)) {
         return AS_EXPONENTIAL;
     }
-    return call_of(s)->arguments[0].domain == DOMAIN_UNIT_DRAW ? AS_ODDS : AS_NUMBER;
+    return call_of(s)->inputs[0].domain == SG_IMPL_DOMAIN_UNIT_DRAW ? AS_ODDS : AS_NUMBER;
 }
 
 static int choose_coordinates(position *p, random_state *rng, coordinate *all)
@@ -211,7 +211,7 @@ position moved(const position *from, random_state *rng)
     if (!changes_length) {
         change_values(&p, rng);
     }
-    if (call_of(s)->arguments[0].domain == DOMAIN_SIMPLEX_DRAW) {
+    if (call_of(s)->inputs[0].domain == SG_IMPL_DOMAIN_SIMPLEX_DRAW) {
         return_to_simplex(&p);
     }
     return p;

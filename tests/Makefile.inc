@@ -20,12 +20,13 @@ tests_support_libsupport_la_SOURCES = \
 	tests/support/tap.h \
 	tests/support/tensors.c tests/support/tensors.h \
 	tests/support/views.c tests/support/views.h
+tests_support_libsupport_la_LIBADD = harness/libharness.la
 SUPPORT_LIBS = tests/support/libsupport.la libspecgrad.la
 
 check_LTLIBRARIES += tests/support/libreference.la
 tests_support_libreference_la_SOURCES = \
-	tests/support/each_header_function.h \
 	tests/support/header_functions.c tests/support/header_functions.h \
+	tests/support/header_wrappers.h \
 	tests/support/reference.c tests/support/reference.h
 # -static tells libtool to compile once, as for a program.
 tests_support_libreference_la_CFLAGS = $(AM_CFLAGS) -static

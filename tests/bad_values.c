@@ -6,27 +6,41 @@
 
 #include <inttypes.h>
 
-enum { ROWS = 3, MAX_BAD_VALUES = 4 };
+enum { ROWS = 3 };
 
-static int list_bad_values(const operation *op, domain of, double *values)
+static const double suspects[] = {NAN,  -INFINITY, -1,   -0.25, -0x1p-24,
+                                  -0.0, 0,         0.25, 1.5,   INFINITY};
+
+static bool is_bad(const operation *op, int input, double value)
 {
     bool is_log = op->variate != SG_X;
-    int count = 0;
-    values[count++] = NAN;
-    if (op->form == CALL_LBETA)
-        return count;
-    bool has_limits = op->form == CALL_GAMMA_CDF || op->form == CALL_BETA_CDF;
-    if ((of == SHAPE && !has_limits) || of == SHAPE_OR_ZERO)
-        values[count++] = INFINITY;
-    if (of == SHAPE && !has_limits)
-        values[count++] = 0;
-    if (of == SHAPE || of == SHAPE_OR_ZERO || (of != ANY_REAL && !is_log))
-        values[count++] = -0.25;
-    if (of == DIRICHLET_DRAW || (of == BETA_DRAW && !is_log))
-        values[count++] = is_log ? 0.25 : 1.5;
-    if (of == DIRICHLET_DRAW && op->form == CALL_DIRICHLET_LOG_BACKWARD)
-        values[count++] = -INFINITY;
-    return count;
+    if (isnan(value))
+        return true;
+    switch (op->call->inputs[input].domain) {
+    case SG_IMPL_DOMAIN_REAL:
+    case SG_IMPL_DOMAIN_UPSTREAM:
+    case SG_IMPL_DOMAIN_ANY_SHAPE:
+    case SG_IMPL_DOMAIN_LINE_DRAW:
+        return false;
+    case SG_IMPL_DOMAIN_SHAPE:
+    case SG_IMPL_DOMAIN_RATE:
+    case SG_IMPL_DOMAIN_TOTAL:
+        return value <= 0 || isinf(value);
+    case SG_IMPL_DOMAIN_SHAPE_OR_ZERO:
+        return value < 0 || isinf(value);
+    case SG_IMPL_DOMAIN_SHAPE_OR_END:
+        return value < 0;
+    case SG_IMPL_DOMAIN_POSITIVE_DRAW:
+        return !is_log && value < 0;
+    case SG_IMPL_DOMAIN_UNIT_DRAW:
+        return !is_log && (value < 0 || value > 1);
+    case SG_IMPL_DOMAIN_SIMPLEX_DRAW:
+        return is_log ? value > 0 || (gives_gradients(op->call) && isinf(value))
+                      : value < 0 || value > 1;
+    case SG_IMPL_DOMAIN_CIRCLE_DRAW:
+        return isinf(value);
+    }
+    fail_on_domain(op->call, input, __FILE__);
 }
 
 static bool spoils_only(const operation *op, const sg_tensor *operands, const sg_tensor *unspoilt,
@@ -52,7 +66,7 @@ static bool spoils_only(const operation *op, const sg_tensor *operands, const sg
 static bool bad_values_stay_put(const operation *op, sg_dtype dtype, int64_t columns,
                                 random_state *rng)
 {
-    sg_tensor operands[MAX_OPERANDS], unspoilt[MAX_OPERANDS];
+    sg_tensor operands[MAX_TENSORS], unspoilt[MAX_TENSORS];
     operands_new(op, dtype, ROWS, columns, operands);
     operands_new(op, dtype, ROWS, columns, unspoilt);
     random_state same = *rng;
@@ -62,15 +76,16 @@ static bool bad_values_stay_put(const operation *op, sg_dtype dtype, int64_t col
 
     bool holds = true;
     for (int i = 0; holds && i < op->inputs; i++) {
-        double bad[MAX_BAD_VALUES];
-        for (int left = list_bad_values(op, op->domains[i], bad); holds && left-- > 0;) {
+        for (const double *bad = suspects; holds && bad < suspects + LENGTH(suspects); bad++) {
+            if (!is_bad(op, i, *bad))
+                continue;
             int64_t index = random_integer(rng, 0, ROWS * columns - 1);
-            tensor_set(&operands[i], operands, index, bad[left]);
+            tensor_set(&operands[i], operands, index, *bad);
             operation_run(op, NULL, operands);
             holds = spoils_only(op, operands, unspoilt, index);
             if (!holds)
                 tap_diag("  in %s, where element %" PRId64 " of %s is %g, in rows of %" PRId64,
-                         dtype_name(dtype), index, op->operand_names[i], bad[left], columns);
+                         dtype_name(dtype), index, op->operand_names[i], *bad, columns);
             tensor_set(&operands[i], operands, index, tensor_get(&unspoilt[i], operands, index));
         }
     }
@@ -84,10 +99,10 @@ int main(void)
     for (const operation *op = all_operations(); !operation_is_activation(op); op++) {
         random_state rng = random_for(op);
         bool on_rows = operation_is_on_rows(op);
-        tap_ok(bad_values_stay_put(op, SG_F32, 7, &rng) &&
-                   bad_values_stay_put(op, SG_F64, 7, &rng) &&
-                   (!on_rows || bad_values_stay_put(op, SG_F32, 1030, &rng)),
-               "%s gives NaN for a bad value, in that %s alone", op->name,
+        bool holds = !on_rows || bad_values_stay_put(op, SG_F32, 1030, &rng);
+        for (sg_dtype dtype = SG_F16; holds && dtype <= SG_F64; dtype++)
+            holds = bad_values_stay_put(op, dtype, 7, &rng);
+        tap_ok(holds, "%s gives NaN for a bad value, in that %s alone", op->name,
                on_rows ? "row" : "element");
     }
     return tap_finish();

@@ -110,7 +110,7 @@ static bool header_gives_nan(const operation *op, bool wide)
     const double places[] = {-0.5, 0.5};
     for (int i = 0; i < LENGTH(places); i++) {
         double arguments[] = {places[i], param[0], param[1], param[2], param[3]};
-        double result = header_call(header_function_of(op, 0), wide, arguments, 0);
+        double result = header_result(op, wide, arguments);
         if (!isnan(result)) {
             tap_diag("the header gives %g for %s at %g", result, op->name, places[i]);
             return false;
@@ -126,7 +126,7 @@ static bool is_invalid(sg_activation act, int index, double value)
     bool holds = true;
     for (call_form form = CALL_FORWARD; holds && form < CALL_END; form++) {
         operation op = operation_make(form, &act);
-        holds = !header_function_of(&op, 0) ||
+        holds = !header_has(&op) ||
                 (is_refused(&op, SG_BAD_ARGUMENT, sg_activation_param_name(act.kind, index)) &&
                  header_gives_nan(&op, false) && (!exact_in_f32 || header_gives_nan(&op, true)));
     }

@@ -37,11 +37,10 @@ static void meet(int nth)
         sched_yield();
 }
 
-static bool call_is_right(call_form form, const sg_context *ctx, int64_t count, random_state *rng)
+static bool call_is_right(operation op, const sg_context *ctx, int64_t count, random_state *rng)
 {
-    operation op = operation_named(form, "softplus");
     op = operation_draw_options(&op, rng);
-    sg_tensor operands[MAX_OPERANDS];
+    sg_tensor operands[MAX_TENSORS];
     operands_new(&op, (sg_dtype)random_integer(rng, SG_F16, SG_F64), count / 20, 20, operands);
     inputs_fill(&op, operands, rng);
     bool right = call_matches_reference(&op, ctx, operands);
@@ -61,12 +60,17 @@ static void *run_caller(void *argument)
     (void)sg_activation_by_name(own_name, &act);
     meet(1);
 
-    bool right = call_is_right(CALL_GAMMA_GRAD, self->ctx, 100, &rng) &&
-                 call_is_right(CALL_DIRICHLET_BACKWARD, self->ctx, THREADED_COUNT, &rng);
-    for (int round = 0; right && round < ROUNDS; round++) {
-        call_form form = (call_form)random_integer(&rng, CALL_GAMMA_GRAD, CALL_BACKWARD2);
-        right = call_is_right(form, self->ctx, 200, &rng);
-    }
+    bool right =
+        call_is_right(operation_make(SG_IMPL_CALL_gamma_grad, NULL), self->ctx, 100, &rng) &&
+        call_is_right(operation_make(SG_IMPL_CALL_dirichlet_backward, NULL), self->ctx,
+                      THREADED_COUNT, &rng);
+    operation *ops = default_operations("softplus");
+    int count = 0;
+    while (ops[count].form)
+        count++;
+    for (int round = 0; right && round < ROUNDS; round++)
+        right = call_is_right(ops[random_integer(&rng, 0, count - 1)], self->ctx, 200, &rng);
+    free(ops);
     self->got_right_results = right;
 
     meet(2);
@@ -99,21 +103,25 @@ static void test_concurrent_callers(const sg_context *shared)
 static void test_fork(const sg_context *ctx)
 {
     random_state rng = random_seeded(1);
-    bool before = call_is_right(CALL_GAMMA_GRAD, ctx, THREADED_COUNT, &rng);
+    bool before =
+        call_is_right(operation_make(SG_IMPL_CALL_gamma_grad, NULL), ctx, THREADED_COUNT, &rng);
     pid_t child = fork();
     if (child < 0)
         tap_bail_out("cannot fork");
     if (child == 0) {
         alarm(DEADLOCK_SECONDS);
-        bool right = call_is_right(CALL_GAMMA_GRAD, ctx, THREADED_COUNT, &rng) &&
-                     call_is_right(CALL_DIRICHLET_BACKWARD, NULL, THREADED_COUNT, &rng);
+        bool right = call_is_right(operation_make(SG_IMPL_CALL_gamma_grad, NULL), ctx,
+                                   THREADED_COUNT, &rng) &&
+                     call_is_right(operation_make(SG_IMPL_CALL_dirichlet_backward, NULL), NULL,
+                                   THREADED_COUNT, &rng);
         _exit(right ? EXIT_SUCCESS : EXIT_FAILURE);
     }
     int status = -1;
     waitpid(child, &status, 0);
     if (!tap_ok(status == 0, "a child gets the right bits after its parent has used threads"))
         tap_diag("wait status %#x", (unsigned)status);
-    tap_ok(before && call_is_right(CALL_GAMMA_GRAD, ctx, THREADED_COUNT, &rng),
+    tap_ok(before && call_is_right(operation_make(SG_IMPL_CALL_gamma_grad, NULL), ctx,
+                                   THREADED_COUNT, &rng),
            "the parent gets the right bits before and after the fork");
 }
 

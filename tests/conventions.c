@@ -13,7 +13,7 @@ static bool gives(const operation *op, double x, double dy, double right)
 {
     bool holds = true;
     for (sg_dtype dtype = SG_F16; holds && dtype <= SG_F64; dtype++) {
-        sg_tensor operands[MAX_OPERANDS];
+        sg_tensor operands[MAX_TENSORS];
         operands_new(op, dtype, 1, LANES, operands);
         for (int i = 0; i < op->inputs; i++) {
             tensor_set(&operands[i], operands, 0, i == 0 ? x : dy);

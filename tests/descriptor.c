@@ -24,7 +24,7 @@ static const struct {
 static bool pass_matches(const operation *op, sg_dtype dtype)
 {
     random_state rng = random_for(op);
-    sg_tensor operands[MAX_OPERANDS];
+    sg_tensor operands[MAX_TENSORS];
     operands_new(op, dtype, 1, COUNT, operands);
     inputs_fill(op, operands, &rng);
     const sg_tensor *out = &operands[op->inputs];
@@ -44,7 +44,7 @@ static void test_options(const char *name)
             op.act.accumulate = options[i].accumulate;
             op.act.result_scale = options[i].result_scale;
             op.act.prior_scale = options[i].prior_scale;
-            for (sg_dtype dtype = SG_F16; header_function_of(&op, 0) && dtype <= SG_F64; dtype++)
+            for (sg_dtype dtype = SG_F16; header_has(&op) && dtype <= SG_F64; dtype++)
                 matches = matches && pass_matches(&op, dtype);
         }
         tap_ok(matches, "%s %s", name, options[i].promise);
@@ -59,7 +59,7 @@ static bool both_act_as(const operation *alone, const sg_tensor *given_one, cons
     memset(given_one[2].data, 0, COUNT * sizeof(float));
     sg_status status =
         sg_activation_backward(NULL, &alone->act, &given_one[0], y, &given_one[1], &given_both[2]);
-    sg_status right = header_function_of(alone, 0) ? SG_OK : SG_UNSUPPORTED;
+    sg_status right = header_has(alone) ? SG_OK : SG_UNSUPPORTED;
     sg_status alone_status = operation_call(alone, NULL, given_one);
     bool holds = status == right && alone_status == right;
     if (!holds)
@@ -83,7 +83,7 @@ static void test_saved_tensors(const char *name)
     tap_ok(both_act_as(&from_x, operands, &unrelated_y), "%s takes its slope from x, given both",
            name);
     tap_ok(both_act_as(&from_y, operands, &same_view), "%s %s, after a forward in place", name,
-           header_function_of(&from_y, 0) ? "takes its slope from y" : "refuses a backward");
+           header_has(&from_y) ? "takes its slope from y" : "refuses a backward");
     free(unrelated_y.data);
     operands_free(&from_x, operands);
 }

@@ -46,7 +46,7 @@ static uint64_t digest_of(const sg_tensor *tensors, int count)
 
 static uint64_t digest_of_operation(const operation *op, sg_dtype dtype, random_state *rng)
 {
-    sg_tensor operands[MAX_OPERANDS];
+    sg_tensor operands[MAX_TENSORS];
     if (operation_is_graded(op))
         operands_new(op, dtype, GRADED_ROWS, GRADED_COLUMNS, operands);
     else
@@ -75,7 +75,7 @@ static uint64_t digest_of_draws(sampler kind, sg_dtype dtype, random_state *rng)
     call.generator.offset = random_bits(rng);
     draws_fill_shapes(&call, rng);
     draws_run(&call, NULL);
-    uint64_t digest = digest_of(call.tensors + DRAWN_X, DRAW_OPERANDS - DRAWN_X);
+    uint64_t digest = digest_of(call.tensors + DRAWN_X, sg_impl_describe(kind)->output_count);
     draws_free(&call);
     return digest;
 }
@@ -83,21 +83,24 @@ static uint64_t digest_of_draws(sampler kind, sg_dtype dtype, random_state *rng)
 /* The name of the nth call, then a digest for each dtype. Returns false after the last call. */
 static bool compute_line(int nth, char line[LINE_SIZE])
 {
-    int composite = nth - SAMPLERS;
+    sampler kind = next_call(0, is_draw);
+    for (; kind && nth > 0; nth--)
+        kind = next_call(kind, is_draw);
+    int composite = kind ? -1 : nth;
     bool is_operation = composite >= LENGTH(composites);
     const operation *op = is_operation ? &all_operations()[composite - LENGTH(composites)] : NULL;
     if (op && !op->form)
         return false;
     const char *name = op               ? op->name
                        : composite >= 0 ? composites[composite].name
-                                        : sampler_name(nth);
+                                        : sampler_name(kind);
     random_state rng = random_named(name);
     int used = snprintf(line, LINE_SIZE, "%-*s", NAME_WIDTH, name);
     for (sg_dtype dtype = SG_F16; dtype <= SG_F64; dtype++) {
         uint64_t digest = op ? digest_of_operation(op, dtype, &rng)
                           : composite >= 0
                               ? digest_of_composite(composites[composite].recipe, dtype, &rng)
-                              : digest_of_draws(nth, dtype, &rng);
+                              : digest_of_draws(kind, dtype, &rng);
         used += snprintf(line + used, (size_t)(LINE_SIZE - used), " %012" PRIx64, digest >> 16);
     }
     return true;

@@ -44,12 +44,11 @@ static void test_counts(const sg_tensor *huge)
     free(y.data);
 }
 
-static void test_offsets(const sg_tensor *huge, call_form form)
+static void test_offsets(const sg_tensor *huge, operation op)
 {
     const int64_t far = (INT64_C(1) << 31) + 1, near = 100;
-    operation op = operation_named(form, "softplus");
     random_state rng = random_for(&op);
-    sg_tensor across[MAX_OPERANDS], along_backwards[MAX_OPERANDS];
+    sg_tensor across[MAX_TENSORS], along_backwards[MAX_TENSORS];
     for (int i = 0; i < op.operands; i++) {
         uint16_t *start = (uint16_t *)huge->data + i * near;
         across[i] = (sg_tensor){start, SG_F16, 2, {2, near}, {far, 1}};
@@ -68,8 +67,10 @@ int main(void)
 {
     sg_tensor huge = tensor_new_vector(SG_F16, (int64_t)REPEATS * PERIOD);
     test_counts(&huge);
-    for (call_form form = CALL_GAMMA_GRAD; form < CALL_END; form++)
-        test_offsets(&huge, form);
+    operation *ops = default_operations("softplus");
+    for (const operation *op = ops; op->form; op++)
+        test_offsets(&huge, *op);
+    free(ops);
     free(huge.data);
     return tap_finish();
 }

@@ -28,8 +28,8 @@ static const family families[] = {
     {"mixed dtypes", MIXED_DTYPES, 1, 2, 1500, 100},
     {"outputs in place", IN_PLACE, 1, 3, 3000, 60},
     {"0-d tensors", EVERYTHING, 0, 0, 1, 100},
-    {"empty tensors", EVERYTHING | EMPTY, 1, MAX_DIMS, 100, 100},
-    {"all of these at once, on up to 8 axes", EVERYTHING, 1, MAX_DIMS, 600, 400},
+    {"empty tensors", EVERYTHING | EMPTY, 1, MAX_AXES, 100, 100},
+    {"all of these at once, on up to 8 axes", EVERYTHING, 1, MAX_AXES, 600, 400},
     {"all of these at once, on many blocks and threads", EVERYTHING, 1, 3, 150000, 8},
 };
 
@@ -102,8 +102,8 @@ static void erase_output(const sg_tensor *out, const buffer *memory)
 
 static bool case_holds(operation op, const family *f, random_state *rng)
 {
-    sg_tensor operands[MAX_OPERANDS] = {0};
-    buffer buffers[MAX_OPERANDS] = {0};
+    sg_tensor operands[MAX_TENSORS] = {0};
+    buffer buffers[MAX_TENSORS] = {0};
     if (f->features & BLENDED)
         draw_options(&op.act, rng);
     op = operation_draw_options(&op, rng);
@@ -133,34 +133,47 @@ static bool case_holds(operation op, const family *f, random_state *rng)
     return holds;
 }
 
-static void test_family(family f, const char *calls, call_form first, call_form last)
+typedef enum { GRADIENTS, FUNCTIONS, ROW_GRADIENTS, ROW_FUNCTIONS, ACTIVATIONS, GROUPS } group;
+
+static group group_of(const operation *op)
 {
+    if (operation_is_activation(op))
+        return ACTIVATIONS;
+    if (operation_is_on_rows(op))
+        return gives_gradients(op->call) ? ROW_GRADIENTS : ROW_FUNCTIONS;
+    return gives_gradients(op->call) ? GRADIENTS : FUNCTIONS;
+}
+
+/* The group's calls take the cases in turn, and each has at least one. */
+static void test_family(family f, group calls, const operation *ops)
+{
+    static const char *const names[] = {"gradients", "functions", "gradients of rows",
+                                        "functions of rows", "activations"};
     /* A gradient costs more, and is split among threads sooner. */
-    if (first < CALL_FORWARD && f.most_elements > 20000)
+    if (calls != ACTIVATIONS && f.most_elements > 20000)
         f.most_elements = 20000;
-    operation example = operation_named(last, "log_sigmoid");
-    if (operation_is_graded(&example) && f.most_elements > 1)
+    if ((calls == FUNCTIONS || calls == ROW_FUNCTIONS) && f.most_elements > 1)
         f.most_elements /= 4;
-    random_state rng = random_seeded(f.features * CALL_END + first);
+    random_state rng = random_seeded(f.features * GROUPS + calls);
     bool holds = true;
-    for (int i = 0; holds && i < f.cases; i++) {
-        call_form form = (call_form)random_integer(&rng, first, last);
-        holds = case_holds(operation_named(form, "log_sigmoid"), &f, &rng);
+    for (int cases = 0; holds && cases < f.cases;) {
+        for (const operation *op = ops; holds && op->form; op++) {
+            if (group_of(op) == calls) {
+                holds = case_holds(*op, &f, &rng);
+                cases++;
+            }
+        }
     }
-    tap_ok(holds, "%s: only the right elements are written, for %s", calls, f.name);
+    tap_ok(holds, "%s: only the right elements are written, for %s", names[calls], f.name);
 }
 
 int main(void)
 {
-    for (const family *f = families; f < families + LENGTH(families); f++) {
-        test_family(*f, "gradients", CALL_GAMMA_GRAD, CALL_BETA_LOGIT_GRAD);
-        test_family(*f, "functions", CALL_LGAMMA, CALL_BETA_KL);
-        if (f->least_ndim > 0) {
-            test_family(*f, "gradients of rows", CALL_DIRICHLET_BACKWARD,
-                        CALL_DIRICHLET_LOG_BACKWARD);
-            test_family(*f, "functions of rows", CALL_DIRICHLET_LOG_PROB, CALL_DIRICHLET_KL);
-        }
-        test_family(*f, "activations", CALL_FORWARD, CALL_BACKWARD2);
-    }
+    operation *ops = default_operations("log_sigmoid");
+    for (const family *f = families; f < families + LENGTH(families); f++)
+        for (group calls = GRADIENTS; calls < GROUPS; calls++)
+            if (f->least_ndim > 0 || (calls != ROW_GRADIENTS && calls != ROW_FUNCTIONS))
+                test_family(*f, calls, ops);
+    free(ops);
     return tap_finish();
 }

@@ -42,7 +42,7 @@ static bool operation_is_refused_untouched(call_form form, int64_t rows, int64_t
 {
     operation op = operation_named(form, "softplus");
     random_state rng = random_for(&op);
-    sg_tensor operands[MAX_OPERANDS];
+    sg_tensor operands[MAX_TENSORS];
     operands_new(&op, SG_F32, rows, columns, operands);
     inputs_fill(&op, operands, &rng);
     bool holds = is_refused(operation_call(&op, two_threads, operands));
@@ -57,9 +57,9 @@ static void *test_with_no_memory(void *unused)
 {
     most_bytes = 0;
     tap_ok(operation_is_refused_untouched(CALL_FORWARD, 1, 100) &&
-               operation_is_refused_untouched(CALL_GAMMA_GRAD, 1, 5000) &&
-               operation_is_refused_untouched(CALL_DIRICHLET_KL, 1, 5000) &&
-               operation_is_refused_untouched(CALL_DIRICHLET_KL, 50, 5),
+               operation_is_refused_untouched(SG_IMPL_CALL_gamma_grad, 1, 5000) &&
+               operation_is_refused_untouched(SG_IMPL_CALL_dirichlet_kl, 1, 5000) &&
+               operation_is_refused_untouched(SG_IMPL_CALL_dirichlet_kl, 50, 5),
            "a thread that can get no workspace is refused, with nothing written");
     tap_ok(composite_is_refused_untouched(
                (composite_recipe){GRU_BACKWARD, NULL, SG_F32, 2, {1, 1}, 0, 0}) &&

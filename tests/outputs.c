@@ -7,7 +7,7 @@
 static bool subset_matches(const operation *all, const sg_tensor *right, unsigned wanted)
 {
     operation op = operation_with_outputs(all, wanted);
-    sg_tensor operands[MAX_OPERANDS], chosen[MAX_OPERANDS];
+    sg_tensor operands[MAX_TENSORS], chosen[MAX_TENSORS];
     for (int i = 0; i < op.operands; i++) {
         chosen[i] = right[i < op.inputs ? i : op.inputs + operand_output_number(&op, i)];
         operands[i] = i < op.inputs ? chosen[i] : tensor_new(chosen[i].dtype, 2, chosen[i].shape);
@@ -22,7 +22,7 @@ static bool subset_matches(const operation *all, const sg_tensor *right, unsigne
 static bool subsets_match(const operation *op, sg_dtype dtype, int64_t rows, int64_t columns,
                           random_state *rng)
 {
-    sg_tensor operands[MAX_OPERANDS];
+    sg_tensor operands[MAX_TENSORS];
     operands_new(op, dtype, rows, columns, operands);
     inputs_fill(op, operands, rng);
     operation_run(op, NULL, operands);

@@ -105,14 +105,13 @@ static bool verdict_is_right(const operation *op, const sg_tensor *operands, sg_
     return false;
 }
 
-static void test_random_views(call_form form)
+static void test_random_views(operation op)
 {
-    operation op = operation_named(form, "log_sigmoid");
-    random_state rng = random_seeded(form);
+    random_state rng = random_for(&op);
     int cases = operation_is_graded(&op) ? GRADED_CASES : CASES, refused = 0;
     bool agrees = true;
     for (int i = 0; agrees && i < cases; i++) {
-        sg_tensor operands[MAX_OPERANDS] = {0};
+        sg_tensor operands[MAX_TENSORS] = {0};
         /* With more outputs than this, nearly every case would overlap. */
         operation varied = op;
         while (varied.operands > op.inputs + 2)
@@ -157,8 +156,10 @@ static void test_large_views(void)
 int main(void)
 {
     arena = allocate(ARENA_SIZE, 1);
-    for (call_form form = CALL_GAMMA_GRAD; form < CALL_END; form++)
-        test_random_views(form);
+    operation *ops = default_operations("log_sigmoid");
+    for (const operation *op = ops; op->form; op++)
+        test_random_views(*op);
+    free(ops);
     test_large_views();
     free(arena);
     return tap_finish();

@@ -12,16 +12,18 @@ enum { ROWS = 3, COLUMNS = 4, FILL = 0x3e };
 /* A valid call, until something spoils it. */
 typedef struct {
     operation op;
-    float memory[MAX_OPERANDS][2 * ROWS * COLUMNS];
-    sg_tensor tensors[MAX_OPERANDS];
-    const sg_tensor *operands[MAX_OPERANDS];
+    float memory[MAX_TENSORS][2 * ROWS * COLUMNS];
+    sg_tensor tensors[MAX_TENSORS];
+    const sg_tensor *operands[MAX_TENSORS];
 } call;
 
-static void call_init(call *c, call_form form)
+static operation *operations;
+
+static void call_init(call *c, operation op)
 {
-    c->op = operation_named(form, "softplus");
+    c->op = op;
     memset(c->memory, FILL, sizeof c->memory);
-    for (int i = 0; i < MAX_OPERANDS; i++) {
+    for (int i = 0; i < MAX_TENSORS; i++) {
         c->tensors[i] = sg_tensor_dense(c->memory[i], SG_F32, 2, (int64_t[]){ROWS, COLUMNS});
         c->operands[i] = &c->tensors[i];
         if (operand_is_row_value(&c->op, i))
@@ -139,11 +141,10 @@ static bool shift_onto_output(call *c, int operand, const tensor_fault *fault)
 static void test_tensor_fault(const tensor_fault *fault, spoiler *spoil)
 {
     bool refused = true;
-    for (call_form form = CALL_GAMMA_GRAD; form < CALL_END; form++) {
-        call c;
-        call_init(&c, form);
-        for (int operand = 0; operand < c.op.operands; operand++) {
-            call_init(&c, form);
+    for (const operation *op = operations; op->form; op++) {
+        for (int operand = 0; operand < op->operands; operand++) {
+            call c;
+            call_init(&c, *op);
             if (spoil(&c, operand, fault))
                 refused &= is_refused(&c, fault->status, c.op.operand_names[operand]);
         }
@@ -163,7 +164,7 @@ static void test_tensors(void)
 
     call c;
     const int64_t ones[9] = {1, 1, 1, 1, 1, 1, 1, 1, 1};
-    call_init(&c, CALL_FORWARD);
+    call_init(&c, operation_named(CALL_FORWARD, "softplus"));
     c.tensors[0] = sg_tensor_dense(c.memory[0], SG_F32, 9, ones);
     tap_ok(is_refused(&c, SG_BAD_SHAPE, "x"), "a dense view of 9 axes is refused");
     c.tensors[0] = sg_tensor_dense(c.memory[0], SG_F32, 2, NULL);
@@ -260,7 +261,7 @@ static const char *set_axes_of_value(call *c, int ndim)
 {
     if (!row_value_of(c))
         return NULL;
-    const int64_t shape[MAX_DIMS] = {ROWS, 1, 1, 1, 1, 1, 1, 1};
+    const int64_t shape[MAX_AXES] = {ROWS, 1, 1, 1, 1, 1, 1, 1};
     *row_value_of(c) = sg_tensor_dense(row_value_of(c)->data, SG_F32, ndim, shape);
     row_value_of(c)->ndim++;
     return "value";
@@ -273,7 +274,7 @@ static const char *keep_axis_of_rows(call *c)
 
 static const char *fill_axes_of_value(call *c)
 {
-    return set_axes_of_value(c, MAX_DIMS);
+    return set_axes_of_value(c, MAX_AXES);
 }
 
 /* One row serves for all, and is as long as the values are many. */
@@ -311,9 +312,9 @@ static void test_calls(void)
 {
     for (int i = 0; i < LENGTH(call_faults); i++) {
         int tried = 0, refused = 0;
-        for (call_form form = CALL_GAMMA_GRAD; form < CALL_END; form++) {
+        for (const operation *op = operations; op->form; op++) {
             call c;
-            call_init(&c, form);
+            call_init(&c, *op);
             const char *culprit = call_faults[i].spoil(&c);
             tried += culprit != NULL;
             refused += culprit != NULL && is_refused(&c, call_faults[i].status, culprit);
@@ -358,7 +359,7 @@ static bool every_pass_refuses(const sg_activation *act, const char *culprit)
     bool refused = true;
     for (call_form form = CALL_FORWARD; form < CALL_END; form++) {
         call c;
-        call_init(&c, form);
+        call_init(&c, operation_named(form, "softplus"));
         c.op.act = *act;
         refused &= is_refused(&c, SG_BAD_ARGUMENT, culprit);
     }
@@ -424,11 +425,13 @@ static void test_status_strings(void)
 
 int main(void)
 {
+    operations = default_operations("softplus");
     test_tensors();
     test_calls();
     test_descriptors();
     test_look_ups();
     test_contexts();
     test_status_strings();
+    free(operations);
     return tap_finish();
 }

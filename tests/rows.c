@@ -73,7 +73,7 @@ static bool row_follows_definition(const sg_tensor *operands, int64_t start, int
 static bool follows_definition(const operation *op, sg_dtype dtype, int64_t length,
                                random_state *rng)
 {
-    sg_tensor operands[MAX_OPERANDS];
+    sg_tensor operands[MAX_TENSORS];
     operands_new(op, dtype, ROWS, length, operands);
     fill_on_grid(operands, length, rng);
     operation_run(op, NULL, operands);
@@ -88,9 +88,9 @@ static bool follows_definition(const operation *op, sg_dtype dtype, int64_t leng
  * rounding of the log. */
 static bool log_backward_follows_plain(int64_t length, random_state *rng)
 {
-    operation plain = operation_make(CALL_DIRICHLET_BACKWARD, NULL);
-    operation from_log = operation_make(CALL_DIRICHLET_LOG_BACKWARD, NULL);
-    sg_tensor right[MAX_OPERANDS], operands[MAX_OPERANDS];
+    operation plain = operation_make(SG_IMPL_CALL_dirichlet_backward, NULL);
+    operation from_log = operation_make(SG_IMPL_CALL_dirichlet_log_backward, NULL);
+    sg_tensor right[MAX_TENSORS], operands[MAX_TENSORS];
     operands_new(&plain, SG_F64, ROWS, length, right);
     operands_new(&from_log, SG_F64, ROWS, length, operands);
     fill_on_grid(right, length, rng);
@@ -125,22 +125,22 @@ typedef struct {
 static textbook_result by_textbook(call_form form, const double *first, const double *last,
                                    int64_t length)
 {
-    const double *p = form == CALL_DIRICHLET_LOG_PROB ? last : first;
+    const double *p = form == SG_IMPL_CALL_dirichlet_log_prob ? last : first;
     double n = 0, q_total = 0, log_b = 0, log_b_of_q = 0;
     for (int64_t i = 0; i < length; i++) {
         n += p[i];
         log_b += lgamma(p[i]);
-        q_total += form == CALL_DIRICHLET_KL ? last[i] : 1;
-        log_b_of_q += form == CALL_DIRICHLET_KL ? lgamma(last[i]) : 0;
+        q_total += form == SG_IMPL_CALL_dirichlet_kl ? last[i] : 1;
+        log_b_of_q += form == SG_IMPL_CALL_dirichlet_kl ? lgamma(last[i]) : 0;
     }
     double value = lgamma(n) - log_b, psi_n = sg_digamma_f64(n);
-    if (form == CALL_DIRICHLET_LOG_PROB) {
+    if (form == SG_IMPL_CALL_dirichlet_log_prob) {
         for (int64_t i = 0; i < length; i++)
             value += (p[i] - 1) * log(first[i]);
         return (textbook_result){value, log(first[0]) + psi_n - sg_digamma_f64(p[0])};
     }
 
-    bool is_kl = form == CALL_DIRICHLET_KL;
+    bool is_kl = form == SG_IMPL_CALL_dirichlet_kl;
     for (int64_t i = 0; i < length; i++)
         value += (p[i] - (is_kl ? last[i] : 1)) * (sg_digamma_f64(p[i]) - psi_n);
     double slope =
@@ -154,13 +154,13 @@ static bool function_follows_textbook(call_form form, int64_t length, random_sta
 {
     operation op = operation_make(form, NULL);
     int64_t rows = length < LONG_ROW ? ROWS : 1;
-    sg_tensor operands[MAX_OPERANDS];
+    sg_tensor operands[MAX_TENSORS];
     operands_new(&op, SG_F64, rows, length, operands);
     inputs_fill_tame(&op, operands, rng);
     operation_run(&op, NULL, operands);
 
     const double *first = operands[0].data, *last = operands[op.inputs - 1].data;
-    const double *slopes = operands[op.inputs + (form == CALL_DIRICHLET_LOG_PROB)].data;
+    const double *slopes = operands[op.inputs + (form == SG_IMPL_CALL_dirichlet_log_prob)].data;
     const double *values = operands[op.operands - 1].data;
     bool follows = true;
     for (int64_t row = 0, start = 0; follows && row < rows; row++, start += length) {
@@ -182,7 +182,7 @@ static bool ignores_layout(call_form form, int64_t length, random_state *rng)
     operation op = operation_make(form, NULL);
     op = operation_with_options(&op, SG_CDF, (sg_variate)random_integer(rng, SG_X, SG_LOG_X));
     int64_t rows = length > LONG_ROW && operation_is_graded(&op) ? 1 : 2 + 1100 / length;
-    sg_tensor operands[MAX_OPERANDS], in_place[MAX_OPERANDS];
+    sg_tensor operands[MAX_TENSORS], in_place[MAX_TENSORS];
     operands_new(&op, SG_F64, rows, length, operands);
     for (int i = 0; i < op.operands; i++) {
         operands[i].strides[0] = 1;
@@ -202,7 +202,7 @@ static bool ignores_layout(call_form form, int64_t length, random_state *rng)
 static bool takes_length_from_first_input(call_form form, random_state *rng)
 {
     operation op = operation_make(form, NULL);
-    sg_tensor operands[MAX_OPERANDS];
+    sg_tensor operands[MAX_TENSORS];
     operands_new(&op, SG_F64, ROWS, 5, operands);
     operands[1].ndim = 0;
     inputs_fill_tame(&op, operands, rng);
@@ -213,16 +213,18 @@ static bool takes_length_from_first_input(call_form form, random_state *rng)
 
 static void test_length(int64_t length, random_state *rng)
 {
-    operation op = operation_make(CALL_DIRICHLET_BACKWARD, NULL);
+    operation op = operation_make(SG_IMPL_CALL_dirichlet_backward, NULL);
     bool follow = follows_definition(&op, SG_F32, length, rng) &&
                   follows_definition(&op, SG_F64, length, rng) &&
                   log_backward_follows_plain(length, rng);
-    for (call_form form = CALL_DIRICHLET_LOG_PROB; form <= CALL_DIRICHLET_KL; form++)
-        follow = follow && function_follows_textbook(form, length, rng);
+    const call_form textbook[] = {SG_IMPL_CALL_dirichlet_log_prob, SG_IMPL_CALL_dirichlet_entropy,
+                                  SG_IMPL_CALL_dirichlet_kl};
+    for (int i = 0; i < LENGTH(textbook); i++)
+        follow = follow && function_follows_textbook(textbook[i], length, rng);
     tap_ok(follow, "rows of %" PRId64 " follow the definitions", length);
 
     bool ignore = true;
-    for (call_form form = CALL_DIRICHLET_BACKWARD; form <= CALL_DIRICHLET_KL; form++)
+    for (call_form form = 0; (form = next_call(form, is_row_function));)
         ignore = ignore && ignores_layout(form, length, rng);
     tap_ok(ignore, "rows of %" PRId64 " give the same bits strided, in place and threaded", length);
 }
@@ -232,8 +234,8 @@ int main(void)
     random_state rng = random_named("rows");
     for (int i = 0; i < LENGTH(lengths); i++)
         test_length(lengths[i], &rng);
-    tap_ok(takes_length_from_first_input(CALL_DIRICHLET_LOG_PROB, &rng) &&
-               takes_length_from_first_input(CALL_DIRICHLET_KL, &rng),
+    tap_ok(takes_length_from_first_input(SG_IMPL_CALL_dirichlet_log_prob, &rng) &&
+               takes_length_from_first_input(SG_IMPL_CALL_dirichlet_kl, &rng),
            "one concentration may serve for every component");
     return tap_finish();
 }

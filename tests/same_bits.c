@@ -23,7 +23,7 @@ static bool slices_match(const operation *op, const sg_tensor *whole, random_sta
     for (int64_t length = random_integer(rng, 1, step); matches && length <= LONGEST_SLICE;
          length += step) {
         int64_t start = random_integer(rng, 0, tensor_count(whole) - length);
-        sg_tensor right[MAX_OPERANDS], slice[MAX_OPERANDS];
+        sg_tensor right[MAX_TENSORS], slice[MAX_TENSORS];
         for (int i = 0; i < op->operands; i++) {
             right[i] = sg_tensor_vector(tensor_element(&whole[i], whole, start), dtype, length);
             slice[i] = i < op->inputs ? right[i] : tensor_new_vector(dtype, length);
@@ -44,7 +44,7 @@ static void test_operation(const operation *op)
         count = op->takes_variate ? OPTION_COUNT : GRADED_COUNT;
     bool matches = true;
     for (sg_dtype dtype = SG_F16; matches && dtype <= SG_F64; dtype++) {
-        sg_tensor operands[MAX_OPERANDS];
+        sg_tensor operands[MAX_TENSORS];
         /* The 16-bit formats share the f32 kernels. */
         operands_new(op, dtype, 1, dtype >= SG_F32 ? count : count / 4, operands);
         inputs_fill(op, operands, &rng);

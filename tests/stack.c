@@ -54,7 +54,7 @@ static void run_operation(const operation *op, sg_dtype dtype, bool strided, int
                           int64_t columns)
 {
     random_state rng = random_for(op);
-    sg_tensor operands[MAX_OPERANDS], first_row[MAX_OPERANDS];
+    sg_tensor operands[MAX_TENSORS], first_row[MAX_TENSORS];
     operands_new(op, dtype, rows, columns, operands);
     for (int i = 0; i < op->operands; i++) {
         first_row[i] = operands[i];
@@ -122,23 +122,23 @@ static void run_sum(int64_t sums, int64_t length)
 static void run_draw(sampler kind, sg_dtype dtype, int64_t rows, int64_t columns)
 {
     draw_call call = draws_new(kind, dtype, rows, columns);
-    draws_set_shape(&call, SHAPE_A, 0.5);
-    draws_set_shape(&call, SHAPE_B, 2);
+    draws_set_shapes(&call, 0.5, 2);
     draws_run(&call, ctx);
     draws_free(&call);
 }
 
 static void run_draws(void)
 {
-    for (sampler kind = 0; kind < SAMPLERS; kind++) {
+    for (sampler kind = 0; (kind = next_call(kind, is_draw));) {
         for (sg_dtype dtype = SG_F16; dtype <= SG_F64; dtype++) {
             run_draw(kind, dtype, 1, 2);
             run_draw(kind, dtype, SHARED / 10, 10);
             run_draw(kind, dtype, 1, SHARED);
             run_draw(kind, dtype, (int64_t)4 * TEAM, 600);
         }
+        if (sampler_is_on_rows(kind))
+            run_draw(kind, SG_F16, 1, 300000);
     }
-    run_draw(DIRICHLET_SAMPLER, SG_F16, 1, 300000);
 }
 
 __attribute__((noinline)) static void take_too_much(void)

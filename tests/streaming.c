@@ -23,7 +23,7 @@ static bool repeats(const float *values, const float *period)
 static void test_operation(const operation *op, const sg_tensor *arrays, int threads)
 {
     random_state rng = random_for(op);
-    sg_tensor few[MAX_OPERANDS], many[MAX_OPERANDS];
+    sg_tensor few[MAX_TENSORS], many[MAX_TENSORS];
     operands_new(op, SG_F32, 1, PERIOD, few);
     inputs_fill(op, few, &rng);
     operation_run(op, NULL, few);

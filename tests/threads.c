@@ -21,7 +21,7 @@ static bool same_bytes(const operation *op, const sg_tensor *operands, const sg_
 
 static bool matches_on_threads(const operation *op, const sg_tensor *right, int threads)
 {
-    sg_tensor operands[MAX_OPERANDS];
+    sg_tensor operands[MAX_TENSORS];
     for (int i = 0; i < op->operands; i++)
         operands[i] = i < op->inputs ? right[i] : tensor_new(right[i].dtype, 2, right[i].shape);
     sg_context *ctx = context_with_threads(threads);
@@ -39,7 +39,7 @@ static bool matches_on_threads(const operation *op, const sg_tensor *right, int 
 static void test_operation(const operation *op, sg_dtype dtype)
 {
     random_state rng = random_for(op);
-    sg_tensor operands[MAX_OPERANDS], first_rows[MAX_OPERANDS];
+    sg_tensor operands[MAX_TENSORS], first_rows[MAX_TENSORS];
     int64_t rows = operation_is_graded(op) ? GRADED_ROWS : GRADIENT_ROWS;
     operands_new(op, dtype, operation_is_activation(op) ? ACTIVATION_ROWS : rows, COLUMNS,
                  operands);

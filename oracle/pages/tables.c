@@ -162,10 +162,10 @@ static label windowed_outputs(const subject *s)
     label names = {""};
     subject of_log = *s;
     of_log.variate = SG_LOG_X;
-    for (int k = 0; k < call_output_count(call_of(s)); k++) {
+    for (int k = 0; k < call_of(s)->output_count; k++) {
         if (has_window(&of_log, k)) {
             label_append(&names, "%s`%s`", names.text[0] ? ", " : "[Window](#windows) for ",
-                         call_of(s)->outputs[k]);
+                         output_label(s, k).text);
         }
     }
     return names;
@@ -175,7 +175,7 @@ void print_distribution_bounds(void)
 {
     puts("| Function | Shapes | f16 | bf16 | f32 | f64 | Allowance "
          "|\n|---|---|--:|--:|--:|--:|---|");
-    const call_description *last = NULL;
+    const sg_impl_call *last = NULL;
     subject s;
     for (int cursor = 0; next_function(&cursor, &s);) {
         if (!is_distribution_function(&s) || call_of(&s) == last) {
@@ -187,16 +187,15 @@ void print_distribution_bounds(void)
             label_append(&allowance, "In f64, a [tail factor](#the-tail-factor) of up to %g",
                          tail_allowance(-INFINITY));
         }
-        printf("| `%s%s` | %s |%s %s |\n", last->name, has_tails(&s) ? "_cdf" : "",
-               shape_cell(&s).text, bound_cells(s, bound_of).text,
-               allowance.text[0] ? allowance.text : "None");
+        printf("| `%s` | %s |%s %s |\n", last->name, shape_cell(&s).text,
+               bound_cells(s, bound_of).text, allowance.text[0] ? allowance.text : "None");
     }
 }
 
 void print_tail_factors(void)
 {
     static const int decades[] = {1, 4, 10, 100, 300, 1000};
-    subject cdf = call_subject(CALL_GAMMA_CDF, SG_X, SG_F64);
+    subject cdf = call_subject(SG_IMPL_CALL_gamma_cdf, SG_X, SG_F64);
     printf("The factor is abs(log t) / %g, held between %g and %g.\n\n", 100 / tail_allowance(-100),
            tail_allowance(0), tail_allowance(-INFINITY));
     puts("| Smaller tail t | Factor | Relative bound |\n|--:|--:|--:|");
@@ -218,7 +217,7 @@ static label share_cells(subject s)
 
 void print_window_shares(void)
 {
-    label usual = share_cells(call_subject(CALL_LBETA, SG_X, SG_F32));
+    label usual = share_cells(call_subject(SG_IMPL_CALL_lbeta, SG_X, SG_F32));
     puts("| Function | f16 | bf16 | f32 | f64 |\n|---|--:|--:|--:|--:|");
     subject s;
     for (int cursor = 0; next_function(&cursor, &s);) {

@@ -4,6 +4,6 @@
 
 #include "oracle/reference/answer.h"
 
-void answer_call(call_id id, const question *q);
+void answer_call(int id, const question *q);
 
 #endif

@@ -71,7 +71,7 @@ static bool takes_x_range(const subject *s, const range *r)
     if (is_gradient(s)) {
         return r->kind != RANGE_NEAR && r->kind != RANGE_NORMAL_SCORE;
     }
-    if (call_of(s)->topic == TOPIC_KL) {
+    if (call_of(s)->topic == SG_IMPL_TOPIC_KL) {
         return r->kind == RANGE_DRAW || r->kind == RANGE_RATIO || r->kind == RANGE_NEAR;
     }
     return takes_draw(call_of(s)) && r->kind != RANGE_NEAR;

@@ -78,8 +78,8 @@ static _Noreturn void list_functions(void)
             }
         }
         putchar(')');
-        for (int k = 0; s.output == EVERY_OUTPUT && k < call_output_count(call_of(&s)); k++) {
-            printf(" .%s", call_of(&s)->outputs[k]);
+        for (int k = 0; s.output == EVERY_OUTPUT && k < call_of(&s)->output_count; k++) {
+            printf(" .%s", output_label(&s, k).text);
         }
         putchar('\n');
     }

@@ -83,14 +83,14 @@ static bool is_in_range(const subject *s, int output, double result)
     static const double lower_tail_signs[] = {1, 1, -1, 1};
     bool is_upper = s->tail == SG_SF || s->tail == SG_LOG_SF;
     switch (call_of(s)->topic) {
-    case TOPIC_TAIL:
+    case SG_IMPL_TOPIC_TAIL:
         if (output > 0) {
             return result * lower_tail_signs[output] * (is_upper ? -1 : 1) >= 0;
         }
         return s->tail == SG_CDF || s->tail == SG_SF ? result >= 0 && result <= 1 : result <= 0;
-    case TOPIC_KL:
+    case SG_IMPL_TOPIC_KL:
         return output > 0 ? !isnan(result) : result >= 0;
-    case TOPIC_LOG_GRADIENT:
+    case SG_IMPL_TOPIC_LOG_GRADIENT:
         return is_by_rows(s) ? !isnan(result) : result * (output == 0 ? 1 : -1) >= 0;
     default:
         return !isnan(result);
@@ -103,7 +103,7 @@ static size_t stays_in_range(const subject *function, column_set *in)
     subject s = *function;
     for (int cursor = 0; next_tail(function, &cursor, &s.tail);) {
         column_set out = evaluate_call(&s, in);
-        for (int k = 0; k < call_output_count(call_of(&s)); k++) {
+        for (int k = 0; k < call_of(&s)->output_count; k++) {
             for (size_t i = 0; i < in->length; i++) {
                 failure = is_in_range(&s, k, out.at[k][i]) ? failure : lesser(failure, i);
             }
@@ -120,7 +120,7 @@ static size_t tails_sum_to_one(const subject *s, column_set *in)
     size_t failure = in->length;
     for (size_t i = 0; i < in->length; i++) {
         bool holds = fabs(lower.at[0][i] + upper.at[0][i] - 1) <= slack(s, 0.75);
-        for (int k = 1; k < call_output_count(call_of(s)); k++) {
+        for (int k = 1; k < call_of(s)->output_count; k++) {
             holds &= lower.at[k][i] == -upper.at[k][i];
         }
         failure = holds ? failure : lesser(failure, i);
@@ -163,7 +163,7 @@ static size_t vanishes_between_equals(const subject *s, column_set *in)
     }
     column_set out = evaluate_call(s, in);
     size_t failure = in->length;
-    for (int k = 0; k < call_output_count(call_of(s)); k++) {
+    for (int k = 0; k < call_of(s)->output_count; k++) {
         for (size_t i = 0; i < in->length; i++) {
             failure = out.at[k][i] == 0 ? failure : lesser(failure, i);
         }
@@ -182,7 +182,7 @@ int main(void)
         for (int beyond = 0; beyond <= has_beyond(&s); beyond++) {
             s.beyond = beyond;
             check(s, stays_in_range, "is never NaN, and has the sign that it must");
-            if (call_of(&s)->topic == TOPIC_KL) {
+            if (call_of(&s)->topic == SG_IMPL_TOPIC_KL) {
                 check(s, vanishes_between_equals, "and its slopes are 0 between equals");
             }
         }

@@ -1,4 +1,4 @@
-/* The distribution functions at poles, at the ends of the support, and on bad values. */
+/* The distribution functions at poles and at the ends of the support. */
 #include "harness/evaluate.h"
 #include "harness/labels.h"
 #include "tests/accuracy/checks.h"
@@ -177,7 +177,7 @@ static bool matches(const subject *s, double got, double right)
 
 static size_t output_length(const subject *s, int output, size_t length)
 {
-    return is_row_total(call_of(s), output) ? 1 : length;
+    return has_row_value(call_of(s)) && output == 0 ? 1 : length;
 }
 
 static bool gives_limit(const subject *s, const limit *l)
@@ -192,7 +192,7 @@ static bool gives_limit(const subject *s, const limit *l)
     column_set out = evaluate_call(s, &in);
     bool passed = true;
     next = l->outputs;
-    for (int k = 0; k < call_output_count(call_of(s)); k++) {
+    for (int k = 0; k < call_of(s)->output_count; k++) {
         for (size_t i = 0; i < output_length(s, k, in.length); i++, next++) {
             if (!matches(s, out.at[k][i], *next)) {
                 tap_diag("%s gives %s = %.17g, not %.17g", subject_label(s).text,
@@ -220,89 +220,10 @@ static void check_limit(const limit *l)
     tap_ok(passed, "%s has its exact value or limit at %s", l->name, input_label(&s, &first).text);
 }
 
-static bool is_bad(const subject *s, int argument, double value)
-{
-    const call_description *c = call_of(s);
-    if (isnan(value)) {
-        return true;
-    }
-    if (s->call == CALL_LBETA) {
-        return false;
-    }
-    switch (c->arguments[argument].domain) {
-    case DOMAIN_REAL:
-    case DOMAIN_UPSTREAM:
-        return false;
-    case DOMAIN_POSITIVE_DRAW:
-        return !takes_logs(s) && value < 0;
-    case DOMAIN_UNIT_DRAW:
-        return !takes_logs(s) && (value < 0 || value > 1);
-    case DOMAIN_SIMPLEX_DRAW:
-        return takes_logs(s) ? value > 0 || (c->topic == TOPIC_LOG_GRADIENT && isinf(value))
-                             : value < 0 || value > 1;
-    case DOMAIN_SHAPE_OR_ZERO:
-        return value < 0 || isinf(value);
-    default:
-        return c->topic == TOPIC_TAIL ? value < 0 : value <= 0 || isinf(value);
-    }
-}
-
-/* The bad value lies between two good ones. */
-static bool spoils_its_own(const subject *s, int argument, double value)
-{
-    enum { LENGTH = 3, SPOILED = 1 };
-    column_set in = allocate_columns(LENGTH);
-    for (int k = 0; k < argument_count(s); k++) {
-        for (size_t i = 0; i < LENGTH; i++) {
-            bool is_log = k == 0 && s->variate != SG_X;
-            in.at[k][i] = is_log ? -1.125 : 0.375;
-        }
-    }
-    in.at[argument][SPOILED] = value;
-    column_set out = evaluate_call(s, &in);
-    bool passed = true;
-    for (int k = 0; k < call_output_count(call_of(s)); k++) {
-        for (size_t i = 0; i < output_length(s, k, LENGTH); i++) {
-            passed &= (bool)isnan(out.at[k][i]) == (i == SPOILED || is_by_rows(s));
-        }
-    }
-    if (!passed) {
-        tap_diag("%s is wrong at %s = %g", subject_label(s).text, argument_name(s, argument),
-                 value);
-    }
-    free_columns(&in);
-    free_columns(&out);
-    return passed;
-}
-
-static void check_bad_values(const subject *function)
-{
-    static const double suspects[] = {NAN, -INF, -1, -0x1p-24, -0.0, 0, 1.5, INF};
-    subject s = *function;
-    bool passed = true;
-    for (int precision = 0; next_precision(&precision, &s);) {
-        for (int tail = 0; next_tail(function, &tail, &s.tail);) {
-            for (int k = 0; k < argument_count(&s); k++) {
-                for (size_t i = 0; i < COUNT_OF(suspects); i++) {
-                    passed &= !is_bad(&s, k, suspects[i]) || spoils_its_own(&s, k, suspects[i]);
-                }
-            }
-        }
-    }
-    tap_ok(passed, "a bad value makes every output of %s NaN, in its own %s",
-           function_label(function).text, is_by_rows(function) ? "row" : "element alone");
-}
-
 int main(void)
 {
     for (size_t k = 0; k < COUNT_OF(limits); k++) {
         check_limit(&limits[k]);
-    }
-    subject s;
-    for (int cursor = 0; next_function(&cursor, &s);) {
-        if (is_distribution_function(&s)) {
-            check_bad_values(&s);
-        }
     }
     return tap_finish();
 }

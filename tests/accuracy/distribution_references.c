@@ -251,7 +251,7 @@ int main(void)
 {
     subject s;
     for (int cursor = 0; next_function(&cursor, &s);) {
-        if (is_distribution_function(&s) && call_output_count(call_of(&s)) > argument_count(&s)) {
+        if (is_distribution_function(&s) && call_of(&s)->output_count > argument_count(&s)) {
             check_slopes(&s);
         }
     }

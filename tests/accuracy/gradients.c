@@ -37,7 +37,8 @@ static void check_shoulder(const char *name)
     sample samples[COUNT];
     for (sample *p = samples; p < samples + COUNT; p++) {
         *p = draw_sample(&s, &shapes, &rng);
-        p->arg[0] = random_uniform(&rng, 0.1, 2) / (s.call == CALL_GAMMA_GRAD ? 1 : p->arg[2]);
+        p->arg[0] =
+            random_uniform(&rng, 0.1, 2) / (s.call == SG_IMPL_CALL_gamma_grad ? 1 : p->arg[2]);
     }
     tally t = measure(&s, samples, COUNT);
     check_bound(&s, &t.worst, "on the shoulder of a small shape's density");
@@ -54,7 +55,7 @@ static void check_vanishing_argument(const char *name)
     sample samples[COUNT];
     for (sample *p = samples; p < samples + COUNT; p++) {
         *p = draw_sample(&s, &shapes, &rng);
-        double scale = s.call == CALL_GAMMA_GRAD ? 1 : p->arg[1] + p->arg[2] + 1;
+        double scale = s.call == SG_IMPL_CALL_gamma_grad ? 1 : p->arg[1] + p->arg[2] + 1;
         p->arg[0] = random_log_uniform(&rng, 0x1p-120, 0x1p-20) / scale;
     }
     tally t = measure(&s, samples, COUNT);

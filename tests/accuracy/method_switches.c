@@ -33,10 +33,10 @@ static int method_at(const subject *s, const sample *p)
     double x = p->arg[0];
     double a = p->arg[1];
     switch (s->call) {
-    case CALL_GAMMA_GRAD:
+    case SG_IMPL_CALL_gamma_grad:
         return (int)(s->format->dtype == SG_F64 ? sg_impl_gamma_method_f64(x, a)
                                                 : sg_impl_gamma_method_wide(x, a));
-    case CALL_BETA_GRAD:
+    case SG_IMPL_CALL_beta_grad:
         return s->output == 0 ? beta_method(s, x, 1 - x, a, p->arg[2])
                               : beta_method(s, 1 - x, x, p->arg[2], a);
     default:
@@ -47,8 +47,8 @@ static int method_at(const subject *s, const sample *p)
 static bool is_inside(const subject *s, const sample *p)
 {
     bool finite = isfinite(p->arg[0]) && isfinite(p->arg[1]) && isfinite(p->arg[2]);
-    return finite && p->arg[0] > 0 && (s->call == CALL_GAMMA_GRAD || p->arg[0] < 1) &&
-           (s->call != CALL_DIRICHLET_GRAD || p->arg[2] >= p->arg[1]);
+    return finite && p->arg[0] > 0 && (s->call == SG_IMPL_CALL_gamma_grad || p->arg[0] < 1) &&
+           (s->call != SG_IMPL_CALL_dirichlet_grad || p->arg[2] >= p->arg[1]);
 }
 
 /* Moves two samples, which differ in one argument and in method, until they are neighbours. */

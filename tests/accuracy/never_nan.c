@@ -66,21 +66,27 @@ static value_list values_of(const subject *s, int index)
 {
     const float_format *f = s->format;
     double most = format_largest(f);
-    switch (call_of(s)->arguments[index].domain) {
-    case DOMAIN_POSITIVE_DRAW:
+    switch (call_of(s)->inputs[index].domain) {
+    case SG_IMPL_DOMAIN_POSITIVE_DRAW:
         return values_between(f, takes_logs(s) ? -INFINITY : 0, INFINITY);
-    case DOMAIN_UNIT_DRAW:
+    case SG_IMPL_DOMAIN_UNIT_DRAW:
         return takes_logs(s) ? values_between(f, -INFINITY, INFINITY) : values_between(f, 0, 1);
-    case DOMAIN_SIMPLEX_DRAW:
+    case SG_IMPL_DOMAIN_SIMPLEX_DRAW:
         return takes_logs(s) ? values_between(f, gives_gradients(call_of(s)) ? -most : -INFINITY, 0)
                              : values_between(f, 0, 1);
-    case DOMAIN_UPSTREAM:
+    case SG_IMPL_DOMAIN_UPSTREAM:
         return values_between(f, -most, most);
-    case DOMAIN_REAL:
-    case DOMAIN_SHAPE_OR_ZERO:
+    case SG_IMPL_DOMAIN_REAL:
+    case SG_IMPL_DOMAIN_SHAPE_OR_ZERO:
         return values_between(f, 0, most);
-    default:
+    case SG_IMPL_DOMAIN_SHAPE:
+    case SG_IMPL_DOMAIN_SHAPE_OR_END:
+    case SG_IMPL_DOMAIN_ANY_SHAPE:
+    case SG_IMPL_DOMAIN_RATE:
+    case SG_IMPL_DOMAIN_TOTAL:
         return positive_values(f);
+    default:
+        fail_on_domain(call_of(s), index, __FILE__);
     }
 }
 
@@ -97,7 +103,7 @@ static bool gives_numbers(const subject *s, const column_set *in)
 {
     column_set out = evaluate_call(s, in);
     size_t first = 0;
-    size_t count = MAX_OUTPUTS * out.length;
+    size_t count = MAX_CALL_OUTPUTS * out.length;
     while (first < count && !isnan(out.at[first / out.length][first % out.length])) {
         first++;
     }
@@ -124,7 +130,7 @@ static bool holds_on_every_crossing(const subject *s)
         value_list values = values_of(s, k);
         for (size_t i = 0; i < count; i++) {
             double least =
-                call_of(s)->arguments[k].domain == DOMAIN_TOTAL ? in.at[k - 1][i] : -INFINITY;
+                call_of(s)->inputs[k].domain == SG_IMPL_DOMAIN_TOTAL ? in.at[k - 1][i] : -INFINITY;
             in.at[k][i] = fmax(values.at[i / stride % values.count], least);
         }
         stride *= values.count;
@@ -154,8 +160,8 @@ static bool holds_on_rows(const subject *s)
             for (size_t i = 0; i < in.length;) {
                 double value = values.at[random_integer(&rng, 0, (int64_t)values.count - 1)];
                 in.at[k][i] = value;
-                i += call_of(s)->arguments[k].domain != DOMAIN_SIMPLEX_DRAW || i == unconfined ||
-                     fits_beside_another(s, value);
+                i += call_of(s)->inputs[k].domain != SG_IMPL_DOMAIN_SIMPLEX_DRAW ||
+                     i == unconfined || fits_beside_another(s, value);
             }
         }
         holds = gives_numbers(s, &in);

@@ -57,9 +57,9 @@ static bool gives_alone(const subject *s, int argument, double value, double exp
 static void check_ends(const subject *s)
 {
     bool held = gives_alone(s, 0, 0.0, 0) && gives_alone(s, 0, -0.0, 0);
-    if (s->call == CALL_GAMMA_GRAD) {
+    if (s->call == SG_IMPL_CALL_gamma_grad) {
         held = held && gives_alone(s, 0, INFINITY, INFINITY);
-    } else if (s->call != CALL_DIRICHLET_GRAD) {
+    } else if (s->call != SG_IMPL_CALL_dirichlet_grad) {
         held = held && gives_alone(s, 0, 1, 0);
     }
     tap_ok(held, "%s gives its limits at the ends of the support", subject_label(s).text);
@@ -79,11 +79,11 @@ static void check_bad_values(const subject *s)
                 held && gives_alone(s, argument, 0, NAN) && gives_alone(s, argument, INFINITY, NAN);
         }
     }
-    if (s->call != CALL_GAMMA_GRAD) {
+    if (s->call != SG_IMPL_CALL_gamma_grad) {
         held = held && gives_alone(s, 0, format_step(f, 1, 1), NAN) &&
                gives_alone(s, 0, INFINITY, NAN);
     }
-    if (s->call == CALL_DIRICHLET_GRAD) {
+    if (s->call == SG_IMPL_CALL_dirichlet_grad) {
         held = held && gives_alone(s, 2, format_smallest(f), NAN); /* total < alpha */
     }
     tap_ok(held, "%s gives NaN for a bad value, in that element alone", subject_label(s).text);
@@ -160,7 +160,8 @@ static void check_sign_at_any_shape(const char *name)
                     .b = shapes[random_bits(&rng) % COUNT_OF(shapes)]};
         samples[i] = draw_sample(&s, &r, &rng);
         const double *arg = samples[i].arg;
-        i += arg[0] >= 0 && arg[0] <= (s.call == CALL_GAMMA_GRAD ? DBL_MAX : 1) && isfinite(arg[2]);
+        i += arg[0] >= 0 && arg[0] <= (s.call == SG_IMPL_CALL_gamma_grad ? DBL_MAX : 1) &&
+             isfinite(arg[2]);
     }
     evaluate(&s, samples, WILD_COUNT);
 

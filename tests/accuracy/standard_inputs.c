@@ -2,9 +2,12 @@
 #include "harness/regimes.h"
 #include "tests/accuracy/checks.h"
 
-static size_t regimes_of(call_kind kind, argument_domain first, argument_domain second)
+static size_t regimes_of(sg_impl_kind kind, sg_impl_domain first, sg_impl_domain second)
 {
-    call_description c = {"new", TOPIC_ENTROPY, kind, {{"u", first}, {"v", second}}, {"value"}};
+    sg_impl_call c = {.kind = kind,
+                      .topic = SG_IMPL_TOPIC_ENTROPY,
+                      .input_count = 2,
+                      .inputs = {{"u", first}, {"v", second}}};
     return regimes_for_domains(&c, false).count;
 }
 
@@ -27,10 +30,10 @@ static bool every_regime_gives_inputs(const subject *s)
 
 int main(void)
 {
-    tap_ok(regimes_of(ELEMENTWISE, DOMAIN_SHAPE, DOMAIN_RATE) > 0,
+    tap_ok(regimes_of(SG_IMPL_KIND_GRADED, SG_IMPL_DOMAIN_SHAPE, SG_IMPL_DOMAIN_RATE) > 0,
            "a new call with known domains has standard inputs");
-    tap_ok(regimes_of(ELEMENTWISE, DOMAIN_REAL, DOMAIN_RATE) == 0 &&
-               regimes_of(ALONG_ROWS, DOMAIN_SHAPE, DOMAIN_RATE) == 0,
+    tap_ok(regimes_of(SG_IMPL_KIND_GRADED, SG_IMPL_DOMAIN_REAL, SG_IMPL_DOMAIN_RATE) == 0 &&
+               regimes_of(SG_IMPL_KIND_ROW_GRADED, SG_IMPL_DOMAIN_SHAPE, SG_IMPL_DOMAIN_RATE) == 0,
            "one with other domains, or of another kind, does not get those of another family");
     subject s;
     for (int cursor = 0; next_function(&cursor, &s) && !is_activation(&s);) {

@@ -82,7 +82,8 @@ static void test_width(sampler kind, int64_t width, const sg_context *ctx, rando
 {
     int64_t rows = 2 + 200 / width;
     tap_ok(gives_cpu_bits(dense_call(kind, SG_F32, rows, width, rng), ctx, DRAWN_X) &&
-               gives_cpu_bits(dense_call(kind, SG_F64, rows, width, rng), ctx, DRAWN_LOG),
+               gives_cpu_bits(dense_call(kind, SG_F64, rows, width, rng), ctx,
+                              sampler_last_output(kind)),
            "%s gives the CPU's bits in place, %" PRId64 " wide", sampler_name(kind), width);
 }
 
@@ -90,15 +91,16 @@ static void test_bad_shape(sampler kind, const sg_context *ctx, random_state *rn
 {
     enum { ROWS = 3, WIDTH = 40, PLACE = WIDTH + 7 };
     draw_call call = dense_call(kind, SG_F32, ROWS, WIDTH, rng);
-    ((float *)call.memory[SHAPE_A])[PLACE] = -1;
+    ((float *)call.memory[SHAPE_A])[PLACE] =
+        sg_impl_describe(kind)->inputs[0].domain == SG_IMPL_DOMAIN_REAL ? NAN : -1;
     draw_call on_device = upload(&call);
     draws_run(&on_device, ctx);
     float x[ROWS * WIDTH];
     copy_now(x, on_device.memory[DRAWN_X], sizeof x);
     bool right = true;
     for (int i = 0; i < ROWS * WIDTH; i++)
-        right = right &&
-                (isnan(x[i]) != 0) == (kind == DIRICHLET_SAMPLER ? i / WIDTH == 1 : i == PLACE);
+        right =
+            right && (isnan(x[i]) != 0) == (sampler_is_on_rows(kind) ? i / WIDTH == 1 : i == PLACE);
     tap_ok(right, "%s gives NaN for a bad shape, and only there", sampler_name(kind));
     free_on_device(&on_device);
     draws_free(&call);
@@ -166,16 +168,16 @@ int main(void)
 {
     sg_context *ctx = cuda_context_or_skip(NULL);
     random_state rng = random_seeded(3);
-    for (sampler kind = 0; kind < SAMPLERS; kind++) {
+    for (sampler kind = 0; (kind = next_call(kind, is_draw));) {
         test_layouts(kind, ctx, &rng);
         test_width(kind, 3, ctx, &rng);
         test_bad_shape(kind, ctx, &rng);
         test_replay(kind, &rng);
         test_offset_out_of_reach(kind, ctx, &rng);
+        const int64_t widths[] = {1, 2, 17, 32, 33, 512, 513, 2100};
+        for (int i = 0; sampler_is_on_rows(kind) && i < LENGTH(widths); i++)
+            test_width(kind, widths[i], ctx, &rng);
     }
-    const int64_t widths[] = {1, 2, 17, 32, 33, 512, 513, 2100};
-    for (int i = 0; i < LENGTH(widths); i++)
-        test_width(DIRICHLET_SAMPLER, widths[i], ctx, &rng);
     sg_context_destroy(ctx);
     return tap_finish();
 }

@@ -78,8 +78,8 @@ static bool reports_every_failure(const mirrored_call *call)
 static void test_failures(random_state *rng)
 {
     const operation ops[] = {operation_named(CALL_FORWARD, "softplus"),
-                             operation_make(CALL_DIRICHLET_BACKWARD, NULL),
-                             operation_make(CALL_DIRICHLET_KL, NULL)};
+                             operation_make(SG_IMPL_CALL_dirichlet_backward, NULL),
+                             operation_make(SG_IMPL_CALL_dirichlet_kl, NULL)};
     for (int i = 0; i < LENGTH(ops); i++) {
         mirrored_call call = mirror_dense(&ops[i], SG_F32, 1, 600, rng);
         mirror_upload(&call, NULL);

@@ -70,8 +70,8 @@ mirrored_call mirror_views(const operation *op, const sg_tensor *views, const in
 mirrored_call mirror_dense(const operation *op, sg_dtype dtype, int64_t rows, int64_t columns,
                            random_state *rng)
 {
-    sg_tensor views[MAX_OPERANDS];
-    for (int i = 0; i < MAX_OPERANDS; i++)
+    sg_tensor views[MAX_TENSORS];
+    for (int i = 0; i < MAX_TENSORS; i++)
         views[i] = sg_tensor_dense(NULL, dtype, 2,
                                    (int64_t[]){rows, operand_is_row_value(op, i) ? 1 : columns});
     return mirror_views(op, views, NULL, rng);

@@ -32,9 +32,9 @@ typedef struct {
 
 typedef struct {
     operation op;
-    sg_tensor on_host[MAX_OPERANDS];
-    sg_tensor on_device[MAX_OPERANDS];
-    mirrored_memory memory[MAX_OPERANDS];
+    sg_tensor on_host[MAX_TENSORS];
+    sg_tensor on_device[MAX_TENSORS];
+    mirrored_memory memory[MAX_TENSORS];
 } mirrored_call;
 
 /* Gives memory to views whose dtypes, shapes and strides are set, and fills it. Each view starts

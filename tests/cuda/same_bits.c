@@ -41,8 +41,8 @@ static sg_tensor random_view(const operation *op, int operand, const sg_tensor *
 
 static sg_tensor random_shape(random_state *rng)
 {
-    static const int64_t longest[MAX_DIMS] = {1200, 48, 12, 7, 4, 3, 3, 2};
-    sg_tensor shaped = {.ndim = (int)random_integer(rng, 1, MAX_DIMS)};
+    static const int64_t longest[MAX_AXES] = {1200, 48, 12, 7, 4, 3, 3, 2};
+    sg_tensor shaped = {.ndim = (int)random_integer(rng, 1, MAX_AXES)};
     for (int axis = 0; axis < shaped.ndim; axis++)
         shaped.shape[axis] = random_integer(rng, 2, longest[shaped.ndim - 1]);
     return shaped;
@@ -65,7 +65,7 @@ static bool random_layouts_match(const operation *op, const sg_context *ctx, ran
     /* Each trial draws its own options, so the operations of one form share the work. */
     for (int trial = 0; trial < (op->tail ? 2 : RANDOM_LAYOUTS); trial++) {
         operation varied = with_random_options(*op, rng);
-        sg_tensor shaped = random_shape(rng), views[MAX_OPERANDS];
+        sg_tensor shaped = random_shape(rng), views[MAX_TENSORS];
         for (int i = 0; i < varied.operands; i++) {
             views[i] = random_view(&varied, i, &shaped, rng);
             views[i].dtype = (sg_dtype)random_integer(rng, SG_F16, trial % 2 ? SG_F64 : SG_F32);
@@ -185,12 +185,12 @@ static void test_rows(const sg_context *ctx, random_state *rng)
         if (CUDA_IS_SIMULATED && shapes[i][0] * shapes[i][1] > 100000)
             continue;
         bool match = true;
-        for (call_form form = CALL_DIRICHLET_BACKWARD; form <= CALL_DIRICHLET_KL; form++)
+        for (call_form form = 0; (form = next_call(form, is_row_function));)
             match = match && rows_match(ctx, form, shapes[i][0], shapes[i][1], rng);
         tap_ok(match, "%" PRId64 " rows of %" PRId64 " are summed in the CPU's order", shapes[i][0],
                shapes[i][1]);
     }
-    for (call_form form = CALL_DIRICHLET_LOG_PROB; form <= CALL_DIRICHLET_KL; form++)
+    for (call_form form = 0; (form = next_call(form, has_row_value));)
         tap_ok(row_outputs_match(ctx, form, rng), "%s gives the CPU's bits for any of its outputs",
                operation_make(form, NULL).name);
 }

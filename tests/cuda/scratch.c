@@ -24,8 +24,8 @@ static bool draw_agrees(const sg_context *ctx)
 {
     draw_call calls[2];
     for (int i = 0; i < LENGTH(calls); i++) {
-        calls[i] = draws_new(DIRICHLET_SAMPLER, SG_F64, ROWS, COLUMNS);
-        draws_set_shape(&calls[i], SHAPE_A, 0.7);
+        calls[i] = draws_new(SG_IMPL_CALL_dirichlet_sample, SG_F64, ROWS, COLUMNS);
+        draws_set_shapes(&calls[i], 0.7, 0.7);
         draws_run(&calls[i], i == 0 ? ctx : NULL);
     }
     MUST(cudaStreamSynchronize(NULL));
@@ -53,7 +53,7 @@ static bool every_long_sum_agrees(const sg_context *ctx, random_state *rng)
 {
     bool agree = draw_agrees(ctx) && sum_agrees(PRELU_BACKWARD, ctx, rng) &&
                  sum_agrees(GRU_BACKWARD, ctx, rng);
-    for (call_form form = CALL_DIRICHLET_BACKWARD; form <= CALL_DIRICHLET_KL; form++)
+    for (call_form form = 0; (form = next_call(form, is_row_function));)
         agree = agree && row_call_agrees(form, ctx, rng);
     return agree && cudaGetLastError() == cudaSuccess && machine.allocations == 0;
 }
@@ -68,7 +68,7 @@ static bool agrees_from_graph(random_state *rng)
     cudaStream_t stream = NULL;
     MUST(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
     sg_context *ctx = cuda_context_or_skip(stream);
-    operation op = operation_make(CALL_DIRICHLET_ENTROPY, NULL);
+    operation op = operation_make(SG_IMPL_CALL_dirichlet_entropy, NULL);
     mirrored_call call = mirror_dense(&op, SG_F64, ROWS, COLUMNS, rng);
     inputs_fill_tame(&op, call.on_host, rng);
 

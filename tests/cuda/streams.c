@@ -125,10 +125,11 @@ static void test_kinds_of_memory(const sg_context *ctx)
 int main(void)
 {
     sg_context *ctx = cuda_context_or_skip(NULL);
-    const operation ops[] = {
-        operation_named(CALL_BACKWARD, "softplus"), operation_make(CALL_GAMMA_GRAD, NULL),
-        operation_make(CALL_BETA_CDF, NULL), operation_make(CALL_DIRICHLET_BACKWARD, NULL),
-        operation_make(CALL_DIRICHLET_LOG_PROB, NULL)};
+    const operation ops[] = {operation_named(CALL_BACKWARD, "softplus"),
+                             operation_make(SG_IMPL_CALL_gamma_grad, NULL),
+                             operation_make(SG_IMPL_CALL_beta_cdf, NULL),
+                             operation_make(SG_IMPL_CALL_dirichlet_backward, NULL),
+                             operation_make(SG_IMPL_CALL_dirichlet_log_prob, NULL)};
     random_state rng = random_seeded(1);
     for (int i = 0; i < LENGTH(ops); i++) {
         tap_ok(runs_only_when_replayed(&ops[i], &rng),

@@ -1,10 +1,9 @@
 /* A draw depends on the seed, its index and its shapes, and on nothing else. */
 #include "tests/support/draws.h"
+#include "tests/support/header_wrappers.h"
 #include "tests/support/operations.h"
 #include "tests/support/tap.h"
 #include "tests/support/tensors.h"
-
-#include <specgrad/scalar.h>
 
 #include <inttypes.h>
 
@@ -42,22 +41,21 @@ static bool computes_in_f64(const draw_call *call)
     return found;
 }
 
-static void draw_by_header(const draw_call *call, int64_t element, double *x, double *log_x)
+#define WRAPPER static
+SG_IMPL_DRAW_CALLS(WRAP_DRAW)
+
+/* x and its log. Unless the log is wanted, the header gets NULL for it. */
+static void draw_by_header(const draw_call *call, int64_t element, bool with_log, double drawn[2])
 {
-    const sg_tensor *out = draws_output(call);
-    uint64_t seed = call->generator.seed, index = call->generator.offset + (uint64_t)element;
-    bool is_beta = call->kind == BETA_SAMPLER;
-    double a = tensor_get(&call->tensors[SHAPE_A], out, element);
-    double b = is_beta ? tensor_get(&call->tensors[SHAPE_B], out, element) : 0;
-    if (computes_in_f64(call)) {
-        *x = is_beta ? sg_beta_sample_f64(a, b, seed, index, log_x)
-                     : sg_gamma_sample_f64(a, seed, index, log_x);
-    } else {
-        float narrow = 0;
-        *x = is_beta ? sg_beta_sample_f32((float)a, (float)b, seed, index, &narrow)
-                     : sg_gamma_sample_f32((float)a, seed, index, &narrow);
-        *log_x = narrow;
-    }
+#define BY_WIDTH(name, ...) [SG_IMPL_CALL_##name] = {wrap_##name##_f32, wrap_##name##_f64},
+    static header_wrapper *const wrappers[][2] = {SG_IMPL_DRAW_CALLS(BY_WIDTH)};
+    double arguments[MAX_ARGUMENTS] = {0};
+    for (int k = 0; k < sg_impl_describe(call->kind)->input_count; k++)
+        arguments[k] = tensor_get(&call->tensors[k], draws_output(call), element);
+    header_input given = {arguments, (const double[]){-0.0, -0.0}, with_log ? 3 : 1,
+                          .seed = call->generator.seed,
+                          .index = call->generator.offset + (uint64_t)element};
+    wrappers[call->kind][computes_in_f64(call)](&given, drawn);
 }
 
 /* The same call on dense tensors of the type that it computes in. */
@@ -68,7 +66,7 @@ static draw_call plain_version(const draw_call *call)
     draw_call plain =
         draws_new(call->kind, computes_in_f64(call) ? SG_F64 : SG_F32, count / width, width);
     plain.generator = call->generator;
-    for (int operand = SHAPE_A; operand <= SHAPE_B; operand++) {
+    for (int operand = 0; operand < DRAWN_X; operand++) {
         const sg_tensor *shape = &plain.tensors[operand];
         for (int64_t i = 0; shape->dtype && i < count; i++)
             tensor_set(shape, shape, i, tensor_get(&call->tensors[operand], out, i));
@@ -85,7 +83,7 @@ static void store_as(const draw_call *call, const draw_call *plain)
         for (int64_t i = 0; dtype && i < tensor_count(out); i++) {
             double value = tensor_get(out, out, i);
             if (operand == DRAWN_X)
-                value = fmin(draws_ceiling(call->kind, dtype), fmax(draws_floor(dtype), value));
+                value = draws_clamp(call->kind, dtype, value);
             tensor_set(out, out, i, element_round(dtype, value));
         }
     }
@@ -94,12 +92,11 @@ static void store_as(const draw_call *call, const draw_call *plain)
 static bool equals_header(const draw_call *call)
 {
     draw_call right = plain_version(call);
-    const sg_tensor *x = &right.tensors[DRAWN_X], *log_x = &right.tensors[DRAWN_LOG];
-    for (int64_t i = 0; i < tensor_count(x); i++) {
-        double value = 0, logarithm = 0;
-        draw_by_header(call, i, &value, &logarithm);
-        tensor_set(x, x, i, value);
-        tensor_set(log_x, log_x, i, logarithm);
+    for (int64_t i = 0; i < tensor_count(&right.tensors[DRAWN_X]); i++) {
+        double drawn[2];
+        draw_by_header(call, i, true, drawn);
+        for (int k = DRAWN_X; k <= sampler_last_output(call->kind); k++)
+            tensor_set(&right.tensors[k], &right.tensors[k], i, drawn[k - DRAWN_X]);
     }
     store_as(call, &right);
     bool agrees = draws_agree(call, &right, 0);
@@ -119,7 +116,7 @@ static bool equals_plain_version(const draw_call *call)
 
 static void test_layouts(sampler kind, random_state *rng)
 {
-    bool has_header = kind != DIRICHLET_SAMPLER, agrees = true;
+    bool has_header = !sampler_is_on_rows(kind), agrees = true;
     for (int trial = 0; agrees && trial < 200; trial++) {
         draw_call call = draws_new_random(kind, trial % 4 ? 200 : 3000, rng);
         draws_run(&call, NULL);
@@ -136,7 +133,7 @@ static bool shard_equals_slice(const draw_call *whole, int64_t first, int64_t co
     const sg_tensor *out = &whole->tensors[DRAWN_X];
     int64_t width = out->shape[1];
     draw_call shard = draws_new(whole->kind, out->dtype, count, width);
-    for (int i = SHAPE_A; i <= SHAPE_B && whole->tensors[i].dtype; i++)
+    for (int i = 0; i < DRAWN_X && whole->tensors[i].dtype; i++)
         shard.tensors[i].data = tensor_element(&whole->tensors[i], out, first * width);
     uint64_t skipped = (uint64_t)(first * width);
     shard.generator = whole->generator;
@@ -160,7 +157,7 @@ static void test_shards(sampler kind, sg_dtype dtype, random_state *rng)
         whole.generator = (sg_generator){.seed = random_bits(rng), .offset = offsets[i]};
         draws_fill_shapes(&whole, rng);
         draws_run(&whole, NULL);
-        agrees = agrees && (kind == DIRICHLET_SAMPLER || equals_header(&whole));
+        agrees = agrees && (sampler_is_on_rows(kind) || equals_header(&whole));
         for (int64_t first = 1, count = 1; first + count <= ROWS; first += count++)
             agrees = agrees && shard_equals_slice(&whole, first, count, count % 2);
         draws_free(&whole);
@@ -177,9 +174,9 @@ static void test_threads_and_in_place(sampler kind, int64_t rows, int64_t width,
     draws_run(&alone, one);
 
     bool agrees = true;
-    for (int target = DRAWN_X; target <= DRAWN_LOG + 1; target++) {
+    for (int target = DRAWN_X; target <= sampler_last_output(kind) + 1; target++) {
         draw_call shared = plain_version(&alone);
-        if (target <= DRAWN_LOG)
+        if (target <= sampler_last_output(kind))
             shared.tensors[target] = shared.tensors[SHAPE_A];
         draws_run(&shared, many);
         agrees = agrees && draws_agree(&shared, &alone, 0);
@@ -192,24 +189,35 @@ static void test_threads_and_in_place(sampler kind, int64_t rows, int64_t width,
     draws_free(&alone);
 }
 
+static void test_header_without_log(sampler kind, sg_dtype dtype)
+{
+    draw_call call = draws_new(kind, dtype, 1, 1);
+    draws_set_shapes(&call, 2, 4);
+    double alone[2], both[2];
+    draw_by_header(&call, 0, false, alone);
+    draw_by_header(&call, 0, true, both);
+    tap_ok(alone[0] == both[0], "the header's %s in %s takes NULL for the log", sampler_name(kind),
+           dtype_name(dtype));
+    draws_free(&call);
+}
+
 int main(void)
 {
     random_state rng = random_seeded(5);
     test_known_answers();
-    for (sampler kind = 0; kind < SAMPLERS; kind++) {
+    for (sampler kind = 0; (kind = next_call(kind, is_draw));) {
         test_layouts(kind, &rng);
         test_shards(kind, SG_F32, &rng);
         test_shards(kind, SG_F64, &rng);
         test_threads_and_in_place(kind, 1500, 7, &rng);
+        if (sampler_is_on_rows(kind)) {
+            test_threads_and_in_place(kind, 40, 700, &rng);
+            test_threads_and_in_place(kind, 2, 20011, &rng);
+            test_threads_and_in_place(kind, 1, (1 << 18) + 3, &rng);
+        } else if (sampler_last_output(kind) == DRAWN_LOG) {
+            test_header_without_log(kind, SG_F32);
+            test_header_without_log(kind, SG_F64);
+        }
     }
-    test_threads_and_in_place(DIRICHLET_SAMPLER, 40, 700, &rng);
-    test_threads_and_in_place(DIRICHLET_SAMPLER, 2, 20011, &rng);
-    test_threads_and_in_place(DIRICHLET_SAMPLER, 1, (1 << 18) + 3, &rng);
-    tap_ok(sg_gamma_sample_f32(2, 1, 3, NULL) == sg_gamma_sample_f32(2, 1, 3, &(float){0}) &&
-               sg_gamma_sample_f64(2, 1, 3, NULL) == sg_gamma_sample_f64(2, 1, 3, &(double){0}) &&
-               sg_beta_sample_f32(2, 4, 1, 3, NULL) ==
-                   sg_beta_sample_f32(2, 4, 1, 3, &(float){0}) &&
-               sg_beta_sample_f64(2, 4, 1, 3, NULL) == sg_beta_sample_f64(2, 4, 1, 3, &(double){0}),
-           "the header's functions take NULL for the log");
     return tap_finish();
 }

@@ -1,4 +1,5 @@
 /* Draws at the ends of the formats: clamps, bad shapes, and the digits of x and of its log. */
+#include "harness/format.h"
 #include "tests/support/draws.h"
 #include "tests/support/tap.h"
 #include "tests/support/tensors.h"
@@ -15,16 +16,14 @@ static bool complain(const draw_call *call, int64_t index, const char *fault)
 {
     tap_diag("element %" PRId64 " %s: shape %a, x %a, log %a", index, fault,
              drawn(call, SHAPE_A, index), drawn(call, DRAWN_X, index),
-             drawn(call, DRAWN_LOG, index));
+             drawn(call, sampler_last_output(call->kind), index));
     draws_describe(call);
     return false;
 }
 
 static double least_positive(sg_dtype dtype)
 {
-    static const double least[] = {
-        [SG_F16] = 0x1p-24, [SG_BF16] = 0x1p-133, [SG_F32] = 0x1p-149, [SG_F64] = 0x1p-1074};
-    return least[dtype];
+    return format_smallest(format_of(dtype));
 }
 
 enum { EXTREMES = 5, EXTREME_ROWS = EXTREMES * EXTREMES * 20 };
@@ -33,9 +32,9 @@ enum { EXTREMES = 5, EXTREME_ROWS = EXTREMES * EXTREMES * 20 };
 static draw_call with_extreme_shapes(sampler kind, sg_dtype dtype)
 {
     const double shapes[EXTREMES] = {least_positive(dtype), 1e-4, 1, 6e4,
-                                     draws_ceiling(GAMMA_SAMPLER, dtype)};
+                                     format_largest(format_of(dtype))};
     draw_call call = draws_new(kind, dtype, EXTREME_ROWS, 2);
-    for (int operand = SHAPE_A; operand <= SHAPE_B; operand++) {
+    for (int operand = 0; operand < DRAWN_X; operand++) {
         const sg_tensor *shape = &call.tensors[operand];
         for (int i = 0; shape->dtype && i < 2 * EXTREME_ROWS; i++)
             tensor_set(shape, shape, i,
@@ -47,19 +46,20 @@ static draw_call with_extreme_shapes(sampler kind, sg_dtype dtype)
 /* The shapes are f64 in the second pass, to go beyond the output's range. */
 static void test_clamps(sampler kind, sg_dtype dtype)
 {
-    double floor = draws_floor(dtype), ceiling = draws_ceiling(kind, dtype);
+    double floor = draws_clamp(kind, dtype, -INFINITY),
+           ceiling = draws_clamp(kind, dtype, INFINITY);
     double lowest = INFINITY, highest = 0, lowest_log = 0;
     bool inside = isfinite(element_round(dtype, 1 / floor));
     for (int pass = 0; pass < 2; pass++) {
         draw_call source = with_extreme_shapes(kind, pass ? SG_F64 : dtype);
         draw_call call = draws_new(kind, dtype, EXTREME_ROWS, 2);
-        call.tensors[SHAPE_A] = source.tensors[SHAPE_A];
-        call.tensors[SHAPE_B] = source.tensors[SHAPE_B];
+        for (int k = 0; k < DRAWN_X; k++)
+            call.tensors[k] = source.tensors[k];
         draws_run(&call, NULL);
         for (int i = 0; inside && i < 2 * EXTREME_ROWS; i++) {
             double x = drawn(&call, DRAWN_X, i), log_x = drawn(&call, DRAWN_LOG, i);
             if (!(x >= floor && x <= ceiling) || isnan(log_x) ||
-                (kind == DIRICHLET_SAMPLER && log_x > 0))
+                (sampler_is_on_rows(kind) && log_x > 0))
                 inside = complain(&call, i, "is outside the support");
             lowest = fmin(lowest, x);
             highest = fmax(highest, x);
@@ -78,27 +78,30 @@ static void test_bad_shapes(sampler kind, sg_dtype dtype, int64_t width)
 {
     const double bad[] = {NAN, 0, -0.0, -0.5, -3, INFINITY, -INFINITY};
     draw_call call = draws_new(kind, dtype, 2 * LENGTH(bad), width);
-    draws_set_shape(&call, SHAPE_A, 0.5);
-    draws_set_shape(&call, SHAPE_B, 2);
+    draws_set_shapes(&call, 0.5, 2);
+    const sg_impl_call *c = sg_impl_describe(kind);
     int64_t places[LENGTH(bad)];
     for (int i = 0; i < LENGTH(bad); i++) {
-        const sg_tensor *shape = &call.tensors[kind == BETA_SAMPLER && i % 2 ? SHAPE_B : SHAPE_A];
+        int input = i % c->input_count;
+        sg_impl_domain domain = c->inputs[input].domain;
+        const sg_tensor *shape = &call.tensors[input];
         places[i] = 2 * width * i + (width - 1) * i / (LENGTH(bad) - 1);
-        tensor_set(shape, shape, places[i], bad[i]);
+        tensor_set(shape, shape, places[i],
+                   domain == SG_IMPL_DOMAIN_SHAPE || domain == SG_IMPL_DOMAIN_RATE ? bad[i] : NAN);
     }
     draws_run(&call, NULL);
 
     bool right = true;
     for (int64_t i = 0; right && i < 2 * LENGTH(bad) * width; i++) {
         int64_t place = places[i / width / 2];
-        bool spoilt = kind == DIRICHLET_SAMPLER ? i / width == place / width : i == place;
+        bool spoilt = sampler_is_on_rows(kind) ? i / width == place / width : i == place;
         if ((isnan(drawn(&call, DRAWN_X, i)) != 0) != spoilt ||
-            (isnan(drawn(&call, DRAWN_LOG, i)) != 0) != spoilt)
+            (isnan(drawn(&call, sampler_last_output(kind), i)) != 0) != spoilt)
             right = complain(&call, i, spoilt ? "should be NaN" : "should be a number");
     }
     tap_ok(right, "%s in %s, %" PRId64 " wide: a bad shape gives NaN in its own %s alone",
            sampler_name(kind), dtype_name(dtype), width,
-           kind == DIRICHLET_SAMPLER ? "row" : "element");
+           sampler_is_on_rows(kind) ? "row" : "element");
     draws_free(&call);
 }
 
@@ -113,7 +116,7 @@ static draw_call drawn_at_ordinary_shapes(sampler kind, sg_dtype dtype, int64_t 
     random_state rng = random_seeded((uint64_t)width);
     draw_call call = draws_new(kind, dtype, rows, width);
     call.generator.seed = 11;
-    for (const sg_tensor *shape = call.tensors; shape <= &call.tensors[SHAPE_B]; shape++)
+    for (const sg_tensor *shape = call.tensors; shape < &call.tensors[DRAWN_X]; shape++)
         for (int64_t i = 0; shape->dtype && i < rows * width; i++)
             tensor_set(shape, shape, i, (float)random_log_uniform(&rng, least, most));
     draws_run(&call, NULL);
@@ -127,8 +130,10 @@ static void test_x_matches_log(sampler kind, sg_dtype dtype)
     bool right = true;
     for (int i = 0; right && i < ROWS * WIDTH; i++) {
         double log_x = drawn(&call, DRAWN_LOG, i);
-        double x = kind == BETA_SAMPLER ? 1 / (1 + exp(-log_x)) : exp(log_x);
-        x = fmin(draws_ceiling(kind, dtype), fmax(draws_floor(dtype), x));
+        double x = sg_impl_describe(kind)->support == SG_IMPL_DOMAIN_UNIT_DRAW
+                       ? 1 / (1 + exp(-log_x))
+                       : exp(log_x);
+        x = draws_clamp(kind, dtype, x);
         if (!(fabs(drawn(&call, DRAWN_X, i) / x - 1) <= (4 + 2 * fabs(log_x)) * epsilon(dtype)))
             right = complain(&call, i, "differs from its log");
     }
@@ -141,8 +146,8 @@ static void test_x_matches_log(sampler kind, sg_dtype dtype)
  * shape magnifies that. */
 static double gap_between_formats(const draw_call *call, int64_t index)
 {
-    int64_t width = call->kind == DIRICHLET_SAMPLER ? call->tensors[DRAWN_X].shape[1] : 1;
-    double least = call->kind == BETA_SAMPLER ? drawn(call, SHAPE_B, index) : INFINITY;
+    int64_t width = sampler_is_on_rows(call->kind) ? call->tensors[DRAWN_X].shape[1] : 1;
+    double least = call->tensors[SHAPE_B].dtype ? drawn(call, SHAPE_B, index) : INFINITY;
     for (int64_t j = 0; j < width; j++)
         least = fmin(least, drawn(call, SHAPE_A, index - index % width + j));
     return FLT_EPSILON + 0x1p-28 / least;
@@ -157,7 +162,7 @@ static void test_f32_is_rounded_f64(sampler kind)
     draw_call wide = drawn_at_ordinary_shapes(kind, SG_F64, ROWS, WIDTH, 1e-6, 1e9);
     bool right = true;
     for (int i = 0; right && i < ROWS * WIDTH; i++) {
-        double x = fmax(draws_floor(SG_F32), drawn(&wide, DRAWN_X, i));
+        double x = fmax(draws_clamp(kind, SG_F32, -INFINITY), drawn(&wide, DRAWN_X, i));
         double log_x = drawn(&wide, DRAWN_LOG, i);
         double slack = gap_between_formats(&wide, i);
         if (!(fabs(drawn(&narrow, DRAWN_X, i) / x - 1) <= slack &&
@@ -173,8 +178,10 @@ static void test_f32_is_rounded_f64(sampler kind)
  * for the rounding of the Gamma draws' logs. */
 static void test_dirichlet_normalises_gammas(sg_dtype dtype, int64_t rows, int64_t width)
 {
-    draw_call gammas = drawn_at_ordinary_shapes(GAMMA_SAMPLER, SG_F64, rows, width, 2e-3, 3);
-    draw_call call = drawn_at_ordinary_shapes(DIRICHLET_SAMPLER, dtype, rows, width, 2e-3, 3);
+    draw_call gammas =
+        drawn_at_ordinary_shapes(SG_IMPL_CALL_gamma_sample, SG_F64, rows, width, 2e-3, 3);
+    draw_call call =
+        drawn_at_ordinary_shapes(SG_IMPL_CALL_dirichlet_sample, dtype, rows, width, 2e-3, 3);
     const double *log_g = gammas.tensors[DRAWN_LOG].data;
     bool right = true;
     for (int64_t first = 0; right && first < rows * width; first += width) {
@@ -203,19 +210,45 @@ static void test_dirichlet_normalises_gammas(sg_dtype dtype, int64_t rows, int64
     draws_free(&call);
 }
 
+/* The library's clamps, also on the supports that no draw has yet. */
+static void test_clamps_of_supports(sg_dtype dtype)
+{
+    static const sg_impl_limits limits[] = {[SG_F16] = SG_IMPL_LIMITS_F16,
+                                            [SG_BF16] = SG_IMPL_LIMITS_BF16,
+                                            [SG_F32] = SG_IMPL_LIMITS_F32,
+                                            [SG_F64] = SG_IMPL_LIMITS_F64};
+    for (sg_impl_domain on = SG_IMPL_DOMAIN_POSITIVE_DRAW; on <= SG_IMPL_DOMAIN_CIRCLE_DRAW; on++) {
+        sg_impl_clamps got = sg_impl_clamps_of(on, limits[dtype]), right = clamps_on(on, dtype);
+        if (!tap_ok(got.least == right.least && got.greatest == right.greatest,
+                    "%s is clamped from %a to %a on support %d", dtype_name(dtype), right.least,
+                    right.greatest, (int)on))
+            tap_diag("the clamps are %a and %a", got.least, got.greatest);
+    }
+}
+
+static void test_sampler(sampler kind)
+{
+    for (sg_dtype dtype = SG_F16; dtype <= SG_F64; dtype++)
+        test_bad_shapes(kind, dtype, 5);
+    if (sampler_is_on_rows(kind)) {
+        test_bad_shapes(kind, SG_F32, 1);
+        test_bad_shapes(kind, SG_F32, 1100);
+    }
+    if (sampler_last_output(kind) != DRAWN_LOG)
+        return;
+    for (sg_dtype dtype = SG_F16; dtype <= SG_F64; dtype++)
+        test_clamps(kind, dtype);
+    test_x_matches_log(kind, SG_F32);
+    test_x_matches_log(kind, SG_F64);
+    test_f32_is_rounded_f64(kind);
+}
+
 int main(void)
 {
-    for (sampler kind = 0; kind < SAMPLERS; kind++) {
-        for (sg_dtype dtype = SG_F16; dtype <= SG_F64; dtype++) {
-            test_clamps(kind, dtype);
-            test_bad_shapes(kind, dtype, 5);
-        }
-        test_x_matches_log(kind, SG_F32);
-        test_x_matches_log(kind, SG_F64);
-        test_f32_is_rounded_f64(kind);
-    }
-    test_bad_shapes(DIRICHLET_SAMPLER, SG_F32, 1);
-    test_bad_shapes(DIRICHLET_SAMPLER, SG_F32, 1100);
+    for (sg_dtype dtype = SG_F16; dtype <= SG_F64; dtype++)
+        test_clamps_of_supports(dtype);
+    for (sampler kind = 0; (kind = next_call(kind, is_draw));)
+        test_sampler(kind);
     const int64_t widths[] = {1, 2, 3, 33, 512, 513, 5000, (1 << 18) + 3};
     for (sg_dtype dtype = SG_F32; dtype <= SG_F64; dtype++)
         for (int i = 0; i < LENGTH(widths); i++)

@@ -10,7 +10,7 @@ enum { ROWS = 3, COLUMNS = 4 };
 
 static void expect(const draw_call *call, sg_status right, const char *culprit, const char *fault)
 {
-    for (int i = DRAWN_X; i <= DRAWN_LOG; i++)
+    for (int i = DRAWN_X; i <= sampler_last_output(call->kind); i++)
         memset(call->memory[i], 0, (size_t)call->bytes[i]);
     forget_last_refusal();
     bool refused = is_refusal(draws_call(call, NULL), right, culprit);
@@ -29,11 +29,14 @@ static void test_generator(const draw_call *good)
         expect(&call, SG_BAD_ARGUMENT, "generator", "a reserved word that is not zero");
     }
 
+    tap_ok(is_refusal(draws_call_with(good, NULL, NULL), SG_BAD_ARGUMENT, "generator"),
+           "%s refuses a NULL generator", sampler_name(good->kind));
+
     uint64_t words[2] = {0};
     draw_call call = *good;
     call.generator.extra_offset = (const uint64_t *)((const char *)words + 4);
     expect(&call, SG_BAD_ARGUMENT, "extra_offset", "a misaligned extra offset");
-    for (int i = DRAWN_X; i <= DRAWN_LOG; i++) {
+    for (int i = DRAWN_X; i <= sampler_last_output(call.kind); i++) {
         call.generator.extra_offset = (const uint64_t *)call.memory[i] + 2;
         expect(&call, SG_OVERLAP, "extra_offset", "an extra offset inside an output");
     }
@@ -41,32 +44,42 @@ static void test_generator(const draw_call *good)
 
 static void test_tensors(const draw_call *good)
 {
-    const char *shape = good->kind == DIRICHLET_SAMPLER ? "alpha" : "a";
-    const char *logarithm = good->kind == BETA_SAMPLER ? "logit_x" : "log_x";
+    const sg_impl_call *c = sg_impl_describe(good->kind);
+    const char *last = c->outputs[c->output_count - 1];
+    draw_call call;
+    for (int k = 0; k < c->input_count; k++) {
+        call = *good;
+        call.tensors[k].dtype = 0;
+        expect(&call, SG_BAD_ARGUMENT, c->inputs[k].name, "a NULL parameter");
 
-    draw_call call = *good;
-    call.tensors[SHAPE_A].dtype = 0;
-    expect(&call, SG_BAD_ARGUMENT, shape, "a NULL shape");
+        call = *good;
+        call.tensors[k].shape[1] = COLUMNS - 1;
+        expect(&call, SG_BAD_SHAPE, c->inputs[k].name, "a parameter that does not broadcast");
+    }
 
     call = *good;
     call.tensors[DRAWN_X].dtype = call.tensors[DRAWN_LOG].dtype = 0;
-    expect(&call, SG_BAD_ARGUMENT, logarithm, "a call with no output");
+    expect(&call, SG_BAD_ARGUMENT, last, "a call with no output");
 
-    call = *good;
-    call.tensors[SHAPE_A].shape[1] = COLUMNS - 1;
-    expect(&call, SG_BAD_SHAPE, shape, "a shape that does not broadcast");
+    if (c->output_count > 1) {
+        call = *good;
+        call.tensors[DRAWN_LOG].shape[0] = 1;
+        expect(&call, SG_BAD_SHAPE, last, "outputs of different shapes");
 
-    call = *good;
-    call.tensors[DRAWN_LOG].shape[0] = 1;
-    expect(&call, SG_BAD_SHAPE, logarithm, "outputs of different shapes");
-
-    call = *good;
-    call.tensors[DRAWN_LOG] = call.tensors[DRAWN_X];
-    expect(&call, SG_OVERLAP, logarithm, "one tensor as both outputs");
+        call.tensors[DRAWN_LOG] = call.tensors[DRAWN_X];
+        expect(&call, SG_OVERLAP, last, "one tensor as both outputs");
+    }
 
     call = *good;
     call.tensors[DRAWN_X].strides[0] = 0;
-    expect(&call, SG_OVERLAP, "x", "an output that overlaps itself");
+    expect(&call, SG_OVERLAP, c->outputs[0], "an output that overlaps itself");
+
+    if (is_along_rows(c)) {
+        call = *good;
+        for (int i = 0; i < DRAW_OPERANDS; i++)
+            call.tensors[i].ndim = 0;
+        expect(&call, SG_BAD_SHAPE, c->outputs[0], "an output with no axis");
+    }
 
     call = *good;
     for (int i = 0; i < DRAW_OPERANDS; i++)
@@ -74,35 +87,15 @@ static void test_tensors(const draw_call *good)
     tap_ok(draws_call(&call, NULL) == SG_OK, "%s accepts empty tensors", sampler_name(call.kind));
 }
 
-static void test_particular_arguments(void)
-{
-    float shape = 1, drawn = 0;
-    sg_tensor a = sg_tensor_dense(&shape, SG_F32, 0, NULL);
-    sg_tensor x = sg_tensor_dense(&drawn, SG_F32, 0, NULL);
-    const sg_generator generator = {0};
-    tap_ok(
-        is_refusal(sg_gamma_sample(NULL, NULL, &a, &x, NULL), SG_BAD_ARGUMENT, "generator") &&
-            is_refusal(sg_beta_sample(NULL, NULL, &a, &a, &x, NULL), SG_BAD_ARGUMENT,
-                       "generator") &&
-            is_refusal(sg_dirichlet_sample(NULL, NULL, &a, &x, NULL), SG_BAD_ARGUMENT, "generator"),
-        "every sampler refuses a NULL generator");
-    tap_ok(is_refusal(sg_beta_sample(NULL, &generator, &a, NULL, &x, NULL), SG_BAD_ARGUMENT, "b"),
-           "beta_sample refuses a NULL b");
-    tap_ok(is_refusal(sg_dirichlet_sample(NULL, &generator, &a, &x, NULL), SG_BAD_SHAPE, "x"),
-           "dirichlet_sample refuses an output with no axis");
-}
-
 int main(void)
 {
-    for (sampler kind = 0; kind < SAMPLERS; kind++) {
+    for (sampler kind = 0; (kind = next_call(kind, is_draw));) {
         draw_call good = draws_new(kind, SG_F32, ROWS, COLUMNS);
-        draws_set_shape(&good, SHAPE_A, 2);
-        draws_set_shape(&good, SHAPE_B, 3);
+        draws_set_shapes(&good, 2, 3);
         draws_run(&good, NULL);
         test_generator(&good);
         test_tensors(&good);
         draws_free(&good);
     }
-    test_particular_arguments();
     return tap_finish();
 }

@@ -1,5 +1,6 @@
 /* Draws have their distributions, are independent, and give unbiased pathwise gradients. Every seed
  * is fixed, and right draws would fail a check for about one seed in 10^4. */
+#include "harness/format.h"
 #include "tests/support/draws.h"
 #include "tests/support/tap.h"
 #include "tests/support/tensors.h"
@@ -39,8 +40,7 @@ static draw_call draw(sampler kind, sg_dtype dtype, int64_t count, double a, dou
 {
     draw_call call = draws_new(kind, dtype, 1, count);
     call.generator = generator;
-    draws_set_shape(&call, SHAPE_A, a);
-    draws_set_shape(&call, SHAPE_B, b);
+    draws_set_shapes(&call, a, b);
     draws_run(&call, NULL);
     return call;
 }
@@ -56,7 +56,7 @@ static void take(draw_call call, int operand, double *values)
 /* `width` components, whose concentrations repeat the `period` given. */
 static draw_call draw_dirichlet(sg_dtype dtype, int width, const double *alpha, int period)
 {
-    draw_call call = draws_new(DIRICHLET_SAMPLER, dtype, DRAWS, width);
+    draw_call call = draws_new(SG_IMPL_CALL_dirichlet_sample, dtype, DRAWS, width);
     call.generator = fresh_generator();
     const sg_tensor *shapes = &call.tensors[SHAPE_A];
     for (int i = 0; i < width; i++)
@@ -71,7 +71,7 @@ static draw_call draw_dirichlet(sg_dtype dtype, int width, const double *alpha, 
 static void tail_of(sampler kind, sg_tail tail, sg_tensor logs, double a, double b, sg_tensor out)
 {
     sg_tensor a_view = one(&a), b_view = one(&b);
-    if (kind == GAMMA_SAMPLER)
+    if (kind == SG_IMPL_CALL_gamma_sample)
         must(sg_gamma_cdf(NULL, tail, SG_LOG_X, &logs, &a_view, &out, NULL, NULL));
     else
         must(sg_beta_cdf(NULL, tail, SG_LOG_X, &logs, &a_view, &b_view, &out, NULL, NULL, NULL));
@@ -114,12 +114,12 @@ static void test_fit(sampler kind, sg_dtype dtype, double a, double b)
     double distance = distance_from(kind, logs, a, b);
 
     /* The control moves the smaller shape by a quarter of the draws' spread. */
-    bool moves_b = kind == BETA_SAMPLER && b < a;
+    bool moves_b = kind == SG_IMPL_CALL_beta_sample && b < a;
     double least = moves_b ? b : a, step = fmin(least, sqrt(least)) / 4;
     double control = distance_from(kind, logs, moves_b ? a : a + step, moves_b ? b + step : b);
 
     char shapes[40];
-    snprintf(shapes, sizeof shapes, kind == BETA_SAMPLER ? "%g, %g" : "%g", a, b);
+    snprintf(shapes, sizeof shapes, kind == SG_IMPL_CALL_beta_sample ? "%g, %g" : "%g", a, b);
     if (!tap_ok(distance < DISTANCE_LIMIT && control > DISTANCE_LIMIT,
                 "%s(%s) in %s fits its CDF, and not a nearby shape's", sampler_name(kind), shapes,
                 dtype_name(dtype)))
@@ -149,8 +149,8 @@ static void test_marginals(sg_dtype dtype, int width, double first, double secon
                 sum += j == component ? 0 : exp(tensor_get(logs, logs, i * width + j) - top);
             logits[i] = tensor_get(logs, logs, i * width + component) - top - log(sum);
         }
-        double distance =
-            distance_from(BETA_SAMPLER, logits, alpha[component % LENGTH(alpha)], others);
+        double distance = distance_from(SG_IMPL_CALL_beta_sample, logits,
+                                        alpha[component % LENGTH(alpha)], others);
         if (!(distance < DISTANCE_LIMIT)) {
             tap_diag("component %d is at distance %g", component, distance);
             fits = false;
@@ -165,7 +165,7 @@ static void test_marginals(sg_dtype dtype, int width, double first, double secon
 static void test_normal_limit(sampler kind, sg_dtype dtype, double a)
 {
     static double values[DRAWS];
-    bool is_gamma = kind == GAMMA_SAMPLER;
+    bool is_gamma = kind == SG_IMPL_CALL_gamma_sample;
     take(draw(kind, dtype, DRAWS, a, a, fresh_generator()), is_gamma ? DRAWN_X : DRAWN_LOG, values);
     for (int i = 0; i < DRAWS; i++) {
         double z = is_gamma ? (values[i] - a) / sqrt(a) : values[i] * sqrt(a / 2);
@@ -190,7 +190,7 @@ static bool count_is_likely(int64_t count, int64_t trials, double probability)
 static void test_subnormal_shapes(sg_dtype dtype, double a)
 {
     static double x[DRAWS];
-    take(draw(BETA_SAMPLER, dtype, DRAWS, a, 3 * a, fresh_generator()), DRAWN_X, x);
+    take(draw(SG_IMPL_CALL_beta_sample, dtype, DRAWS, a, 3 * a, fresh_generator()), DRAWN_X, x);
     draw_call rows = draw_dirichlet(dtype, 2, (double[]){a, 3 * a}, 2);
     int64_t of_beta = 0, of_dirichlet = 0;
     for (int64_t i = 0; i < DRAWS; i++) {
@@ -207,7 +207,7 @@ static void test_tails(double a, double low, double high)
 {
     enum { MANY = 1500000 };
     a = (float)a;
-    draw_call call = draw(GAMMA_SAMPLER, SG_F32, MANY, a, 0, fresh_generator());
+    draw_call call = draw(SG_IMPL_CALL_gamma_sample, SG_F32, MANY, a, 0, fresh_generator());
     const float *logs = call.tensors[DRAWN_LOG].data;
     int64_t below = 0, above = 0;
     for (int i = 0; i < MANY; i++) {
@@ -215,8 +215,8 @@ static void test_tails(double a, double low, double high)
         above += logs[i] > high;
     }
     double lower = 0, upper = 0;
-    tail_of(GAMMA_SAMPLER, SG_CDF, one(&low), a, 0, one(&lower));
-    tail_of(GAMMA_SAMPLER, SG_SF, one(&high), a, 0, one(&upper));
+    tail_of(SG_IMPL_CALL_gamma_sample, SG_CDF, one(&low), a, 0, one(&lower));
+    tail_of(SG_IMPL_CALL_gamma_sample, SG_SF, one(&high), a, 0, one(&upper));
     tap_ok(count_is_likely(below, MANY, lower) && count_is_likely(above, MANY, upper),
            "gamma_sample(%g) has its tails of %.1e and %.1e", a, lower, upper);
     draws_free(&call);
@@ -229,8 +229,8 @@ static double dependence(const double *first, const double *second, double a)
 {
     enum { SIDE = 16, CELLS = SIDE * SIDE };
     static double u[DRAWS], v[DRAWS];
-    tail_of(GAMMA_SAMPLER, SG_CDF, all(first), a, 0, all(u));
-    tail_of(GAMMA_SAMPLER, SG_CDF, all(second), a, 0, all(v));
+    tail_of(SG_IMPL_CALL_gamma_sample, SG_CDF, all(first), a, 0, all(u));
+    tail_of(SG_IMPL_CALL_gamma_sample, SG_CDF, all(second), a, 0, all(v));
     int counts[CELLS] = {0};
     for (int i = 0; i < DRAWS; i++)
         counts[SIDE * (int)fmin(SIDE - 1, SIDE * u[i]) + (int)fmin(SIDE - 1, SIDE * v[i])]++;
@@ -254,15 +254,16 @@ static void test_independence(sg_dtype dtype, double a)
     };
     static double first[DRAWS], second[DRAWS];
     const sg_generator base = {0};
-    take(draw(GAMMA_SAMPLER, dtype, DRAWS, a, 0, base), DRAWN_LOG, first);
+    take(draw(SG_IMPL_CALL_gamma_sample, dtype, DRAWS, a, 0, base), DRAWN_LOG, first);
     for (int i = 0; i < LENGTH(pairs); i++) {
-        take(draw(GAMMA_SAMPLER, dtype, DRAWS, a, 0, pairs[i].other), DRAWN_LOG, second);
+        take(draw(SG_IMPL_CALL_gamma_sample, dtype, DRAWS, a, 0, pairs[i].other), DRAWN_LOG,
+             second);
         tap_ok(fabs(dependence(first, second, a)) < ERRORS_LIMIT,
                "a Gamma(%g) draw in %s is independent of %s", a, dtype_name(dtype), pairs[i].name);
     }
 
     /* A Beta's logit is the log of the Gamma draw, less that of the second substream's. */
-    take(draw(BETA_SAMPLER, dtype, DRAWS, a, a, base), DRAWN_LOG, second);
+    take(draw(SG_IMPL_CALL_beta_sample, dtype, DRAWS, a, a, base), DRAWN_LOG, second);
     for (int i = 0; i < DRAWS; i++)
         second[i] = first[i] - second[i];
     tap_ok(fabs(dependence(first, second, a)) < ERRORS_LIMIT,
@@ -303,7 +304,7 @@ static bool has_mean(const char *name, const double *values, int stride, double 
 static void test_gamma_gradients(sg_dtype dtype, double a)
 {
     static double of_x[DRAWS], of_log[DRAWS];
-    draw_call call = draw(GAMMA_SAMPLER, dtype, DRAWS, a, 0, fresh_generator());
+    draw_call call = draw(SG_IMPL_CALL_gamma_sample, dtype, DRAWS, a, 0, fresh_generator());
     const sg_tensor *t = call.tensors;
     sg_tensor dx = sg_tensor_dense(of_x, SG_F64, 2, t[DRAWN_X].shape), dlog = dx;
     dlog.data = of_log;
@@ -318,7 +319,7 @@ static void test_gamma_gradients(sg_dtype dtype, double a)
 static void test_beta_gradients(sg_dtype dtype, double a, double b)
 {
     static double values[4][DRAWS];
-    draw_call call = draw(BETA_SAMPLER, dtype, DRAWS, a, b, fresh_generator());
+    draw_call call = draw(SG_IMPL_CALL_beta_sample, dtype, DRAWS, a, b, fresh_generator());
     const sg_tensor *t = call.tensors;
     sg_tensor out[LENGTH(values)];
     for (int i = 0; i < LENGTH(values); i++)
@@ -371,18 +372,18 @@ static void test_format(sg_dtype dtype)
     const double shapes[] = {1e-6, 1e-5, 1e-4, 1e-3, 0.01, 0.1, 0.5, 0.999, 1,
                              1.5,  4,    10,   100,  1e3,  1e4, 1e5, 1e6};
     for (int i = 0; i < LENGTH(shapes); i++)
-        test_fit(GAMMA_SAMPLER, dtype, shapes[i], 0);
+        test_fit(SG_IMPL_CALL_gamma_sample, dtype, shapes[i], 0);
     const double coarse[] = {1e-6, 1e-3, 0.7, 30, 1e6};
     for (int i = 0; i < LENGTH(coarse); i++)
         for (int j = 0; j < LENGTH(coarse); j++)
-            test_fit(BETA_SAMPLER, dtype, coarse[i], coarse[j]);
+            test_fit(SG_IMPL_CALL_beta_sample, dtype, coarse[i], coarse[j]);
     test_marginals(dtype, 3, 1e-6, 2e-6, 1e-5);
     test_marginals(dtype, 3, 1e6, 1e-3, 1);
     test_marginals(dtype, 3, 1e6, 2e5, 1e4);
     test_marginals(dtype, 40, 0.01, 0.5, 3);
 
-    test_normal_limit(BETA_SAMPLER, dtype, 0x1p40);
-    test_normal_limit(BETA_SAMPLER, dtype, draws_ceiling(GAMMA_SAMPLER, dtype));
+    test_normal_limit(SG_IMPL_CALL_beta_sample, dtype, 0x1p40);
+    test_normal_limit(SG_IMPL_CALL_beta_sample, dtype, format_largest(format_of(dtype)));
     test_subnormal_shapes(dtype, dtype == SG_F64 ? 0x1p-1074 : 0x1p-149);
     test_independence(dtype, dtype == SG_F64 ? 0.25 : 2);
 
@@ -398,10 +399,10 @@ int main(void)
 {
     test_format(SG_F32);
     test_format(SG_F64);
-    test_fit(GAMMA_SAMPLER, SG_F64, 1e9, 0);
-    test_fit(BETA_SAMPLER, SG_F64, 1e9, 3e9);
-    test_normal_limit(GAMMA_SAMPLER, SG_F64, 0x1p40);
-    test_normal_limit(GAMMA_SAMPLER, SG_F64, 0x1p85);
+    test_fit(SG_IMPL_CALL_gamma_sample, SG_F64, 1e9, 0);
+    test_fit(SG_IMPL_CALL_beta_sample, SG_F64, 1e9, 3e9);
+    test_normal_limit(SG_IMPL_CALL_gamma_sample, SG_F64, 0x1p40);
+    test_normal_limit(SG_IMPL_CALL_gamma_sample, SG_F64, 0x1p85);
     test_tails(1e-4, -92000, -1.3);
     test_tails(1, -9.2, 2.22);
     test_tails(400, 5.8, 6.17);

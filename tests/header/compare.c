@@ -10,9 +10,9 @@ static bool result_matches(const operation *op, const sg_tensor *out, const doub
     if (same_value(operation_is_flat_at(op, result) ? 0 : result, right) &&
         (residue == 0 || !isfinite(right)))
         return true;
-    tap_diag("%s in %s of (%a, %a, %a, %a) is %a, and should be %a; less that, it is %a", op->name,
-             dtype_name(out->dtype), arguments[0], arguments[1], arguments[2], arguments[3], result,
-             right, residue);
+    tap_diag("%s in %s of (%a, %a, %a, %a, %a) is %a, and should be %a; less that, it is %a",
+             op->name, dtype_name(out->dtype), arguments[0], arguments[1], arguments[2],
+             arguments[3], arguments[4], result, right, residue);
     return false;
 }
 
@@ -25,13 +25,11 @@ static bool element_matches(const operation *op, const sg_tensor *operands, int6
         arguments[i] = is_tensor ? tensor_get(&operands[i], out, index) : op->act.param[i - 1];
     }
     /* A last product fused with the subtraction would leave its rounding error instead of 0. */
-    double neutral[MAX_OPERANDS] = {0}, negated[MAX_OPERANDS] = {0};
-    for (int i = op->inputs; i < op->operands; i++) {
-        neutral[i] = -0.0;
+    double negated[MAX_TENSORS] = {0};
+    for (int i = op->inputs; i < op->operands; i++)
         negated[i] = -tensor_get(&operands[i], out, index);
-    }
-    double results[MAX_OPERANDS], residues[MAX_OPERANDS];
-    header_results(op, out->dtype == SG_F64, arguments, neutral, results);
+    double results[MAX_TENSORS], residues[MAX_TENSORS];
+    header_results(op, out->dtype == SG_F64, arguments, NULL, results);
     header_results(op, out->dtype == SG_F64, arguments, negated, residues);
     for (int i = op->inputs; i < op->operands; i++)
         if (!result_matches(op, out, arguments, results[i], residues[i], -negated[i]))
@@ -43,7 +41,7 @@ static void test_operation(const operation *op, sg_dtype dtype)
 {
     random_state rng = random_for(op);
     int64_t count = op->takes_variate ? 400 : 1500;
-    sg_tensor operands[MAX_OPERANDS];
+    sg_tensor operands[MAX_TENSORS];
     operands_new(op, dtype, 1, count, operands);
     inputs_fill(op, operands, &rng);
     if (operation_is_activation(op) && op->form != CALL_FORWARD) {

@@ -41,7 +41,7 @@ typedef struct {
     const char *activation; /* NULL for PReLU, and for the GRU's default */
     sg_dtype dtype;
     int ndim; /* of x, a or h; 2 for the GRU */
-    int64_t shape[MAX_DIMS];
+    int64_t shape[MAX_AXES];
     unsigned slope_axes; /* bit k is set if PReLU's slope varies along axis k */
     unsigned features;
 } composite_recipe;

@@ -1,29 +1,61 @@
 #include "tests/support/draws.h"
 
+#include "harness/fail.h"
+#include "harness/format.h"
 #include "tests/support/tap.h"
 #include "tests/support/tensors.h"
 #include "tests/support/views.h"
 
 #include <inttypes.h>
 
-static const char *const operand_names[] = {"a", "b", "x", "log"};
-
 const char *sampler_name(sampler kind)
 {
-    static const char *const names[] = {"gamma_sample", "beta_sample", "dirichlet_sample"};
-    return names[kind];
+    return sg_impl_describe(kind)->name;
 }
 
-double draws_floor(sg_dtype dtype)
+bool sampler_is_on_rows(sampler kind)
 {
-    return dtype == SG_F64 ? 0x1p-1000 : dtype == SG_F16 ? 0x1p-14 : 0x1p-100;
+    return is_along_rows(sg_impl_describe(kind));
 }
 
-double draws_ceiling(sampler kind, sg_dtype dtype)
+int sampler_last_output(sampler kind)
 {
-    static const int digits[] = {[SG_F16] = 11, [SG_BF16] = 8, [SG_F32] = 24, [SG_F64] = 53};
-    static const int range[] = {[SG_F16] = 16, [SG_BF16] = 128, [SG_F32] = 128, [SG_F64] = 1024};
-    return ldexp(1 - ldexp(1, -digits[dtype]), kind == GAMMA_SAMPLER ? range[dtype] : 0);
+    return DRAWN_X + sg_impl_describe(kind)->output_count - 1;
+}
+
+/* NULL if the draw has no such operand. */
+static const char *operand_name(sampler kind, int operand)
+{
+    const sg_impl_call *c = sg_impl_describe(kind);
+    return operand < DRAWN_X ? c->inputs[operand].name : c->outputs[operand - DRAWN_X];
+}
+
+sg_impl_clamps clamps_on(sg_impl_domain support, sg_dtype dtype)
+{
+    const float_format *f = format_of(dtype);
+    double floor = dtype == SG_F64 ? 0x1p-1000 : dtype == SG_F16 ? 0x1p-14 : 0x1p-100;
+    /* The double that is nearest to pi is below it. */
+    double below_pi = 0x1.921fb54442d18p1;
+    below_pi -= fmod(below_pi, format_ulp(f, below_pi));
+    switch (support) {
+    case SG_IMPL_DOMAIN_POSITIVE_DRAW:
+        return (sg_impl_clamps){floor, format_largest(f)};
+    case SG_IMPL_DOMAIN_UNIT_DRAW:
+    case SG_IMPL_DOMAIN_SIMPLEX_DRAW:
+        return (sg_impl_clamps){floor, format_step(f, 1, -1)};
+    case SG_IMPL_DOMAIN_LINE_DRAW:
+        return (sg_impl_clamps){-format_largest(f), format_largest(f)};
+    case SG_IMPL_DOMAIN_CIRCLE_DRAW:
+        return (sg_impl_clamps){-below_pi, below_pi};
+    default:
+        harness_fail("%s has no clamps for the support %d", __FILE__, (int)support);
+    }
+}
+
+double draws_clamp(sampler kind, sg_dtype dtype, double x)
+{
+    sg_impl_clamps clamps = clamps_on(sg_impl_describe(kind)->support, dtype);
+    return fmin(clamps.greatest, fmax(clamps.least, x));
 }
 
 static void give_memory(draw_call *call, int operand, view_span span)
@@ -39,7 +71,7 @@ draw_call draws_new(sampler kind, sg_dtype dtype, int64_t rows, int64_t columns)
 {
     draw_call call = {.kind = kind};
     for (int i = 0; i < DRAW_OPERANDS; i++) {
-        if (i == SHAPE_B && kind != BETA_SAMPLER)
+        if (!operand_name(kind, i))
             continue;
         call.tensors[i] = sg_tensor_dense(NULL, dtype, 2, (int64_t[]){rows, columns});
         give_memory(&call, i, (view_span){rows * columns, 0});
@@ -52,14 +84,15 @@ draw_call draws_new_random(sampler kind, int64_t most_elements, random_state *rn
     draw_call call = {.kind = kind};
     call.generator.seed = random_bits(rng);
     call.generator.offset = random_bits(rng);
-    int ndim = (int)random_integer(rng, kind == DIRICHLET_SAMPLER, 4);
+    int ndim = (int)random_integer(rng, sampler_is_on_rows(kind), 4);
     sg_tensor shape = view_draw_shape(ndim, most_elements, rng);
     sg_dtype usual = (sg_dtype)random_integer(rng, SG_F16, SG_F64);
-    int64_t absent = random_integer(rng, DRAWN_X, DRAWN_LOG + 2);
+    int64_t absent =
+        sampler_last_output(kind) == DRAWN_X ? -1 : random_integer(rng, DRAWN_X, DRAWN_LOG + 2);
     bool strided = !random_one_in(rng, 4);
 
     for (int i = 0; i < DRAW_OPERANDS; i++) {
-        if (i == absent || (i == SHAPE_B && kind != BETA_SAMPLER))
+        if (i == absent || !operand_name(kind, i))
             continue;
         sg_tensor *tensor = &call.tensors[i];
         *tensor = shape;
@@ -75,25 +108,32 @@ draw_call draws_new_random(sampler kind, int64_t most_elements, random_state *rn
 
 void draws_fill_shapes(const draw_call *call, random_state *rng)
 {
-    static const int least[] = {
-        [SG_F16] = -24, [SG_BF16] = -133, [SG_F32] = -149, [SG_F64] = -1074};
-    static const int most[] = {[SG_F16] = 14, [SG_BF16] = 126, [SG_F32] = 126, [SG_F64] = 1023};
-    for (const sg_tensor *shape = call->tensors; shape <= &call->tensors[SHAPE_B]; shape++) {
-        for (int64_t i = 0; shape->dtype && i < tensor_count(shape); i++) {
-            /* A huge shape in every row would hide the other components of a Dirichlet. */
-            int64_t exponent = random_one_in(rng, call->kind == DIRICHLET_SAMPLER ? 500 : 10)
-                                   ? random_integer(rng, least[shape->dtype], most[shape->dtype])
+    const sg_impl_call *c = sg_impl_describe(call->kind);
+    for (int k = 0; k < c->input_count; k++) {
+        const sg_tensor *shape = &call->tensors[k];
+        const float_format *f = format_of(shape->dtype);
+        sg_impl_domain domain = c->inputs[k].domain;
+        if (!is_shape_domain(domain) && domain != SG_IMPL_DOMAIN_RATE &&
+            domain != SG_IMPL_DOMAIN_REAL)
+            fail_on_domain(c, k, __FILE__);
+        int least = ilogb(format_smallest(f)), most = f->max_exponent - (f->dtype != SG_F64);
+        for (int64_t i = 0; i < tensor_count(shape); i++) {
+            /* A huge shape in every row would hide the other components. */
+            int64_t exponent = random_one_in(rng, is_along_rows(c) ? 500 : 10)
+                                   ? random_integer(rng, least, most)
                                    : random_integer(rng, -8, 6);
-            tensor_set(shape, shape, i, ldexp(1 + random_unit(rng), (int)exponent));
+            double size = ldexp(1 + random_unit(rng), (int)exponent);
+            tensor_set(shape, shape, i,
+                       domain == SG_IMPL_DOMAIN_REAL && random_one_in(rng, 2) ? -size : size);
         }
     }
 }
 
-void draws_set_shape(const draw_call *call, int operand, double value)
+void draws_set_shapes(const draw_call *call, double first, double others)
 {
-    const sg_tensor *shape = &call->tensors[operand];
-    if (shape->dtype) {
-        tensor_set(shape, shape, 0, value);
+    for (int k = 0; k < sg_impl_describe(call->kind)->input_count; k++) {
+        const sg_tensor *shape = &call->tensors[k];
+        tensor_set(shape, shape, 0, k == 0 ? first : others);
         tensor_tile(shape, 1);
     }
 }
@@ -108,15 +148,19 @@ const sg_tensor *draws_output(const draw_call *call)
     return present(call, DRAWN_X) ? present(call, DRAWN_X) : present(call, DRAWN_LOG);
 }
 
+sg_status draws_call_with(const draw_call *call, const sg_context *ctx,
+                          const sg_generator *generator)
+{
+    const sg_tensor *views[DRAW_OPERANDS];
+    for (int i = 0; i < DRAW_OPERANDS; i++)
+        views[i] = present(call, i);
+    return make_call(call->kind, ctx, (call_options){.generator = generator}, views,
+                     views + DRAWN_X);
+}
+
 sg_status draws_call(const draw_call *call, const sg_context *ctx)
 {
-    const sg_tensor *a = present(call, SHAPE_A), *b = present(call, SHAPE_B);
-    const sg_tensor *x = present(call, DRAWN_X), *log_x = present(call, DRAWN_LOG);
-    if (call->kind == GAMMA_SAMPLER)
-        return sg_gamma_sample(ctx, &call->generator, a, x, log_x);
-    if (call->kind == BETA_SAMPLER)
-        return sg_beta_sample(ctx, &call->generator, a, b, x, log_x);
-    return sg_dirichlet_sample(ctx, &call->generator, a, x, log_x);
+    return draws_call_with(call, ctx, &call->generator);
 }
 
 void draws_run(const draw_call *call, const sg_context *ctx)
@@ -134,8 +178,8 @@ bool draws_agree(const draw_call *part, const draw_call *whole, int64_t first)
         for (int64_t i = 0; got && i < tensor_count(got); i++) {
             double value = tensor_get(got, got, i), wanted = tensor_get(right, right, first + i);
             if (!same_value(value, wanted)) {
-                tap_diag("%s[%" PRId64 "] is %a, and should be %a", operand_names[operand], i,
-                         value, wanted);
+                tap_diag("%s[%" PRId64 "] is %a, and should be %a",
+                         operand_name(part->kind, operand), i, value, wanted);
                 draws_describe(part);
                 return false;
             }
@@ -150,7 +194,7 @@ void draws_describe(const draw_call *call)
              call->generator.seed, call->generator.offset);
     for (int i = 0; i < DRAW_OPERANDS; i++)
         if (present(call, i))
-            tensor_describe(operand_names[i], &call->tensors[i]);
+            tensor_describe(operand_name(call->kind, i), &call->tensors[i]);
 }
 
 void draws_free(draw_call *call)

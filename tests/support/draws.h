@@ -1,15 +1,17 @@
-/* Calls to the three samplers behind one signature. */
+/* Calls to the catalogue's draws behind one signature. */
 #ifndef SPECGRAD_TESTS_DRAWS_H
 #define SPECGRAD_TESTS_DRAWS_H
 
+#include "harness/calls.h"
 #include "harness/random.h"
 
-#include <specgrad/specgrad.h>
+#include <specgrad/impl/random/support.h>
 
-typedef enum { GAMMA_SAMPLER, BETA_SAMPLER, DIRICHLET_SAMPLER, SAMPLERS } sampler;
+/* The id of a draw in the catalogue. */
+typedef int sampler;
 
-/* Only Beta has a second shape. */
-enum { SHAPE_A, SHAPE_B, DRAWN_X, DRAWN_LOG, DRAW_OPERANDS };
+/* The parameters come first. A draw may have no log. */
+enum { SHAPE_A, SHAPE_B, DRAWN_X = MAX_ARGUMENTS, DRAWN_LOG, DRAW_OPERANDS };
 
 /* An operand whose dtype is 0 is absent. */
 typedef struct {
@@ -21,10 +23,14 @@ typedef struct {
 } draw_call;
 
 const char *sampler_name(sampler kind);
+bool sampler_is_on_rows(sampler kind);
+
+/* The last output operand that the draw has. */
+int sampler_last_output(sampler kind);
 
 /* The clamps on x that the manual states. */
-double draws_floor(sg_dtype dtype);
-double draws_ceiling(sampler kind, sg_dtype dtype);
+sg_impl_clamps clamps_on(sg_impl_domain support, sg_dtype dtype);
+double draws_clamp(sampler kind, sg_dtype dtype, double x);
 
 /* Dense operands of zeros, all of one dtype and shape. */
 draw_call draws_new(sampler kind, sg_dtype dtype, int64_t rows, int64_t columns);
@@ -36,12 +42,16 @@ draw_call draws_new_random(sampler kind, int64_t most_elements, random_state *rn
  */
 void draws_fill_shapes(const draw_call *call, random_state *rng);
 
-/* Gives every element of a dense shape operand one value. */
-void draws_set_shape(const draw_call *call, int operand, double value);
+/* Gives every element of the first parameter one value, and those of the others another. They must
+ * be dense. */
+void draws_set_shapes(const draw_call *call, double first, double others);
 
 /* The first output that is present. */
 const sg_tensor *draws_output(const draw_call *call);
 
+/* Passes `generator` in place of the call's own. */
+sg_status draws_call_with(const draw_call *call, const sg_context *ctx,
+                          const sg_generator *generator);
 sg_status draws_call(const draw_call *call, const sg_context *ctx);
 
 /* Ends the program if the call is refused. */

@@ -98,7 +98,7 @@ static double as_variate(const operation *op, placement place, double x, random_
 {
     if (op->variate == SG_X)
         return x;
-    bool is_logit = op->domains[0] == BETA_DRAW;
+    bool is_logit = op->call->inputs[0].domain == SG_IMPL_DOMAIN_UNIT_DRAW;
     if ((place == FAR_BELOW || (place == FAR_ABOVE && is_logit)) && random_one_in(rng, 2))
         return (place == FAR_BELOW ? -1 : 1) * draw_magnitude(rng, (binades){6, 40});
     return sg_log_f64(x) - (is_logit ? sg_log1p_f64(-x) : 0);
@@ -112,28 +112,52 @@ static double draw_second_shape(const regime *r, double p, random_state *rng)
     return random_one_in(rng, 8) ? p : draw_about(rng, r->place, p);
 }
 
+/* Input i of an element, given the parameters before it. */
+static double draw_parameter(const operation *op, const regime *r, int i, const double *in,
+                             random_state *rng)
+{
+    sg_impl_domain domain = op->call->inputs[i].domain;
+    if (domain == SG_IMPL_DOMAIN_UPSTREAM)
+        return draw_signed(rng, (binades){-3, 2});
+    if (domain == SG_IMPL_DOMAIN_REAL)
+        return r->place == ANYWHERE ? draw_magnitude(rng, r->a) : draw_signed(rng, r->magnitude);
+    if (!is_parameter(domain))
+        fail_on_domain(op->call, i, __FILE__);
+    int place = i - takes_draw(op->call);
+    double value = place < 2 ? draw_magnitude(rng, place == 0 ? r->a : r->b)
+                             : draw_second_shape(r, in[i - 2], rng);
+    return domain == SG_IMPL_DOMAIN_TOTAL ? in[i - 1] + value : value;
+}
+
+/* The first input, placed by the parameters. A second one that is absent is 1. */
+static double draw_variate(const operation *op, const regime *r, const double *in,
+                           random_state *rng)
+{
+    double second = op->inputs > 2 ? in[2] : 1;
+    double total = op->call->inputs[2].domain == SG_IMPL_DOMAIN_TOTAL ? second : in[1] + second;
+    switch (op->call->inputs[0].domain) {
+    case SG_IMPL_DOMAIN_POSITIVE_DRAW:
+        return as_variate(op, r->place, draw_about(rng, r->place, in[1] / second), rng);
+    case SG_IMPL_DOMAIN_UNIT_DRAW:
+        return as_variate(op, r->place, draw_fraction(rng, r->place, in[1] / total), rng);
+    case SG_IMPL_DOMAIN_LINE_DRAW:
+    case SG_IMPL_DOMAIN_CIRCLE_DRAW:
+        return draw_signed(rng, r->magnitude);
+    default:
+        fail_on_domain(op->call, 0, __FILE__);
+    }
+}
+
 static void draw_element(const operation *op, const regime *r, random_state *rng, double *in)
 {
     if (operation_is_activation(op)) {
         in[0] = draw_signed(rng, r->magnitude);
         in[1] = draw_signed(rng, (binades){-3, 2});
-    } else if (op->domains[0] == ANY_REAL) {
-        in[0] = r->place == ANYWHERE ? draw_magnitude(rng, r->a) : draw_signed(rng, r->magnitude);
-    } else if (op->domains[0] == GAMMA_DRAW) {
-        in[1] = draw_magnitude(rng, r->a);
-        in[2] = op->inputs > 2 ? draw_magnitude(rng, r->b) : 1;
-        in[0] = as_variate(op, r->place, draw_about(rng, r->place, in[1] / in[2]), rng);
-    } else if (op->domains[0] == BETA_DRAW) {
-        double a = draw_magnitude(rng, r->a);
-        double b = draw_magnitude(rng, r->b);
-        in[0] = as_variate(op, r->place, draw_fraction(rng, r->place, a / (a + b)), rng);
-        in[1] = a;
-        in[2] = op->form == CALL_DIRICHLET_GRAD ? a + b : b;
     } else {
-        in[0] = draw_magnitude(rng, r->a);
-        in[1] = draw_magnitude(rng, r->b);
-        for (int i = 2; i < op->inputs; i++)
-            in[i] = draw_second_shape(r, in[i - 2], rng);
+        for (int i = takes_draw(op->call); i < op->inputs; i++)
+            in[i] = draw_parameter(op, r, i, in, rng);
+        if (takes_draw(op->call))
+            in[0] = draw_variate(op, r, in, rng);
     }
     for (int i = 0; r->has_specials && i < op->inputs; i++)
         if (random_one_in(rng, 3))
@@ -151,7 +175,7 @@ static void fill_elements(const operation *op, const sg_tensor *operands, random
         for (; index < run_end && index < count; index++) {
             if (mixed)
                 r = draw_regime(rng);
-            double in[MAX_INPUTS] = {0};
+            double in[MAX_ARGUMENTS] = {0};
             draw_element(op, &r, rng, in);
             for (int i = 0; i < op->inputs; i++)
                 tensor_set(&operands[i], out, index, in[i]);
@@ -159,17 +183,23 @@ static void fill_elements(const operation *op, const sg_tensor *operands, random
     }
 }
 
+/* The recorded digests count on at least two shapes, or else x, a shape and a gradient. */
 static void draw_component(const operation *op, const regime *r, double share, random_state *rng,
                            double *in)
 {
-    if (op->domains[0] == SHAPE) {
-        in[0] = draw_magnitude(rng, r->a);
-        in[1] = draw_second_shape(r, in[0], rng);
-        return;
+    int first = takes_draw(op->call);
+    sg_impl_domain spare = first ? SG_IMPL_DOMAIN_UPSTREAM : SG_IMPL_DOMAIN_SHAPE;
+    for (int i = 0; i < op->inputs || i < first + 2; i++) {
+        sg_impl_domain domain = i < op->inputs ? op->call->inputs[i].domain : spare;
+        if (domain == SG_IMPL_DOMAIN_SIMPLEX_DRAW)
+            in[i] = as_variate(op, r->place, random_unit(rng) * share, rng);
+        else if (domain == SG_IMPL_DOMAIN_UPSTREAM || domain == SG_IMPL_DOMAIN_REAL)
+            in[i] = draw_signed(rng, (binades){-3, 2});
+        else if (is_shape_domain(domain))
+            in[i] = i > first ? draw_second_shape(r, in[i - 1], rng) : draw_magnitude(rng, r->a);
+        else
+            fail_on_domain(op->call, i, __FILE__);
     }
-    in[0] = as_variate(op, r->place, random_unit(rng) * share, rng);
-    in[1] = draw_magnitude(rng, r->a);
-    in[2] = draw_signed(rng, (binades){-3, 2});
 }
 
 /* One bad value hides its whole row, so few rows get one. In half, one x is above 1/2, or one
@@ -185,7 +215,7 @@ static void fill_rows(const operation *op, const sg_tensor *operands, random_sta
             r.a = r.b = (binades){-7, 7};
         bool dominated = random_one_in(rng, 2);
         for (int64_t index = start; index < start + length; index++) {
-            double in[MAX_INPUTS] = {0};
+            double in[MAX_ARGUMENTS] = {0};
             draw_component(op, &r, (dominated ? 0.25 : 1) / (double)length, rng, in);
             for (int i = 0; i < op->inputs; i++)
                 tensor_set(&operands[i], whole, index, in[i]);
@@ -193,7 +223,7 @@ static void fill_rows(const operation *op, const sg_tensor *operands, random_sta
         int64_t chosen = start + random_integer(rng, 0, length - 1);
         if (dominated)
             tensor_set(&operands[0], whole, chosen,
-                       op->domains[0] == SHAPE ? 60000 : as_variate(op, ANYWHERE, 0.875, rng));
+                       takes_draw(op->call) ? as_variate(op, ANYWHERE, 0.875, rng) : 60000);
         if (random_one_in(rng, 16)) {
             const sg_tensor *operand = &operands[random_integer(rng, 0, op->inputs - 1)];
             tensor_set(operand, whole, chosen, draw_special(rng));
@@ -216,9 +246,12 @@ void inputs_fill_tame(const operation *op, const sg_tensor *operands, random_sta
     for (int64_t index = 0; index < tensor_count(whole); index++) {
         for (int i = 0; i < op->inputs; i++) {
             double value = draw_magnitude(rng, (binades){-2, 3});
-            if (op->domains[i] == BETA_DRAW || op->domains[i] == DIRICHLET_DRAW)
-                value /= op->domains[i] == BETA_DRAW ? 17 : 16 * length;
-            if (op->form == CALL_DIRICHLET_GRAD && i == 2)
+            sg_impl_domain domain = op->call->inputs[i].domain;
+            if (domain == SG_IMPL_DOMAIN_UNIT_DRAW || domain == SG_IMPL_DOMAIN_CIRCLE_DRAW)
+                value /= 17;
+            if (domain == SG_IMPL_DOMAIN_SIMPLEX_DRAW)
+                value /= 16 * length;
+            if (domain == SG_IMPL_DOMAIN_TOTAL)
                 value += 16;
             tensor_set(&operands[i], whole, index,
                        i == 0 ? as_variate(op, ANYWHERE, value, rng) : value);

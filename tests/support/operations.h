@@ -6,59 +6,30 @@
 #ifndef SPECGRAD_TESTS_OPERATIONS_H
 #define SPECGRAD_TESTS_OPERATIONS_H
 
-#include <specgrad/specgrad.h>
-
-#include <stdbool.h>
+#include "harness/calls.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-enum { MAX_INPUTS = 4, MAX_OUTPUTS = 5, MAX_OPERANDS = MAX_INPUTS + MAX_OUTPUTS };
+enum { MAX_TENSORS = MAX_ARGUMENTS + MAX_CALL_OUTPUTS };
 
-typedef enum {
-    CALL_GAMMA_GRAD = 1,
-    CALL_BETA_GRAD,
-    CALL_BETA_GRAD_A,
-    CALL_BETA_GRAD_B,
-    CALL_DIRICHLET_GRAD,
-    CALL_GAMMA_LOG_GRAD,
-    CALL_BETA_LOGIT_GRAD,
-    CALL_LGAMMA,
-    CALL_DIGAMMA,
-    CALL_TRIGAMMA,
-    CALL_TETRAGAMMA,
-    CALL_LBETA,
-    CALL_DIGAMMA_DIFFERENCE,
-    CALL_GAMMA_CDF,
-    CALL_BETA_CDF,
-    CALL_GAMMA_LOG_PROB,
-    CALL_BETA_LOG_PROB,
-    CALL_GAMMA_ENTROPY,
-    CALL_BETA_ENTROPY,
-    CALL_GAMMA_KL,
-    CALL_BETA_KL,
-    CALL_DIRICHLET_BACKWARD,
-    CALL_DIRICHLET_LOG_BACKWARD,
-    CALL_DIRICHLET_LOG_PROB,
-    CALL_DIRICHLET_ENTROPY,
-    CALL_DIRICHLET_KL,
-    CALL_FORWARD,
+/* The id of a call in the catalogue, or a pass of an activation. */
+typedef int call_form;
+enum {
+    CALL_FORWARD = SG_IMPL_CALL_END,
     CALL_BACKWARD,
     CALL_BACKWARD_FROM_OUTPUT,
     CALL_BACKWARD2,
     CALL_END
-} call_form;
-
-/* What an input holds. The variate says whether a draw comes as its log or logit. */
-typedef enum { ANY_REAL, GAMMA_DRAW, BETA_DRAW, DIRICHLET_DRAW, SHAPE, SHAPE_OR_ZERO } domain;
+};
 
 typedef struct {
     call_form form;
-    char name[80]; /* one word, such as "beta_grad" or "softplus(1,20).backward" */
+    const sg_impl_call *call; /* a pass is described as a call of no topic */
+    char name[80];            /* one word, such as "beta_grad" or "softplus(1,20).backward" */
     int inputs, operands;
-    const char *operand_names[MAX_OPERANDS]; /* as in specgrad.h */
-    const domain *domains;                   /* of the inputs */
+    const char *operand_names[MAX_TENSORS]; /* as in specgrad.h */
     unsigned wanted; /* a bit for each of the form's outputs; the operands have only these */
     sg_tail tail;    /* 0 if the form takes none */
     sg_variate variate;
@@ -82,9 +53,15 @@ operation operation_named(call_form form, const char *activation);
 /* Kinds run from 1 to this. */
 int activation_count(void);
 
-/* The distributions' calls with every option, then each pass that each activation has, at its
- * default parameters and at a few others. The list ends with a form of 0. Its first use is not
- * thread-safe. */
+/* One output of a call with twin outputs, named as its scalar function is. */
+operation operation_half(call_form form, int output);
+
+/* Every call but the draws, with its default options; the halves of the plain gradients; and each
+ * pass of the named activation. The list ends with a form of 0. Free it. */
+operation *default_operations(const char *activation);
+
+/* The same calls with every option, then each pass that each activation has, at its default
+ * parameters and at a few others. The list is shared, and its first use is not thread-safe. */
 const operation *all_operations(void);
 
 bool operation_is_activation(const operation *op);

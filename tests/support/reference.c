@@ -24,7 +24,7 @@ double header_pass(const operation *op, bool wide, double x, double dy)
 {
     const double *param = op->act.param;
     double arguments[] = {x, param[0], param[1], param[2], param[3]};
-    double result = header_call(header_function_of(op, op->inputs), wide, arguments, -0.0);
+    double result = header_result(op, wide, arguments);
     if (op->form == CALL_FORWARD)
         return result;
     return operation_is_flat_at(op, result) ? 0 : multiply(wide, dy, result);
@@ -45,17 +45,14 @@ static void compute_elements(const operation *op, const sg_tensor *copies)
 {
     const sg_tensor *out = &copies[op->inputs];
     bool wide = computes_in_f64(op, copies);
-    double neutral[MAX_OPERANDS];
-    for (int i = 0; i < MAX_OPERANDS; i++)
-        neutral[i] = -0.0;
     for (int64_t index = 0; index < tensor_count(out); index++) {
-        double in[MAX_ARGUMENTS] = {0}, results[MAX_OPERANDS] = {0};
+        double in[MAX_ARGUMENTS] = {0}, results[MAX_TENSORS] = {0};
         for (int i = 0; i < op->inputs; i++)
             in[i] = tensor_get(&copies[i], out, index);
         if (operation_is_activation(op))
             results[op->inputs] = activation_result(op, wide, in, tensor_get(out, out, index));
         else
-            header_results(op, wide, in, neutral, results);
+            header_results(op, wide, in, NULL, results);
         for (int i = op->inputs; i < op->operands; i++)
             tensor_set(&copies[i], out, index, results[i]);
     }
@@ -67,7 +64,7 @@ static void compute_rows(const operation *op, const sg_tensor *copies)
     int64_t length = like->shape[like->ndim - 1];
     sg_context *ctx = context_with_threads(1);
     for (int64_t start = 0; start < tensor_count(like); start += length) {
-        sg_tensor row[MAX_OPERANDS];
+        sg_tensor row[MAX_TENSORS];
         for (int i = 0; i < op->operands; i++)
             row[i] = sg_tensor_vector(tensor_element(&copies[i], like, start), copies[i].dtype,
                                       operand_is_row_value(op, i) ? 1 : length);
@@ -117,7 +114,7 @@ bool outputs_match(const operation *op, const sg_tensor *operands, const sg_tens
 
 bool call_matches_reference(const operation *op, const sg_context *ctx, const sg_tensor *operands)
 {
-    sg_tensor copies[MAX_OPERANDS] = {0};
+    sg_tensor copies[MAX_TENSORS] = {0};
     for (int i = 0; i < op->operands; i++)
         copies[i] =
             dense_copy(&operands[i], i < op->inputs ? operands_whole(op, operands) : &operands[i]);

@@ -1,5 +1,6 @@
 #include "tests/support/tensors.h"
 
+#include "harness/format.h"
 #include "tests/support/tap.h"
 
 #include <specgrad/scalar.h>
@@ -10,15 +11,12 @@
 
 int64_t dtype_size(sg_dtype dtype)
 {
-    static const int64_t sizes[] = {[SG_F16] = 2, [SG_BF16] = 2, [SG_F32] = 4, [SG_F64] = 8};
-    return sizes[dtype];
+    return (int64_t)format_of(dtype)->size;
 }
 
 const char *dtype_name(sg_dtype dtype)
 {
-    static const char *const names[] = {
-        [SG_F16] = "f16", [SG_BF16] = "bf16", [SG_F32] = "f32", [SG_F64] = "f64"};
-    return names[dtype];
+    return format_of(dtype)->name;
 }
 
 double element_load(const void *element, sg_dtype dtype)

@@ -9,7 +9,7 @@
 
 #define LENGTH(array) ((int64_t)(sizeof(array) / sizeof *(array)))
 
-enum { MAX_DIMS = 8 };
+enum { MAX_AXES = 8 };
 
 int64_t dtype_size(sg_dtype dtype);
 const char *dtype_name(sg_dtype dtype);

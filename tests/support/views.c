@@ -49,7 +49,7 @@ void view_shrink(sg_tensor *view, random_state *rng)
 
 view_span view_draw_strides(sg_tensor *view, bool strided, bool may_repeat, random_state *rng)
 {
-    int64_t order[MAX_DIMS];
+    int64_t order[MAX_AXES];
     for (int i = 0; i < view->ndim; i++)
         order[i] = view->ndim - 1 - i;
     if (strided && random_one_in(rng, 2))

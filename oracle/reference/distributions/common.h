@@ -9,14 +9,14 @@ enum { LEAST_PRECISION = 208 };
 
 typedef void reference(const question *q);
 
-reference answer_gamma_grad, answer_beta_grad, answer_dirichlet_grad, answer_dirichlet_backward;
-reference answer_gamma_log_grad, answer_beta_logit_grad, answer_dirichlet_log_backward;
-reference answer_lgamma, answer_digamma, answer_trigamma, answer_tetragamma;
-reference answer_lbeta, answer_digamma_difference;
-reference answer_gamma_cdf, answer_beta_cdf;
-reference answer_gamma_log_prob, answer_beta_log_prob, answer_dirichlet_log_prob;
-reference answer_gamma_entropy, answer_beta_entropy, answer_dirichlet_entropy;
-reference answer_gamma_kl, answer_beta_kl, answer_dirichlet_kl;
+/* Every call but a draw has a reference named answer_NAME, in its family's file. */
+#define EACH_REFERENCE(X)                                                                          \
+    SG_IMPL_SINGLE_CALLS(X)                                                                        \
+    SG_IMPL_TWIN_CALLS(X)                                                                          \
+    SG_IMPL_GRADED_CALLS(X) SG_IMPL_ROW_SINGLE_CALLS(X) SG_IMPL_ROW_GRADED_CALLS(X)
+
+#define DECLARE_REFERENCE(name, ...) reference answer_##name;
+EACH_REFERENCE(DECLARE_REFERENCE)
 
 /* Of the first component. */
 big argument(const question *q, int index);

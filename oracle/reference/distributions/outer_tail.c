@@ -58,3 +58,45 @@ outer_tail beta_outer_tail(draw d, big a, big b)
     bool is_upper = beta_logit_gradient(gradient, ratio, d.x, d.y, a, b);
     return kept(is_upper, ratio, gradient);
 }
+
+/* One tail, and q over it. */
+typedef struct {
+    big plain, log, hazard;
+} tail_forms;
+
+static tail_forms complement(tail_forms t, big density)
+{
+    big plain = big_neg(big_fn(mpfr_expm1, t.log));
+    big log = big_below(t.plain, 0.5) ? big_fn(mpfr_log1p, big_neg(t.plain)) : big_log(plain);
+    return (tail_forms){plain, log, big_div(density, plain)};
+}
+
+static void give_tail(const question *q, sg_tail tail, big value, big factor, const tail_slopes *s,
+                      big value_log_tail, big log_tail)
+{
+    answer a = {.tail = tail, .value = value, .log_tail = value_log_tail};
+    q->hear(q->listener, &a);
+    for (int k = 0; k < s->count; k++) {
+        a = (answer){tail, 1 + k, 0, big_mul(factor, s->at[k]), NULL, log_tail, NULL};
+        q->hear(q->listener, &a);
+    }
+}
+
+void give_tails(const question *q, big log_density, outer_tail outer, const tail_slopes *s)
+{
+    big density = big_exp(log_density);
+    big log_outer = big_add(log_density, big_log(outer.ratio));
+    tail_forms both[2] = {{big_exp(log_outer), log_outer, big_inverse(outer.ratio)}};
+    both[1] = complement(both[0], density);
+    big log_smaller = big_min(both[0].log, both[1].log);
+    for (int k = 0; k < 2; k++) {
+        const tail_forms *t = &both[k];
+        bool is_upper = outer.is_upper == (k == 0);
+        bool is_smaller = t->log == log_smaller;
+        double sign = is_upper ? -1 : 1;
+        give_tail(q, is_upper ? SG_SF : SG_CDF, t->plain, big_times(sign, density), s,
+                  is_smaller ? log_smaller : NULL, log_smaller);
+        give_tail(q, is_upper ? SG_LOG_SF : SG_LOG_CDF, t->log, big_times(sign, t->hazard), s,
+                  is_smaller ? NULL : log_smaller, log_smaller);
+    }
+}

@@ -14,4 +14,13 @@ typedef struct {
 outer_tail gamma_outer_tail(draw d, big a);
 outer_tail beta_outer_tail(draw d, big a, big b);
 
+/* The lower tail's derivative in each argument, over q. */
+typedef struct {
+    int count;
+    big at[MAX_ARGUMENTS];
+} tail_slopes;
+
+/* Answers for all four tails. One moves with a shape by the density times the draw's gradient. */
+void give_tails(const question *q, big log_density, outer_tail outer, const tail_slopes *s);
+
 #endif
