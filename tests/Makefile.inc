@@ -47,6 +47,7 @@ interface_programs = \
 	tests/concurrency \
 	tests/conventions.paths \
 	tests/conversions.paths \
+	tests/declarations \
 	tests/descriptor.paths \
 	tests/digests.paths \
 	tests/host_process \
@@ -60,13 +61,15 @@ interface_programs = \
 	tests/stack.paths \
 	tests/streaming.paths \
 	tests/threads
-interface_scripts = tests/demo.sh tests/dispatch.sh tests/formula_headers.sh tests/header.sh tests/symbols.sh
+interface_scripts = tests/demo.sh tests/dispatch.sh tests/formula_headers.sh tests/header.sh \
+	tests/includes.sh tests/symbols.sh
 
 tests_bad_values_paths_SOURCES = tests/bad_values.c
 tests_composite_formulas_paths_SOURCES = tests/composite_formulas.c
 tests_composite_layouts_paths_SOURCES = tests/composite_layouts.c
 tests_conventions_paths_SOURCES = tests/conventions.c
 tests_conversions_paths_SOURCES = tests/conversions.c
+tests_declarations_CPPFLAGS = $(AM_CPPFLAGS) -DPUBLIC_HEADER='"$(srcdir)/include/specgrad/specgrad.h"'
 tests_descriptor_paths_SOURCES = tests/descriptor.c
 tests_digests_paths_SOURCES = tests/digests.c
 tests_digests_paths_CPPFLAGS = $(AM_CPPFLAGS) -DDIGESTS_FILE='"$(srcdir)/tests/digests.txt"'
