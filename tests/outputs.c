@@ -7,16 +7,10 @@
 static bool subset_matches(const operation *all, const sg_tensor *right, unsigned wanted)
 {
     operation op = operation_with_outputs(all, wanted);
-    sg_tensor operands[MAX_TENSORS], chosen[MAX_TENSORS];
-    for (int i = 0; i < op.operands; i++) {
+    sg_tensor chosen[MAX_TENSORS];
+    for (int i = 0; i < op.operands; i++)
         chosen[i] = right[i < op.inputs ? i : op.inputs + operand_output_number(&op, i)];
-        operands[i] = i < op.inputs ? chosen[i] : tensor_new(chosen[i].dtype, 2, chosen[i].shape);
-    }
-    operation_run(&op, NULL, operands);
-    bool matches = outputs_match(&op, operands, chosen);
-    for (int i = op.inputs; i < op.operands; i++)
-        free(operands[i].data);
-    return matches;
+    return repeat_matches(&op, NULL, chosen);
 }
 
 static bool subsets_match(const operation *op, sg_dtype dtype, int64_t rows, int64_t columns,

@@ -23,15 +23,10 @@ static bool slices_match(const operation *op, const sg_tensor *whole, random_sta
     for (int64_t length = random_integer(rng, 1, step); matches && length <= LONGEST_SLICE;
          length += step) {
         int64_t start = random_integer(rng, 0, tensor_count(whole) - length);
-        sg_tensor right[MAX_TENSORS], slice[MAX_TENSORS];
-        for (int i = 0; i < op->operands; i++) {
-            right[i] = sg_tensor_vector(tensor_element(&whole[i], whole, start), dtype, length);
-            slice[i] = i < op->inputs ? right[i] : tensor_new_vector(dtype, length);
-        }
-        operation_run(op, NULL, slice);
-        matches = outputs_match(op, slice, right);
-        for (int i = op->inputs; i < op->operands; i++)
-            free(slice[i].data);
+        sg_tensor slice[MAX_TENSORS];
+        for (int i = 0; i < op->operands; i++)
+            slice[i] = sg_tensor_vector(tensor_element(&whole[i], whole, start), dtype, length);
+        matches = repeat_matches(op, NULL, slice);
     }
     return matches;
 }

@@ -54,15 +54,9 @@ static void run_operation(const operation *op, sg_dtype dtype, bool strided, int
                           int64_t columns)
 {
     random_state rng = random_for(op);
-    sg_tensor operands[MAX_TENSORS], first_row[MAX_TENSORS];
+    sg_tensor operands[MAX_TENSORS];
     operands_new(op, dtype, rows, columns, operands);
-    for (int i = 0; i < op->operands; i++) {
-        first_row[i] = operands[i];
-        first_row[i].shape[0] = rows < 3 ? rows : 3;
-    }
-    inputs_fill(op, first_row, &rng);
-    for (int i = 0; i < op->inputs; i++)
-        tensor_tile(&operands[i], tensor_count(&first_row[i]));
+    inputs_fill_repeating(op, operands, &rng);
     for (int i = 0; strided && i < op->operands; i += 2) {
         operands[i].strides[0] = 1;
         operands[i].strides[1] = rows;

@@ -239,6 +239,18 @@ void inputs_fill(const operation *op, const sg_tensor *operands, random_state *r
         fill_elements(op, operands, rng);
 }
 
+void inputs_fill_repeating(const operation *op, const sg_tensor *operands, random_state *rng)
+{
+    sg_tensor first_rows[MAX_TENSORS] = {0};
+    for (int i = 0; i < op->operands; i++) {
+        first_rows[i] = operands[i];
+        first_rows[i].shape[0] = operands[i].shape[0] < 3 ? operands[i].shape[0] : 3;
+    }
+    inputs_fill(op, first_rows, rng);
+    for (int i = 0; i < op->inputs; i++)
+        tensor_tile(&operands[i], tensor_count(&first_rows[i]));
+}
+
 void inputs_fill_tame(const operation *op, const sg_tensor *operands, random_state *rng)
 {
     const sg_tensor *whole = operands_whole(op, operands);

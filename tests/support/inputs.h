@@ -17,6 +17,9 @@ double inputs_draw_moderate(random_state *rng, bool with_specials);
 /* Sets every element of the input operands. */
 void inputs_fill(const operation *op, const sg_tensor *operands, random_state *rng);
 
+/* The same, quickly, for dense matrices: the first three rows repeat. */
+void inputs_fill_repeating(const operation *op, const sg_tensor *operands, random_state *rng);
+
 /* The same with moderate values inside the domain, for a call that is not an activation. */
 void inputs_fill_tame(const operation *op, const sg_tensor *operands, random_state *rng);
 

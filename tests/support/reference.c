@@ -6,6 +6,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 static bool computes_in_f64(const operation *op, const sg_tensor *operands)
 {
@@ -126,5 +127,24 @@ bool call_matches_reference(const operation *op, const sg_context *ctx, const sg
     operation_run(op, ctx, operands);
     bool matches = outputs_match(op, operands, copies);
     operands_free(op, copies);
+    return matches;
+}
+
+bool repeat_matches(const operation *op, const sg_context *ctx, const sg_tensor *right_operands)
+{
+    sg_tensor operands[MAX_TENSORS] = {0};
+    for (int i = 0; i < op->operands; i++) {
+        const sg_tensor *right = &right_operands[i];
+        operands[i] = i < op->inputs ? *right : tensor_new(right->dtype, right->ndim, right->shape);
+    }
+    operation_run(op, ctx, operands);
+    bool same_bytes = true; /* which is quicker to see */
+    for (int i = op->inputs; i < op->operands; i++) {
+        int64_t size = tensor_count(&operands[i]) * dtype_size(operands[i].dtype);
+        same_bytes &= memcmp(operands[i].data, right_operands[i].data, (size_t)size) == 0;
+    }
+    bool matches = same_bytes || outputs_match(op, operands, right_operands);
+    for (int i = op->inputs; i < op->operands; i++)
+        free(operands[i].data);
     return matches;
 }

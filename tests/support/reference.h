@@ -18,4 +18,8 @@ bool call_matches_reference(const operation *op, const sg_context *ctx, const sg
 /* Compares the outputs of two calls of the same shape, and prints the first difference. */
 bool outputs_match(const operation *op, const sg_tensor *operands, const sg_tensor *right_operands);
 
+/* Whether a call on the same inputs, into new tensors, gives the same outputs. They must be dense.
+ */
+bool repeat_matches(const operation *op, const sg_context *ctx, const sg_tensor *right_operands);
+
 #endif

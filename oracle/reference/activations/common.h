@@ -10,6 +10,18 @@
 #define MAYBE_UNUSED __attribute__((unused))
 #define FORMULA(name) static big name(MAYBE_UNUSED big x, MAYBE_UNUSED const double *param)
 #define FORMULA_OF_OUTPUT(name) static big name(big y, MAYBE_UNUSED const double *param)
+
+/* Defines NAME_value, NAME_grad and NAME_grad2 by one expression in the order of the derivative. */
+#define FORMULAS(name, expression)                                                                 \
+    OF_ORDER(name##_value, 0, expression)                                                          \
+    OF_ORDER(name##_grad, 1, expression) OF_ORDER(name##_grad2, 2, expression)
+#define OF_ORDER(name, derivative, expression)                                                     \
+    FORMULA(name)                                                                                  \
+    {                                                                                              \
+        const int order = (derivative);                                                            \
+        return (expression);                                                                       \
+    }
+
 #define MAP(name) static activation_map name(MAYBE_UNUSED const double *param)
 #define TRIALS(array) .trials = (array), .trial_count = sizeof(array) / sizeof *(array)
 

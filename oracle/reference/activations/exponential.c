@@ -79,20 +79,7 @@ static linear_unit selu_unit(void)
     return (linear_unit){scale, big_mul(scale, alpha), big_of(1)};
 }
 
-FORMULA(elu)
-{
-    return unit_pass(PASS_VALUE, x, elu_unit(param));
-}
-
-FORMULA(elu_grad)
-{
-    return unit_pass(PASS_SLOPE, x, elu_unit(param));
-}
-
-FORMULA(elu_grad2)
-{
-    return unit_pass(PASS_CURVATURE, x, elu_unit(param));
-}
+FORMULAS(elu, unit_pass((activation_pass)order, x, elu_unit(param)))
 
 FORMULA_OF_OUTPUT(elu_grad_from_output)
 {
@@ -106,20 +93,7 @@ MAP(elu_map)
 
 static const trial elu_trials[] = {{-0.5}, {0}, {1.7}, EXTREME_FACTORS};
 
-FORMULA(selu)
-{
-    return unit_pass(PASS_VALUE, x, selu_unit());
-}
-
-FORMULA(selu_grad)
-{
-    return unit_pass(PASS_SLOPE, x, selu_unit());
-}
-
-FORMULA(selu_grad2)
-{
-    return unit_pass(PASS_CURVATURE, x, selu_unit());
-}
+FORMULAS(selu, unit_pass((activation_pass)order, x, selu_unit()))
 
 FORMULA_OF_OUTPUT(selu_grad_from_output)
 {
@@ -131,20 +105,7 @@ MAP(selu_map)
     return (activation_map){.range = {-1.7580993408473768, INFINITY}, .range_is_unchecked = true};
 }
 
-FORMULA(celu)
-{
-    return unit_pass(PASS_VALUE, x, celu_unit(param));
-}
-
-FORMULA(celu_grad)
-{
-    return unit_pass(PASS_SLOPE, x, celu_unit(param));
-}
-
-FORMULA(celu_grad2)
-{
-    return unit_pass(PASS_CURVATURE, x, celu_unit(param));
-}
+FORMULAS(celu, unit_pass((activation_pass)order, x, celu_unit(param)))
 
 FORMULA_OF_OUTPUT(celu_grad_from_output)
 {
@@ -168,15 +129,15 @@ const activation_reference exponential_family[] = {
      .formulas = {expm1_value, exp_value, exp_value, expm1_grad_from_output},
      .map = expm1_map},
     {.name = "elu",
-     .formulas = {elu, elu_grad, elu_grad2, elu_grad_from_output},
+     .formulas = {elu_value, elu_grad, elu_grad2, elu_grad_from_output},
      .accepts = first_is_finite,
      .map = elu_map,
      TRIALS(elu_trials)},
     {.name = "selu",
-     .formulas = {selu, selu_grad, selu_grad2, selu_grad_from_output},
+     .formulas = {selu_value, selu_grad, selu_grad2, selu_grad_from_output},
      .map = selu_map},
     {.name = "celu",
-     .formulas = {celu, celu_grad, celu_grad2, celu_grad_from_output},
+     .formulas = {celu_value, celu_grad, celu_grad2, celu_grad_from_output},
      .accepts = first_is_nonzero,
      .map = celu_map,
      TRIALS(celu_trials)},

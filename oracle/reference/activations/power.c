@@ -19,55 +19,15 @@ static big power(big x, double p, int order)
     return big_mul(coefficient, is_odd && mpfr_signbit(x) ? big_neg(size) : size);
 }
 
-FORMULA(square)
-{
-    return power(x, 2, 0);
-}
-
-FORMULA(square_grad)
-{
-    return power(x, 2, 1);
-}
-
-FORMULA(square_grad2)
-{
-    return power(x, 2, 2);
-}
-
-FORMULA(sqrt_value)
-{
-    return power(x, 0.5, 0);
-}
-
-FORMULA(sqrt_grad)
-{
-    return power(x, 0.5, 1);
-}
-
-FORMULA(sqrt_grad2)
-{
-    return power(x, 0.5, 2);
-}
+FORMULAS(square, power(x, 2, order))
+FORMULAS(sqrt, power(x, 0.5, order))
 
 FORMULA_OF_OUTPUT(sqrt_grad_from_output)
 {
     return big_div(big_of(0.5), y);
 }
 
-FORMULA(rsqrt)
-{
-    return power(x, -0.5, 0);
-}
-
-FORMULA(rsqrt_grad)
-{
-    return power(x, -0.5, 1);
-}
-
-FORMULA(rsqrt_grad2)
-{
-    return power(x, -0.5, 2);
-}
+FORMULAS(rsqrt, power(x, -0.5, order))
 
 FORMULA_OF_OUTPUT(rsqrt_grad_from_output)
 {
@@ -79,40 +39,14 @@ MAP(root_map)
     return (activation_map){.domain = {0, INFINITY}, .range = {0, INFINITY}};
 }
 
-FORMULA(reciprocal)
-{
-    return power(x, -1, 0);
-}
-
-FORMULA(reciprocal_grad)
-{
-    return power(x, -1, 1);
-}
-
-FORMULA(reciprocal_grad2)
-{
-    return power(x, -1, 2);
-}
+FORMULAS(reciprocal, power(x, -1, order))
 
 FORMULA_OF_OUTPUT(reciprocal_grad_from_output)
 {
     return big_neg(big_square(y));
 }
 
-FORMULA(pow_value)
-{
-    return power(x, param[EXPONENT], 0);
-}
-
-FORMULA(pow_grad)
-{
-    return power(x, param[EXPONENT], 1);
-}
-
-FORMULA(pow_grad2)
-{
-    return power(x, param[EXPONENT], 2);
-}
+FORMULAS(pow, power(x, param[EXPONENT], order))
 
 MAP(pow_map)
 {
@@ -128,15 +62,16 @@ static const trial pow_trials[] = {
 };
 
 const activation_reference power_family[] = {
-    {.name = "square", .formulas = {square, square_grad, square_grad2}},
+    {.name = "square", .formulas = {square_value, square_grad, square_grad2}},
     {.name = "sqrt",
      .formulas = {sqrt_value, sqrt_grad, sqrt_grad2, sqrt_grad_from_output},
      .map = root_map},
     {.name = "rsqrt",
-     .formulas = {rsqrt, rsqrt_grad, rsqrt_grad2, rsqrt_grad_from_output},
+     .formulas = {rsqrt_value, rsqrt_grad, rsqrt_grad2, rsqrt_grad_from_output},
      .map = root_map},
     {.name = "reciprocal",
-     .formulas = {reciprocal, reciprocal_grad, reciprocal_grad2, reciprocal_grad_from_output}},
+     .formulas = {reciprocal_value, reciprocal_grad, reciprocal_grad2,
+                  reciprocal_grad_from_output}},
     {.name = "pow",
      .formulas = {pow_value, pow_grad, pow_grad2},
      .accepts = first_is_finite,

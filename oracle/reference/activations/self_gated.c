@@ -58,80 +58,16 @@ static curve mish_curve(big x)
     return times_x(x, tanh_of((curve){log1pexp(x), sigmoid(x), sigmoid_slope(x)}));
 }
 
-FORMULA(silu)
+static big derivative_of(curve c, int order)
 {
-    return swish_curve(x, 1).value;
+    return order == 0 ? c.value : order == 1 ? c.slope : c.curvature;
 }
 
-FORMULA(silu_grad)
-{
-    return swish_curve(x, 1).slope;
-}
-
-FORMULA(silu_grad2)
-{
-    return swish_curve(x, 1).curvature;
-}
-
-FORMULA(swish)
-{
-    return swish_curve(x, param[BETA]).value;
-}
-
-FORMULA(swish_grad)
-{
-    return swish_curve(x, param[BETA]).slope;
-}
-
-FORMULA(swish_grad2)
-{
-    return swish_curve(x, param[BETA]).curvature;
-}
-
-FORMULA(gelu)
-{
-    return gelu_curve(x).value;
-}
-
-FORMULA(gelu_grad)
-{
-    return gelu_curve(x).slope;
-}
-
-FORMULA(gelu_grad2)
-{
-    return gelu_curve(x).curvature;
-}
-
-FORMULA(gelu_tanh)
-{
-    return gelu_tanh_curve(x).value;
-}
-
-FORMULA(gelu_tanh_grad)
-{
-    return gelu_tanh_curve(x).slope;
-}
-
-FORMULA(gelu_tanh_grad2)
-{
-    return gelu_tanh_curve(x).curvature;
-}
-
-FORMULA(mish)
-{
-    return mish_curve(x).value;
-}
-
-FORMULA(mish_grad)
-{
-    return mish_curve(x).slope;
-}
-
-FORMULA(mish_grad2)
-{
-    return mish_curve(x).curvature;
-}
+FORMULAS(silu, derivative_of(swish_curve(x, 1), order))
+FORMULAS(swish, derivative_of(swish_curve(x, param[BETA]), order))
+FORMULAS(gelu, derivative_of(gelu_curve(x), order))
+FORMULAS(gelu_tanh, derivative_of(gelu_tanh_curve(x), order))
+FORMULAS(mish, derivative_of(mish_curve(x), order))
 
 /* Both derivatives have roots within |beta x| <= 4. */
 static activation_map map_with_roots(double beta)
@@ -170,16 +106,16 @@ MAP(gelu_map)
 static const trial swish_trials[] = {{1.702}, {-0.7}, EXTREME_FACTORS};
 
 const activation_reference self_gated_family[] = {
-    {.name = "silu", .formulas = {silu, silu_grad, silu_grad2}, .map = unit_map},
+    {.name = "silu", .formulas = {silu_value, silu_grad, silu_grad2}, .map = unit_map},
     {.name = "swish",
-     .formulas = {swish, swish_grad, swish_grad2},
+     .formulas = {swish_value, swish_grad, swish_grad2},
      .accepts = first_is_nonzero,
      .map = swish_map,
      TRIALS(swish_trials)},
-    {.name = "gelu", .formulas = {gelu, gelu_grad, gelu_grad2}, .map = gelu_map},
+    {.name = "gelu", .formulas = {gelu_value, gelu_grad, gelu_grad2}, .map = gelu_map},
     {.name = "gelu_tanh",
-     .formulas = {gelu_tanh, gelu_tanh_grad, gelu_tanh_grad2},
+     .formulas = {gelu_tanh_value, gelu_tanh_grad, gelu_tanh_grad2},
      .map = gelu_map},
-    {.name = "mish", .formulas = {mish, mish_grad, mish_grad2}, .map = unit_map},
+    {.name = "mish", .formulas = {mish_value, mish_grad, mish_grad2}, .map = unit_map},
     {.name = NULL},
 };
