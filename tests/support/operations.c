@@ -7,14 +7,12 @@
 
 #include <string.h>
 
-#define PASS(label, count, input, output)                                                          \
-    {                                                                                              \
-        .name = (label), .kind = SG_IMPL_KIND_SINGLE, .options = SG_IMPL_OPTIONS_NONE,             \
-        .input_count = (count), .output_count = 1,                                                 \
-        .inputs = {{input, SG_IMPL_DOMAIN_REAL}, {"dy", SG_IMPL_DOMAIN_UPSTREAM}}, .outputs = {    \
-            output                                                                                 \
-        }                                                                                          \
-    }
+/* clang-format off */
+#define PASS(label, count, input, output) \
+    {.name = (label), .kind = SG_IMPL_KIND_SINGLE, .options = SG_IMPL_OPTIONS_NONE, \
+     .input_count = (count), .output_count = 1, .outputs = {output}, \
+     .inputs = {{input, SG_IMPL_DOMAIN_REAL}, {"dy", SG_IMPL_DOMAIN_UPSTREAM}}}
+/* clang-format on */
 
 /* From CALL_FORWARD on. */
 static const struct {
@@ -144,6 +142,8 @@ operation operation_make(call_form form, const sg_activation *act)
         op.operand_names[i] = c->inputs[i].name;
     op = operation_with_outputs(&op, (1U << c->output_count) - 1);
     if (form >= CALL_FORWARD) {
+        if (!act)
+            tap_bail_out("%s needs a descriptor", c->name);
         op.act = *act;
         name_activation(&op);
         return op;
