@@ -65,11 +65,11 @@ static void *run_caller(void *argument)
         call_is_right(operation_make(SG_IMPL_CALL_dirichlet_backward, NULL), self->ctx,
                       THREADED_COUNT, &rng);
     operation *ops = default_operations("softplus");
-    int count = 0;
-    while (ops[count].form)
-        count++;
+    int last = 0;
+    while (ops[last + 1].form)
+        last++;
     for (int round = 0; right && round < ROUNDS; round++)
-        right = call_is_right(ops[random_integer(&rng, 0, count - 1)], self->ctx, 200, &rng);
+        right = call_is_right(ops[random_integer(&rng, 0, last)], self->ctx, 200, &rng);
     free(ops);
     self->got_right_results = right;
 

@@ -35,6 +35,8 @@ int main(void)
     tap_ok(regimes_of(SG_IMPL_KIND_GRADED, SG_IMPL_DOMAIN_REAL, SG_IMPL_DOMAIN_RATE) == 0 &&
                regimes_of(SG_IMPL_KIND_ROW_GRADED, SG_IMPL_DOMAIN_SHAPE, SG_IMPL_DOMAIN_RATE) == 0,
            "one with other domains, or of another kind, does not get those of another family");
+    tap_ok(regimes_of(SG_IMPL_KIND_GRADED, SG_IMPL_DOMAIN_RATE, SG_IMPL_DOMAIN_SHAPE) > 0,
+           "an elementwise call of parameters alone has them, in any order");
     subject s;
     for (int cursor = 0; next_function(&cursor, &s) && !is_activation(&s);) {
         s.format = format_of(SG_F64);

@@ -130,20 +130,28 @@ bool call_matches_reference(const operation *op, const sg_context *ctx, const sg
     return matches;
 }
 
+/* A quick way to see that dense outputs match. */
+static bool have_same_bytes(const operation *op, const sg_tensor *operands, const sg_tensor *right)
+{
+    for (int i = op->inputs; i < op->operands; i++) {
+        int64_t size = tensor_count(&right[i]) * dtype_size(right[i].dtype);
+        if (memcmp(operands[i].data, right[i].data, (size_t)size) != 0)
+            return false;
+    }
+    return true;
+}
+
 bool repeat_matches(const operation *op, const sg_context *ctx, const sg_tensor *right_operands)
 {
     sg_tensor operands[MAX_TENSORS] = {0};
-    for (int i = 0; i < op->operands; i++) {
+    memcpy(operands, right_operands, (size_t)op->inputs * sizeof *operands);
+    for (int i = op->inputs; i < op->operands; i++) {
         const sg_tensor *right = &right_operands[i];
-        operands[i] = i < op->inputs ? *right : tensor_new(right->dtype, right->ndim, right->shape);
+        operands[i] = tensor_new(right->dtype, right->ndim, right->shape);
     }
     operation_run(op, ctx, operands);
-    bool same_bytes = true; /* which is quicker to see */
-    for (int i = op->inputs; i < op->operands; i++) {
-        int64_t size = tensor_count(&operands[i]) * dtype_size(operands[i].dtype);
-        same_bytes &= memcmp(operands[i].data, right_operands[i].data, (size_t)size) == 0;
-    }
-    bool matches = same_bytes || outputs_match(op, operands, right_operands);
+    bool matches = have_same_bytes(op, operands, right_operands) ||
+                   outputs_match(op, operands, right_operands);
     for (int i = op->inputs; i < op->operands; i++)
         free(operands[i].data);
     return matches;
