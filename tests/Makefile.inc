@@ -64,22 +64,9 @@ interface_programs = \
 interface_scripts = tests/demo.sh tests/dispatch.sh tests/formula_headers.sh tests/header.sh \
 	tests/includes.sh tests/symbols.sh
 
-tests_bad_values_paths_SOURCES = tests/bad_values.c
-tests_composite_formulas_paths_SOURCES = tests/composite_formulas.c
-tests_composite_layouts_paths_SOURCES = tests/composite_layouts.c
-tests_conventions_paths_SOURCES = tests/conventions.c
-tests_conversions_paths_SOURCES = tests/conversions.c
 tests_declarations_CPPFLAGS = $(AM_CPPFLAGS) -DPUBLIC_HEADER='"$(srcdir)/include/specgrad/specgrad.h"'
-tests_descriptor_paths_SOURCES = tests/descriptor.c
-tests_digests_paths_SOURCES = tests/digests.c
 tests_digests_paths_CPPFLAGS = $(AM_CPPFLAGS) -DDIGESTS_FILE='"$(srcdir)/tests/digests.txt"'
-tests_layouts_paths_SOURCES = tests/layouts.c
-tests_outputs_paths_SOURCES = tests/outputs.c
-tests_rows_paths_SOURCES = tests/rows.c
-tests_same_bits_paths_SOURCES = tests/same_bits.c
-tests_stack_paths_SOURCES = tests/stack.c
 tests_stack_paths_CFLAGS = $(AM_CFLAGS) $(OPENMP_CFLAGS)
-tests_streaming_paths_SOURCES = tests/streaming.c
 
 # It loads the library and OpenMP itself, at the moments that it tests.
 tests_host_process_LDADD =

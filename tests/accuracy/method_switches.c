@@ -127,10 +127,8 @@ static void check_switches(const subject *s, int method_count)
     }
 }
 
-#define GAMMA_METHODS (SG_IMPL_GAMMA_SMALL + 1)
-#define BETA_METHODS (SG_IMPL_BETA_ABOUT_ZERO + 1)
-_Static_assert(GAMMA_METHODS <= MAX_METHODS, "room for Gamma's methods");
-_Static_assert(BETA_METHODS <= MAX_METHODS, "room for Beta's methods");
+_Static_assert(SG_IMPL_GAMMA_METHODS <= MAX_METHODS, "room for Gamma's methods");
+_Static_assert(SG_IMPL_BETA_METHODS <= MAX_METHODS, "room for Beta's methods");
 
 int main(void)
 {
@@ -138,10 +136,10 @@ int main(void)
     /* The 16-bit formats take the methods of f32. */
     for (sg_dtype dtype = SG_F32; dtype <= SG_F64; dtype++) {
         subject s = subject_named("gamma_grad", dtype);
-        check_switches(&s, GAMMA_METHODS);
+        check_switches(&s, SG_IMPL_GAMMA_METHODS);
         for (size_t k = 0; k < COUNT_OF(of_beta); k++) {
             s = subject_named(of_beta[k], dtype);
-            check_switches(&s, dtype == SG_F64 ? BETA_METHODS : SG_IMPL_BETA_ABOUT_ZERO);
+            check_switches(&s, dtype == SG_F64 ? SG_IMPL_BETA_METHODS : SG_IMPL_BETA_ABOUT_ZERO);
         }
     }
     return tap_finish();

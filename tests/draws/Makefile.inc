@@ -6,7 +6,6 @@ draw_programs = \
 check_PROGRAMS += $(draw_programs)
 TESTS += $(draw_programs)
 
-tests_draws_bits_paths_SOURCES = tests/draws/bits.c
 tests_draws_bits_paths_LDADD = $(SUPPORT_LIBS)
 tests_draws_edges_LDADD = $(SUPPORT_LIBS)
 tests_draws_refusals_LDADD = $(SUPPORT_LIBS)

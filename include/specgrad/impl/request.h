@@ -33,6 +33,5 @@ SG_IMPL_FN bool sg_impl_is_variate(sg_variate variate)
 
 #define SG_IMPL_WANTS_VALUE(request) (((request).wanted & 1U) != 0)
 #define SG_IMPL_WANTS_SLOPE(request, index) (((request).wanted & (2U << (index))) != 0)
-#define SG_IMPL_WANTS_SLOPES(request) ((request).wanted > 1U)
 
 #endif

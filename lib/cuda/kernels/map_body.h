@@ -26,8 +26,7 @@ DEVICE_FN void FN(map_packet)(FN(applier) *apply, int inputs, int size, const de
         return;
     bool is_whole = start >= 0 && start + PACKET_BYTES <= args->bytes;
 
-    packet x_packet;
-    packet dy_packet = {{0}};
+    packet x_packet = {{0}}, dy_packet = {{0}};
     if (is_whole) {
         x_packet = load_packet(args->in[0] + start);
         if (inputs > 1)

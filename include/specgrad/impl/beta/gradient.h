@@ -21,6 +21,7 @@
 #define SG_IMPL_BETA_CENTRAL 3    /* f32: the polynomial; f64: the series about the mean */
 #define SG_IMPL_BETA_QUICK 4      /* f32: the short fraction; f64: that series, cut short */
 #define SG_IMPL_BETA_ABOUT_ZERO 5 /* f64 alone */
+#define SG_IMPL_BETA_METHODS 6
 
 /* The series about the mean is asymptotic in a. This many terms reach the tolerance from this a
  * on, with x within this fraction of the mean. Elsewhere the continued fraction is quick. */

@@ -18,6 +18,7 @@
 #define SG_IMPL_GAMMA_FRACTION 1
 #define SG_IMPL_GAMMA_UNIFORM 2
 #define SG_IMPL_GAMMA_SMALL 3
+#define SG_IMPL_GAMMA_METHODS 4
 
 typedef struct {
     mask large; /* a */
