@@ -46,27 +46,20 @@ class _Draw(Operator):
 
     They have the shape of `like`. torch.jit.trace can record neither a list of symbolic sizes nor,
     with plain ones, a size that varies. Along `shared_axes`, which vmap adds, every member is drawn
-    from the same random numbers.
+    from the same random numbers. With `keeps`, x keeps its logs.
     """
 
     range: Range
 
     def __init__(self, family: str, parameters: Sequence[str]) -> None:
-        options = [
-            "SymInt seed",
-            "SymInt offset",
-            "int[] shared_axes",
-            "bool keeps_logs",
-            "bool with_x",
-        ]
-        super().__init__(
-            f"{family}_draw", [*parameters, "like", "Tensor? key"], options, "Tensor[]"
-        )
+        tensors = [*parameters, "like", "Tensor? key"]
+        options = ["SymInt seed", "SymInt offset", "int[] shared_axes", "bool keeps", "bool with_x"]
+        super().__init__(f"{family}_draw", tensors, options, "Tensor[]")
         self._function = getattr(lib, f"sg_{family}_sample")
         # Programs that torch.export has stored may call it with a size.
-        tensors = ", ".join(f"Tensor {parameter}" for parameter in parameters)
+        declared = ", ".join(f"Tensor {parameter}" for parameter in parameters)
         source = "Tensor? key, SymInt[] size, SymInt seed, SymInt offset, bool with_x"
-        compose(f"{family}_sample", f"({tensors}, {source}) -> Tensor[]", self._sized)
+        compose(f"{family}_sample", f"({declared}, {source}) -> Tensor[]", self._sized)
 
     def _sized(self, *arguments: Any) -> list[Tensor]:
         *parameters, key, shape, seed, offset, with_x = arguments
@@ -77,11 +70,7 @@ class _Draw(Operator):
         return outputs[:2]
 
     def __call__(
-        self,
-        parameters: Sequence[Tensor],
-        shape: Sequence[int],
-        source: Source,
-        with_x: bool,
+        self, parameters: Sequence[Tensor], shape: Sequence[int], source: Source, with_x: bool
     ) -> list[Tensor]:
         stream, seed, offset = source
         device = parameters[0].device
@@ -109,11 +98,7 @@ class _Draw(Operator):
         return [*tensors[:-2], *outputs]
 
     def draw(
-        self,
-        shapes: Sequence[Tensor],
-        key: Tensor | None,
-        options: Options,
-        outputs: Tensors,
+        self, shapes: Sequence[Tensor], key: Tensor | None, options: Options, outputs: Tensors
     ) -> None:
         logs, x = outputs[0], outputs[1] if options[-1] else None
         if key is not None and (key.dtype, key.ndim, key.device) != (torch.int64, 0, logs.device):
@@ -127,14 +112,8 @@ class _Draw(Operator):
                 self.draw(member[: len(shapes)], key, inner, member[len(shapes) :])
             return
         state = generator(seed & _UINT64, offset & _UINT64, 0 if key is None else key.data_ptr())
-        call(
-            self._function,
-            [state],
-            shapes,
-            [x, logs],
-            self.range == SIMPLEX,
-            keep_order=True,
-        )
+        rows = self.range == SIMPLEX
+        call(self._function, [state], shapes, [x, logs], rows, keep_order=True)
 
     def fill(self, tensors: Tensors, options: Options, outputs: list[Tensor]) -> None:
         self.draw(tensors[:-2], tensors[-1], options, outputs)
@@ -150,8 +129,8 @@ class _Draw(Operator):
         return self.op(*arguments, key, seed, offset, shared_axes, *rest)
 
     def keep(self, parameters: Tensors, options: Options, outputs: Tensors) -> None:
-        *_, keeps_logs, with_x = options
-        if keeps_logs and with_x:
+        *_, keeps, with_x = options
+        if keeps and with_x:
             rate = parameters[1] if self.range == POSITIVE else None
             keep(outputs[1], outputs[0], self.range, rate)
 

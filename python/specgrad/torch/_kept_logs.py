@@ -119,7 +119,7 @@ class _Logs(Operator):
 
     def fill(self, tensors: Tensors, options: Options, outputs: list[Tensor]) -> None:
         x, (has_logits,), (logs,) = tensors[0], options, outputs
-        logs.copy_(x).logit_() if has_logits else logs.copy_(x).log_()
+        (Tensor.logit_ if has_logits else Tensor.log_)(logs.copy_(x))
         kept = _find(x)
         if kept is not None and kept.range.has_logits == has_logits:
             own = _viewed_as(kept.logs, x)
