@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from specgrad._library import catalogue, lib, text
+from specgrad._library import CData, catalogue, lib, text
 from specgrad.torch import _hessians as hessians
 from specgrad.torch._partial_ops import Differentiable
 
@@ -12,7 +12,14 @@ _OPTIONS = {
     lib.SG_IMPL_OPTIONS_TAIL: ["tail", "variate"],
 }
 _IS_ON_ROWS = {lib.SG_IMPL_KIND_GRADED: False, lib.SG_IMPL_KIND_ROW_GRADED: True}
-_AUTOCAST_TOPICS = (lib.SG_IMPL_TOPIC_DENSITY, lib.SG_IMPL_TOPIC_ENTROPY, lib.SG_IMPL_TOPIC_KL)
+
+
+def _autocasts(call: CData) -> bool:
+    """PyTorch's entropies and divergences have a log or a sum, which autocast widens. So have its
+    densities, but for Gamma's."""
+    if call.topic == lib.SG_IMPL_TOPIC_DENSITY:
+        return bool(call.inputs[0].domain != lib.SG_IMPL_DOMAIN_POSITIVE_DRAW)
+    return call.topic in (lib.SG_IMPL_TOPIC_ENTROPY, lib.SG_IMPL_TOPIC_KL)
 
 
 class _Calls:
@@ -28,7 +35,7 @@ class _Calls:
                     [text(call.inputs[i].name) for i in range(call.input_count)],
                     _OPTIONS[call.options],
                     rows=_IS_ON_ROWS[call.kind],
-                    autocasts=call.topic in _AUTOCAST_TOPICS,
+                    autocasts=_autocasts(call),
                 )
                 setattr(self, name, operator)
 
