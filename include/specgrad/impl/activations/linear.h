@@ -234,7 +234,7 @@ SG_IMPL_FN real FN(hardswish_slope)(real x, number offset, number width, number 
     /* On the ramp, 2 x + offset is below 2 width - offset, and may overflow where a quarter of it
      * does not. */
     if (width > SG_IMPL_LARGEST / 4 || offset < -SG_IMPL_LARGEST / 4) {
-        real quarter = fma(K(0.5), x, K(offset / 4));
+        real quarter = fma(K(0.5), x, mul(K(offset), K(0.25)));
         slope = select(rise == K(INFINITY), mul(K(4), quarter / K(scale)), slope);
     }
     return FN(by_piece)(x, x > K(-offset), slope, K(0));
