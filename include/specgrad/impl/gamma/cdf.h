@@ -64,7 +64,7 @@ SG_IMPL_SHARED_FN FN(graded) FN(proper_gamma_cdf)(real x, real a, sg_impl_reques
 SG_IMPL_SHARED_FN FN(graded) FN(limiting_gamma_cdf)(real x, real a, sg_impl_request request)
 {
     FN(graded) f = FN(proper_gamma_cdf)(x, FN(stand_in_shape)(a, K(1), x), request);
-    mask never = K(0) > K(0);
+    mask never = K(0) > K(1);
     mask at_zero = x == (request.variate == SG_X ? K(0) : K(-INFINITY));
     mask at_infinity = x == K(INFINITY);
     FN(point_mass) lower = {true, a == K(0), never, never, K(0)};
