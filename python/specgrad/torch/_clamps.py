@@ -43,16 +43,16 @@ class Range(NamedTuple):
         Beyond the L that makes this 2^-15, the slope is 0, as the true one is.
         """
         floor = FLOORS[widened(dtype)]
-        is_raised = x is not None and x.itemsize > 2 and not self.has_logits
-        slope = x if x is not None and x.itemsize > 2 else self.from_logs(logs)
-        if self.has_logits:
-            slope = slope * (-logs).sigmoid()
-        if not is_raised:
-            slope = slope.clamp(min=floor)
-        return _cleared_beyond(slope, logs, 2**-7 / floor**0.5)
+        if x is None or x.itemsize == 2:
+            x = self.from_logs(logs)
+        elif not self.has_logits:
+            return _cleared_at_tiny_shapes(x, logs, floor)  # it was clamped at this floor
+        slope = x * (-logs).sigmoid() if self.has_logits else x
+        return _cleared_at_tiny_shapes(slope.clamp(min=floor), logs, floor)
 
 
-def _cleared_beyond(slope: Tensor, logs: Tensor, reach: float) -> Tensor:
+def _cleared_at_tiny_shapes(slope: Tensor, logs: Tensor, floor: float) -> Tensor:
+    reach = 2**-7 / floor**0.5
     if are_plain((logs,)) and logs.numel() > 0:
         least, greatest = logs.detach().aminmax()
         if -reach < least.item() and greatest.item() < reach:
