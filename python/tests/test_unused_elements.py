@@ -103,6 +103,14 @@ def test_in_draws(name):
         assert_close(gradients(*inputs(poison, 1)[1:]), expected)
 
 
+def test_in_the_tail_of_a_sample_with_logs():
+    rate = torch.tensor([2.0, 0.0], requires_grad=True)
+    cdf = make("Gamma", torch.ones(2), rate).cdf(ours("Gamma", 2.0, 1.0).sample((2,)))
+    (gradient,) = torch.autograd.grad(cdf[0], rate)
+    assert gradient[0] > 0
+    assert gradient[1] == 0
+
+
 def test_in_a_shared_slope_and_a_cells_state():
     x, weight = torch.tensor([-2.0, -math.inf, math.nan]), torch.tensor(0.1, requires_grad=True)
     assert torch.autograd.grad(functional.prelu(x, weight)[0], weight)[0] == -2

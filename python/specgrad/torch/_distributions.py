@@ -15,6 +15,7 @@ from specgrad.torch._draw_ops import Source
 from specgrad.torch._inputs import floating
 from specgrad.torch._kept_logs import keep_graph, kept_logs
 from specgrad.torch._product import product
+from specgrad.torch.functional import log
 
 _LOG_FORMS = {POSITIVE: "LogGamma", UNIT_INTERVAL: "LogitBeta", SIMPLEX: "LogDirichlet"}
 
@@ -57,7 +58,7 @@ class Gamma(WithTails, distributions.Gamma):
         # At large shapes a tail is steep, and would magnify the product's rounding in f32.
         x, wide_rate = x.double(), rate.double()
         # As a product of the chain rule, this leaves the ends of the support still.
-        standard = product(x, wide_rate) if variate == X else x + wide_rate.log()
+        standard = product(x, wide_rate) if variate == X else x + log(wide_rate)
         return calls.gamma_cdf(standard, a, tail, variate, result_dtype(value, a, rate))
 
     def entropy(self) -> Tensor:
