@@ -59,6 +59,12 @@ typedef struct sg_context sg_context;
 /* The CPU with at most `threads` threads; 0 means OpenMP's count. */
 sg_status sg_cpu_context_create(int threads, sg_context **ctx);
 
+/* A context like `base`, which it may outlive, in which calls without an f64 tensor compute their
+ * draws, pathwise gradients, lgamma, digamma, log densities, entropies and divergences in
+ * `accumulate`: SG_F64, as other contexts do, or SG_F32. That is faster, above all on GPUs with few
+ * f64 units, and has the wider bounds of doc/accumulation.md. */
+sg_status sg_context_accumulating_in(const sg_context *base, sg_dtype accumulate, sg_context **ctx);
+
 /* Accepts NULL. */
 void sg_context_destroy(sg_context *ctx);
 

@@ -68,18 +68,33 @@ sg_status sg_impl_run_plain(const sg_context *ctx, elementwise_op op, const argu
     return sg_impl_run_elementwise(ctx, &job);
 }
 
-sg_status sg_cpu_context_create(int threads, sg_context **ctx)
+static sg_status create(sg_context contents, sg_context **ctx)
 {
     if (ctx == NULL)
         return REFUSE(SG_BAD_ARGUMENT, "ctx: is NULL");
-    if (threads < 0)
-        return REFUSE(SG_BAD_ARGUMENT, "threads: is negative (%d)", threads);
     sg_context *created = malloc(sizeof *created);
     if (created == NULL)
         return REFUSE(SG_NO_MEMORY, "ctx: out of memory");
-    *created = (sg_context){.backend = &cpu_backend, .threads = threads};
+    *created = contents;
     *ctx = created;
     return SG_OK;
+}
+
+sg_status sg_cpu_context_create(int threads, sg_context **ctx)
+{
+    if (threads < 0)
+        return REFUSE(SG_BAD_ARGUMENT, "threads: is negative (%d)", threads);
+    return create((sg_context){.backend = &cpu_backend, .threads = threads}, ctx);
+}
+
+sg_status sg_context_accumulating_in(const sg_context *base, sg_dtype accumulate, sg_context **ctx)
+{
+    if (accumulate != SG_F32 && accumulate != SG_F64)
+        return REFUSE(SG_BAD_ARGUMENT, "accumulate: is neither SG_F32 nor SG_F64 (%d)",
+                      (int)accumulate);
+    sg_context contents = *sg_impl_context(base);
+    contents.accumulates_in_f32 = accumulate == SG_F32;
+    return create(contents, ctx);
 }
 
 void sg_context_destroy(sg_context *ctx)

@@ -55,7 +55,15 @@ struct sg_context {
     int threads;
     int device;
     void *stream;
+    bool accumulates_in_f32;
 };
+
+static inline arithmetic arithmetic_of(const sg_context *ctx, const iteration_plan *plan)
+{
+    if (plan->has_f64)
+        return IN_F64;
+    return ctx->accumulates_in_f32 ? IN_F32 : IN_WIDE;
+}
 
 /* The caller's context, or the default one for NULL. */
 const sg_context *sg_impl_context(const sg_context *ctx);

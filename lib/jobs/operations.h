@@ -57,6 +57,9 @@ SG_IMPL_FN bool is_of_distribution(elementwise_op op)
     return op < OP_END_OF_DISTRIBUTIONS;
 }
 
+/* What a call of the catalogue computes in. A row of precision f64 has no other. */
+typedef enum { IN_WIDE, IN_F64, IN_F32, ARITHMETICS } arithmetic;
+
 /* What a sum adds up, from one factor or two. term_of in apply_activations.h forms it. */
 typedef enum { TERM_ALONE, TERM_PRELU_SLOPE } sum_term;
 
