@@ -1,6 +1,6 @@
 /* The logarithm of Beta's density, with `order` as in gamma/density.h. A Beta(a, b) draw x is the
  * Gamma(a) point n x and the Gamma(b) point n (1 - x), with n = a + b. */
-#if SG_IMPL_RESULT_BITS == 64 && !defined(SG_IMPL_BETA_DENSITY_H)
+#if SG_IMPL_FORMAT_BITS == SG_IMPL_RESULT_BITS && !defined(SG_IMPL_BETA_DENSITY_H)
 #define SG_IMPL_BETA_DENSITY_H
 #include "../gamma/density.h"
 #include "../math/all.h"

@@ -1,6 +1,6 @@
 /* Beta's Kullback-Leibler divergence and entropy. Beta(a, b) is the Dirichlet with shapes a and b,
  * so KL is the sum of two of the terms of dirichlet/divergence.h. */
-#if SG_IMPL_RESULT_BITS == 64 && !defined(SG_IMPL_BETA_DIVERGENCE_H)
+#if SG_IMPL_FORMAT_BITS == SG_IMPL_RESULT_BITS && !defined(SG_IMPL_BETA_DIVERGENCE_H)
 #define SG_IMPL_BETA_DIVERGENCE_H
 #include "../dirichlet/divergence.h"
 #include "../math/binary.h"

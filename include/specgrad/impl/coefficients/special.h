@@ -2,7 +2,8 @@
  * Polynomials are listed from the constant term up. */
 
 /* The positive zero of digamma, less 1, in two parts. */
-#define SG_IMPL_DIGAMMA_ROOT 0x1.d8b618d5af8fep-2, -0x1.1e563779a1f5bp-56
+#define SG_IMPL_DIGAMMA_ROOT_F64 0x1.d8b618d5af8fep-2, -0x1.1e563779a1f5bp-56
+#define SG_IMPL_DIGAMMA_ROOT_F32 0x1.d8b618p-2, 0x1.ab5f2p-27
 
 /* lgamma x = (x - 1) (x - 2) P(v), v = (x - 3) / (x + 3), for 1 <= x <= 8; absolute; error below
  * 2^-56. */
@@ -23,6 +24,12 @@
         0x1.7a5be6b724e21p-5, -0x1.997b28d75315cp-5, 0x1.a356ee6258a4fp-5, -0x1.9078a47e54cfdp-6,  \
         -0x1.3fbf56c4bb8b9p-7, -0x1.2eca7017c6529p-4, 0x1.bb611cd6a9a33p-4
 
+/* lgamma x = (x - 1) (x - 2) P(v), v = (x - 3) / (x + 3), for 1 <= x <= 8; absolute; error below
+ * 2^-26. */
+#define SG_IMPL_LGAMMA_MIDDLE_F32                                                                  \
+    0x1.62e43p-2, -0x1.673a86p-2, 0x1.f5ff36p-4, -0x1.fb58bp-4, 0x1.421754p-4, -0x1.410184p-4,     \
+        0x1.ee9486p-5, -0x1.05021ap-4, 0x1.359e06p-5, -0x1.3fceeep-6, 0x1.31676cp-4, -0x1.afe97p-4
+
 /* psi(x) = (x - root) P(v), v = (x - 3) / (x + 3), for 1 <= x <= 8; absolute; error below 2^-55. */
 #define SG_IMPL_DIGAMMA_MIDDLE_F64                                                                 \
     0x1.331f0f64c1cap-1, -0x1.993199e5cc5edp-1, 0x1.077fdf9ef471ap-1, -0x1.06650e1012a8fp-1,       \
@@ -42,6 +49,12 @@
         0x1.a0130b6d7cf17p-1, -0x1.d1d4c79eb26dcp-4, -0x1.6f7a762a06ffbp-1, -0x1.38ef2010e20bap0,  \
         0x1.1b4592cdd7c1bp1
 
+/* psi(x) = (x - root) P(v), v = (x - 3) / (x + 3), for 1 <= x <= 8; absolute; error below 2^-26. */
+#define SG_IMPL_DIGAMMA_MIDDLE_F32                                                                 \
+    0x1.331f1p-1, -0x1.9931ap-1, 0x1.077fa6p-1, -0x1.0662p-1, 0x1.dde2eap-2, -0x1.e40d46p-2,       \
+        0x1.d0a48ap-2, -0x1.c76df2p-2, 0x1.f5616cp-2, -0x1.366de4p-1, 0x1.f3c59p-3, 0x1.8335fp-3,  \
+        0x1.0c922p0, -0x1.b2a402p0
+
 /* Stirling's remainder is P(v) / x, v = 1 / x^2, for x >= 8; absolute; error below 2^-54. */
 #define SG_IMPL_LGAMMA_FAR_F64                                                                     \
     0x1.5555555555553p-4, -0x1.6c16c16bb73f8p-9, 0x1.a019fd3c7172ap-11, -0x1.380ec35110ad1p-11,    \
@@ -50,6 +63,9 @@
 /* Stirling's remainder is P(v) / x, v = 1 / x^2, for x >= 8; absolute; error below 2^-33. */
 #define SG_IMPL_LGAMMA_FAR_WIDE 0x1.55555550a3363p-4, -0x1.6c141a67c7499p-9, 0x1.98f811fea1261p-11
 
+/* Stirling's remainder is P(v) / x, v = 1 / x^2, for x >= 8; absolute; error below 2^-25. */
+#define SG_IMPL_LGAMMA_FAR_F32 0x1.55554ep-4, -0x1.6a7b22p-9
+
 /* Its slope is v P(v), v = 1 / x^2, for x >= 8; absolute; error below 2^-50. */
 #define SG_IMPL_DIGAMMA_FAR_F64                                                                    \
     -0x1.5555555555534p-4, 0x1.1111110fe4341p-7, -0x1.04103a1806472p-8, 0x1.11099319a1646p-8,      \
@@ -57,6 +73,9 @@
 
 /* Its slope is v P(v), v = 1 / x^2, for x >= 8; absolute; error below 2^-30. */
 #define SG_IMPL_DIGAMMA_FAR_WIDE -0x1.55555534cee7ap-4, 0x1.110c77e6772a8p-7, -0x1.fbbb8cab388bep-9
+
+/* Its slope is v P(v), v = 1 / x^2, for x >= 8; absolute; error below 2^-23. */
+#define SG_IMPL_DIGAMMA_FAR_F32 -0x1.555536p-4, 0x1.0f10bcp-7
 
 /* sin(pi r) / (pi r) = 1 + r^2 P(r^2) for |r| <= 1/2; error below 2^-61. */
 #define SG_IMPL_SINPI_F64                                                                          \
@@ -69,11 +88,14 @@
     -0x1.a51a661403ab4p0, 0x1.9f9cacbd36e1ap-1, -0x1.86a6de328eb31p-3, 0x1.abe8edd94d155p-6,       \
         -0x1.253a49121c965p-9
 
+/* sin(pi r) / (pi r) = 1 + r^2 P(r^2) for |r| <= 1/2; error below 2^-27. */
+#define SG_IMPL_SINPI_F32 -0x1.a51a5ap0, 0x1.9f993cp-1, -0x1.8607dp-3, 0x1.95019ap-6
+
 /* The tables below are for a >= 0, with u = 1 / (a + this) and v = (a - this) u. */
 #define SG_IMPL_HALF_LINE_CENTRE 1.5
 
 /* Stirling's remainder at a + 1 is u P(v); absolute; error below 2^-53. */
-#define SG_IMPL_STIRLING                                                                           \
+#define SG_IMPL_STIRLING_F64                                                                       \
     0x1.9781613a0e77cp-4, -0x1.32add2bf4eb71p-6, 0x1.7cb914f7eec1fp-9, -0x1.a0b9021507135p-12,     \
         0x1.1b2972aca12e9p-14, -0x1.c46e25de76d55p-17, 0x1.f0214a7682958p-20,                      \
         -0x1.5f2c6add25e08p-22, 0x1.aa635f1d2eb25p-24, -0x1.a6e3c34f830dep-29,                     \
@@ -81,8 +103,13 @@
         -0x1.822751617a022p-33, 0x1.c5dc42b40e9dcp-36, 0x1.6490e385be3dfp-35,                      \
         0x1.935c1aff3b1d7p-37
 
+/* Stirling's remainder at a + 1 is u P(v); absolute; error below 2^-27. */
+#define SG_IMPL_STIRLING_F32                                                                       \
+    0x1.978162p-4, -0x1.32adfap-6, 0x1.7cb9f2p-9, -0x1.a06a1cp-12, 0x1.1a9ff8p-14,                 \
+        -0x1.d801aap-17, 0x1.135fd4p-19
+
 /* Its slope is u^2 P(v); absolute; error below 2^-54. */
-#define SG_IMPL_STIRLING_SLOPE                                                                     \
+#define SG_IMPL_STIRLING_SLOPE_F64                                                                 \
     -0x1.e42cd5e9e226dp-4, 0x1.6244f55e4c489p-5, -0x1.449c27ebe5314p-7, 0x1.e7835ec1f14f3p-10,     \
         -0x1.a8a505580f129p-12, 0x1.81d5b9ba90ba9p-14, -0x1.feeebd4a7903cp-17,                     \
         0x1.c9c6af41b3064p-19, -0x1.ee96703fd0758p-21, 0x1.ce96314cf7ceep-25,                      \
@@ -91,8 +118,13 @@
         -0x1.7f3de4935faedp-32, -0x1.6382e9afe8fd1p-33, 0x1.2809e7fc9c75p-35,                      \
         0x1.06a1d159c716ep-35
 
+/* Its slope is u^2 P(v); absolute; error below 2^-26. */
+#define SG_IMPL_STIRLING_SLOPE_F32                                                                 \
+    -0x1.e42cd4p-4, 0x1.6244f4p-5, -0x1.449e3ep-7, 0x1.e78624p-10, -0x1.a75984p-12,                \
+        0x1.813dc4p-14, -0x1.20168p-16, 0x1.e0b2ep-19
+
 /* a^2 psi'(a) - a = 1/2 + u P(v); absolute; error below 2^-56. */
-#define SG_IMPL_TRIGAMMA_REMAINDER                                                                 \
+#define SG_IMPL_TRIGAMMA_REMAINDER_F64                                                             \
     0x1.3d5a51c4579cep-2, -0x1.de538a3bf8c42p-3, 0x1.0cc8124f77272p-3, -0x1.ba53873a118fbp-5,      \
         0x1.08d60838ead9p-6, -0x1.f88aa1f3dc8ecp-9, 0x1.f713a6e5a0cbp-11, -0x1.08dc3dc540ecp-12,   \
         0x1.a2c142161ad33p-15, -0x1.87dcd33854f38p-17, 0x1.e00299893c9f4p-19,                      \
@@ -101,12 +133,19 @@
         0x1.45c63ed8793dbp-31, 0x1.b98d8eaa111f9p-30, 0x1.4150c8f862037p-30,                       \
         0x1.22c97d6fab8d6p-33, -0x1.09feaecdce19p-32, -0x1.80385dc2325b1p-34
 
+/* a^2 psi'(a) - a = 1/2 + u P(v); absolute; error below 2^-26. */
+#define SG_IMPL_TRIGAMMA_REMAINDER_F32                                                             \
+    0x1.3d5a52p-2, -0x1.de538cp-3, 0x1.0cc7dep-3, -0x1.ba534cp-5, 0x1.08e2dcp-6, -0x1.f89f08p-9,   \
+        0x1.f2a04cp-11, -0x1.077a28p-12, 0x1.f2a96p-15, -0x1.af91a6p-17
+
 /* Gauss and Legendre's rule on [0, 1]. */
-#define SG_IMPL_GAUSS_NODES                                                                        \
+#define SG_IMPL_GAUSS_NODES_F64                                                                    \
     0x1.ab83f3aa1a507p-7, 0x1.1459a858d3435p-4, 0x1.4848dbae43cd1p-3, 0x1.2219ffb7f4a92p-2,        \
         0x1.b3c6be1db8762p-2, 0x1.261ca0f123c4fp-1, 0x1.6ef3002405ab7p-1, 0x1.adedc9146f0ccp-1,    \
         0x1.dd74caf4e5979p-1, 0x1.f951f0315796cp-1
-#define SG_IMPL_GAUSS_WEIGHTS                                                                      \
+#define SG_IMPL_GAUSS_WEIGHTS_F64                                                                  \
     0x1.1115f8b62dc1fp-5, 0x1.32138c878efe5p-4, 0x1.c0b059d00bc31p-4, 0x1.13baa7a559bfep-3,        \
         0x1.2e9de7014d6efp-3, 0x1.2e9de7014d6efp-3, 0x1.13baa7a559bfep-3, 0x1.c0b059d00bc31p-4,    \
         0x1.32138c878efe5p-4, 0x1.1115f8b62dc1fp-5
+#define SG_IMPL_GAUSS_NODES_F32 0x1.1c649p-4, 0x1.51ee02p-2, 0x1.5709p-1, 0x1.dc736ep-1
+#define SG_IMPL_GAUSS_WEIGHTS_F32 0x1.64341p-3, 0x1.4de5f8p-2, 0x1.4de5f8p-2, 0x1.64341p-3

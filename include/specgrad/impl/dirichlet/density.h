@@ -5,7 +5,7 @@
  *     = sum of [log p_alpha_i(n x_i) + log n] + (lgamma n - n log n + n) + n (sum of x_i - 1),
  *
  * whose terms stay small at large shapes, where those on the left cancel. */
-#if SG_IMPL_RESULT_BITS == 64 && !defined(SG_IMPL_DIRICHLET_DENSITY_H)
+#if SG_IMPL_FORMAT_BITS == SG_IMPL_RESULT_BITS && !defined(SG_IMPL_DIRICHLET_DENSITY_H)
 #define SG_IMPL_DIRICHLET_DENSITY_H
 #include "../beta/density.h"
 #include "../gamma/density.h"
@@ -53,9 +53,9 @@ SG_IMPL_FN FN(dirichlet_log_prob_summary)
 /* lgamma w - (w - 1/2) log w + w */
 SG_IMPL_FN FN(pair) FN(stirling_pair)(FN(pair) w)
 {
-    static const number series[] = {-1.0 / 360,       1.0 / 1260,      -1.0 / 1680,
-                                    1.0 / 1188,       -691.0 / 360360, 1.0 / 156,
-                                    -3617.0 / 122400, 43867.0 / 244188};
+    static const number series[] = {
+        -(number)1 / 360,      (number)1 / 1260, -(number)1 / 1680,      (number)1 / 1188,
+        -(number)691 / 360360, (number)1 / 156,  -(number)3617 / 122400, (number)43867 / 244188};
     real v = K(1) / w.high;
     real rest = mul(mul(mul(v, v), v), FN(horner)(mul(v, v), series, SG_IMPL_COUNT(series)));
     FN(pair) first =
@@ -95,7 +95,7 @@ SG_IMPL_SHARED_FN real FN(dirichlet_term_in_pairs)(real held, real a, FN(pair) n
 }
 
 /* Beyond this shape, pairs cancel more than the deviance does. */
-#define SG_IMPL_PAIR_TERM_BELOW 0x1p40
+#define SG_IMPL_PAIR_TERM_BELOW BY_FORMAT(0x1p18, 0x1p40)
 
 /* A term errs by a few roundings of its parts, and a long row of like components adds those errors
  * up. They are harmless while the term is as large, or the component has a large share of the row:

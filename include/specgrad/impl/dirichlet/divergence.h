@@ -5,7 +5,7 @@
  *      = sum of [B(p_i, q_i) + D(q_i, z_i)] - B(n, m).
  *
  * Where a component dominates, its B nearly equals B(n, m), so the two are taken jointly. */
-#if SG_IMPL_RESULT_BITS == 64 && !defined(SG_IMPL_DIRICHLET_DIVERGENCE_H)
+#if SG_IMPL_FORMAT_BITS == SG_IMPL_RESULT_BITS && !defined(SG_IMPL_DIRICHLET_DIVERGENCE_H)
 #define SG_IMPL_DIRICHLET_DIVERGENCE_H
 #include "../coefficients/special.h"
 #include "../math/all.h"
@@ -44,8 +44,8 @@ SG_IMPL_FN FN(joint) FN(joint_integrand)(real a, real b, real growth, real share
  * and R - [H'(m) - H'(q)]. */
 SG_IMPL_SHARED_FN FN(joint) FN(joint_bregman)(FN(segment) own, FN(segment) others, FN(segment) sum)
 {
-    static const number nodes[] = {SG_IMPL_GAUSS_NODES};
-    static const number weights[] = {SG_IMPL_GAUSS_WEIGHTS};
+    static const number nodes[] = {TABLE(GAUSS_NODES)};
+    static const number weights[] = {TABLE(GAUSS_WEIGHTS)};
     mask is_short = FN(is_short)(own) & FN(is_short)(sum);
     FN(joint) both = {K(0), K(0)};
     for (int i = 0; i < SG_IMPL_COUNT(nodes) && any(is_short); i++) {
@@ -62,7 +62,8 @@ SG_IMPL_SHARED_FN FN(joint) FN(joint_bregman)(FN(segment) own, FN(segment) other
         real rises = FN(lgamma_remainder_rise)(own.from, others.from) -
                      FN(lgamma_remainder_rise)(own.to, others.to);
         /* Where this overflows, the other components' B add up to three times as much. */
-        real of_others = max(K(-DBL_MAX), fma(others.step, FN(digamma_remainder)(sum.from), rises));
+        real of_others =
+            max(K(-SG_IMPL_LARGEST), fma(others.step, FN(digamma_remainder)(sum.from), rises));
         real value = fma(own.step, slope_rise, of_others);
         both.value = select(is_short, both.value, value);
         both.slope = select(is_short, both.slope,
@@ -178,7 +179,7 @@ SG_IMPL_FN real FN(kl_of_parts)(real terms, real counts_sum, FN(segment) sum)
 {
     mask lacks_sum = counts_sum == K(0);
     if (any(lacks_sum))
-        terms = select(lacks_sum, terms - min(K(DBL_MAX), FN(bregman)(sum)), terms);
+        terms = select(lacks_sum, terms - min(K(SG_IMPL_LARGEST), FN(bregman)(sum)), terms);
     return max(K(0), terms);
 }
 #endif

@@ -2,7 +2,7 @@
  * distribution less the divergence from it:
  *
  *   H(alpha) = -lgamma K - KL(alpha || 1, ..., 1),  for rows of K. */
-#if SG_IMPL_RESULT_BITS == 64 && !defined(SG_IMPL_DIRICHLET_DIVERGENCE_ROWS_H)
+#if SG_IMPL_FORMAT_BITS == SG_IMPL_RESULT_BITS && !defined(SG_IMPL_DIRICHLET_DIVERGENCE_ROWS_H)
 #define SG_IMPL_DIRICHLET_DIVERGENCE_ROWS_H
 #include "../special/polygamma.h"
 #include "../special/ranges.h"

@@ -1,5 +1,5 @@
 /* Sums of shapes over a row, as pairs. A bad value makes one NaN. */
-#if SG_IMPL_RESULT_BITS == 64 && !defined(SG_IMPL_DIRICHLET_TOTALS_H)
+#if SG_IMPL_FORMAT_BITS == SG_IMPL_RESULT_BITS && !defined(SG_IMPL_DIRICHLET_TOTALS_H)
 #define SG_IMPL_DIRICHLET_TOTALS_H
 #include "../math/pair.h"
 

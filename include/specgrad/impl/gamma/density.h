@@ -1,6 +1,6 @@
 /* The logarithm of Gamma's density. `order` is 1 for the density of x and 0 for that of its log,
  * so that x enters to the power a - order. */
-#if SG_IMPL_RESULT_BITS == 64 && !defined(SG_IMPL_GAMMA_DENSITY_H)
+#if SG_IMPL_FORMAT_BITS == SG_IMPL_RESULT_BITS && !defined(SG_IMPL_GAMMA_DENSITY_H)
 #define SG_IMPL_GAMMA_DENSITY_H
 #include "../math/all.h"
 #include "../math/graded.h"
@@ -56,7 +56,7 @@ SG_IMPL_SHARED_FN real FN(log_density_at)(const FN(point) *at, real order)
     if (any(small))
         value = (FN(times_log)(at->a - order, log_z) - at->z) - FN(shared_lgamma)(at->a);
     if (any(invert(small))) {
-        real peak = fma(order, max(K(-DBL_MAX), log_z), FN(lgamma_remainder)(at->a));
+        real peak = fma(order, max(K(-SG_IMPL_LARGEST), log_z), FN(lgamma_remainder)(at->a));
         value = select(small, value, -(FN(departure_of)(at).deviance + peak));
     }
     return select(at->z == K(INFINITY), K(-INFINITY), value);
@@ -93,7 +93,8 @@ SG_IMPL_SHARED_FN FN(graded) FN(gamma_log_prob)(real x, real a, real rate, sg_im
         f.slope[2] = -at.gap / rate;
         if (any(at.z == K(INFINITY))) {
             real draw = plain ? x : FN(exponential)(x);
-            f.slope[2] = select(at.z == K(INFINITY), min(K(DBL_MAX), a / rate) - draw, f.slope[2]);
+            f.slope[2] =
+                select(at.z == K(INFINITY), min(K(SG_IMPL_LARGEST), a / rate) - draw, f.slope[2]);
         }
     }
     return FN(graded_if)(FN(is_gamma_draw)(x, request.variate) & FN(both_positive_finite)(a, rate),

@@ -4,7 +4,7 @@
  *
  *   KL = lgamma q_a - lgamma p_a - (q_a - p_a) psi(p_a) + q_a log(p_rate / q_rate) + z - p_a
  *      = B(p_a, q_a) + D(q_a, z). */
-#if SG_IMPL_RESULT_BITS == 64 && !defined(SG_IMPL_GAMMA_DIVERGENCE_H)
+#if SG_IMPL_FORMAT_BITS == SG_IMPL_RESULT_BITS && !defined(SG_IMPL_GAMMA_DIVERGENCE_H)
 #define SG_IMPL_GAMMA_DIVERGENCE_H
 #include "../math/all.h"
 #include "../math/graded.h"

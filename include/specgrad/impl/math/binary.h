@@ -7,6 +7,9 @@
 #define SG_IMPL_LEAST_NORMAL BY_FORMAT(FLT_MIN, DBL_MIN)
 #define SG_IMPL_LARGEST BY_FORMAT(FLT_MAX, DBL_MAX)
 
+/* Whether the inputs were f32, and so are far from the ends of the arithmetic's range. */
+#define SG_IMPL_IS_WIDENED BY_FORMAT(false, BY_RESULT(true, false))
+
 /* Adding this rounds a small number to a whole one, and leaves it in the word's low bits. */
 #define SG_IMPL_ROUNDER BY_FORMAT(0x1.8p23, 0x1.8p52)
 

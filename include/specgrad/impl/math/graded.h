@@ -1,5 +1,5 @@
 /* A value with its partial derivatives, as the graded calls of calls.h return it. */
-#if SG_IMPL_RESULT_BITS == 64 && !defined(SG_IMPL_MATH_GRADED_H)
+#if SG_IMPL_FORMAT_BITS == SG_IMPL_RESULT_BITS && !defined(SG_IMPL_MATH_GRADED_H)
 #define SG_IMPL_MATH_GRADED_H
 #include "../calls.h"
 #include "../request.h"
@@ -9,11 +9,11 @@
     char of_##name[SG_IMPL_LENGTH(inputs)];
 typedef union {
     SG_IMPL_GRADED_CALLS(SG_IMPL_BYTE_PER_INPUT)
-} sg_impl_most_inputs;
+} FN(most_inputs);
 
 typedef struct {
     real value;
-    real slope[sizeof(sg_impl_most_inputs)]; /* in each argument; meaningless unless wanted */
+    real slope[sizeof(FN(most_inputs))]; /* in each argument; meaningless unless wanted */
 } FN(graded);
 
 SG_IMPL_FN FN(graded) FN(graded_zero)(void)

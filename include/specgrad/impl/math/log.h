@@ -92,15 +92,15 @@ SG_IMPL_FN real FN(atanh_quotient)(real s)
     return fma(FN(horner)(square, coefficients, SG_IMPL_COUNT(coefficients)), square, K(1));
 }
 
-/* log(x c / d), for x > 0, c >= 1, d >= 2^-1000, and x c and 3 d finite. `excess` is x c - d,
- * formed by the caller without cancellation; it is used only where the quotient is near 1.
+/* log(x c / d), for x > 0, c >= 1, d >= 2^-1000 (2^-100 in f32), and x c and 3 d finite.
+ * `excess` is x c - d, formed by the caller without cancellation; it is used only where the
+ * quotient is near 1.
  *
  * A power of two brings the numerator u within a factor 3/2 of d, and then
  * log(u / d) = 2 atanh((u - d) / (u + d)) needs only one division. */
 SG_IMPL_FN real FN(log_quotient)(real x, real c, real d, real excess)
 {
-    /* No f32 is subnormal once widened. */
-    mask subnormal = BY_RESULT(K(1), x) < K(SG_IMPL_LEAST_NORMAL);
+    mask subnormal = (SG_IMPL_IS_WIDENED ? K(1) : x) < K(SG_IMPL_LEAST_NORMAL);
     word numerator = to_word(mul(select(subnormal, mul(x, K(0x1p64)), x), c));
 
     /* The difference of two words is their log2 quotient in fixed point, to within 0.09. */

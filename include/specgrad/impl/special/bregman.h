@@ -6,7 +6,7 @@
  *
  * Kullback-Leibler divergences are sums of B and of the deviance D(a, z) of deviance.h. Each is
  * positive, and none grows with the shapes as the terms of the textbook formulas do. */
-#if SG_IMPL_RESULT_BITS == 64 && !defined(SG_IMPL_SPECIAL_BREGMAN_H)
+#if SG_IMPL_FORMAT_BITS == SG_IMPL_RESULT_BITS && !defined(SG_IMPL_SPECIAL_BREGMAN_H)
 #define SG_IMPL_SPECIAL_BREGMAN_H
 #include "../coefficients/special.h"
 #include "../math/all.h"
@@ -35,8 +35,8 @@ SG_IMPL_FN mask FN(is_short)(FN(segment) shape)
 /* B(from, to) */
 SG_IMPL_SHARED_FN real FN(bregman)(FN(segment) shape)
 {
-    static const number nodes[] = {SG_IMPL_GAUSS_NODES};
-    static const number weights[] = {SG_IMPL_GAUSS_WEIGHTS};
+    static const number nodes[] = {TABLE(GAUSS_NODES)};
+    static const number weights[] = {TABLE(GAUSS_WEIGHTS)};
     mask is_short = FN(is_short)(shape);
     real sum = K(0);
     for (int i = 0; i < SG_IMPL_COUNT(nodes) && any(is_short); i++) {

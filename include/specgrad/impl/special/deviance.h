@@ -2,18 +2,20 @@
  *
  * At a shape of 1e9, a point's distance from the mean decides its density, and is 1e-4 of either.
  * So that distance is formed from pairs, and all that follows is plain arithmetic. */
-#if SG_IMPL_RESULT_BITS == 64 && !defined(SG_IMPL_SPECIAL_DEVIANCE_H)
+#if SG_IMPL_FORMAT_BITS == SG_IMPL_RESULT_BITS && !defined(SG_IMPL_SPECIAL_DEVIANCE_H)
 #define SG_IMPL_SPECIAL_DEVIANCE_H
 #include "../coefficients/elementary.h"
 #include "../math/all.h"
 #include "remainders.h"
 
-/* e^x 2^shift, to 2^-77: a Dirichlet's density multiplies this error by the sum of its shapes. The
- * argument is reduced until a short Taylor series serves, and e^r - 1 is then squared back. */
+/* e^x 2^shift, to 2^-77, or 2^-44 in f32: a Dirichlet's density multiplies this error by the sum of
+ * its shapes. The argument is reduced until a short Taylor series serves, and e^r - 1 is then
+ * squared back. */
 SG_IMPL_SHARED_FN FN(pair) FN(exponential_pair)(real x, real shift)
 {
-    enum { HALVINGS = 9 };
-    static const number taylor[] = {1.0 / 6, 1.0 / 24, 1.0 / 120, 1.0 / 720, 1.0 / 5040};
+    enum { HALVINGS = BY_FORMAT(7, 9) };
+    static const number taylor[] = {(number)1 / 6, (number)1 / 24, (number)1 / 120, (number)1 / 720,
+                                    (number)1 / 5040};
     x = min(K(SG_IMPL_EXP_SATURATES), max(K(-SG_IMPL_EXP_SATURATES), x));
     real k = FN(exp_reduce)(x).k;
     real unit = K(1.0 / (1 << HALVINGS));
@@ -56,7 +58,7 @@ SG_IMPL_FN FN(point) FN(point_of)(real a, FN(pair) z, real rough_log)
 }
 
 /* Below this, z may be the product of a number that has underflowed. */
-#define SG_IMPL_LEAST_TRUSTED 0x1p-600
+#define SG_IMPL_LEAST_TRUSTED BY_FORMAT(0x1p-80, 0x1p-600)
 
 SG_IMPL_FN mask FN(is_trusted)(real z)
 {

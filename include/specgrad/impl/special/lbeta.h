@@ -1,5 +1,5 @@
 /* log |B(a, b)| and psi(a + b) - psi(a), from the remainders of remainders.h. */
-#if SG_IMPL_RESULT_BITS == 64 && !defined(SG_IMPL_SPECIAL_LBETA_H)
+#if SG_IMPL_FORMAT_BITS == SG_IMPL_RESULT_BITS && !defined(SG_IMPL_SPECIAL_LBETA_H)
 #define SG_IMPL_SPECIAL_LBETA_H
 #include "../math/all.h"
 #include "../math/graded.h"

@@ -1,14 +1,14 @@
 /* lgamma and digamma on the whole line. Between 1 and 8 each is its zeros times one polynomial, so
  * it keeps its relative accuracy there. DLMF 5.5.1 brings a smaller x into that range, Stirling's
  * series serves above it, and DLMF 5.5.3 reflects a negative x. */
-#if SG_IMPL_FORMAT_BITS == 64 && !defined(SG_IMPL_SPECIAL_POLYGAMMA_H)
+#ifndef SG_IMPL_SPECIAL_POLYGAMMA_H
 #define SG_IMPL_SPECIAL_POLYGAMMA_H
 #include "../coefficients/special.h"
 #include "../math/all.h"
 
 #define SG_IMPL_STIRLING_FROM 8
 #define SG_IMPL_HALF_LOG_2PI 0x1.d67f1c864beb5p-1
-#define SG_IMPL_HALF_LOG_2PI_LOW (-0x1.65b5a1b7ff5dfp-55)
+#define SG_IMPL_HALF_LOG_2PI_LOW BY_FORMAT(0x1.0c97d6p-26, -0x1.65b5a1b7ff5dfp-55)
 #define SG_IMPL_HALF_TURN 0x1.921fb54442d18p+1
 
 /* One of the polynomials, at 1 + u. */
@@ -46,7 +46,7 @@ SG_IMPL_FN real FN(lgamma_of_positive)(real x)
 
 SG_IMPL_FN real FN(digamma_of_positive)(real x)
 {
-    static const number root[] = {SG_IMPL_DIGAMMA_ROOT};
+    static const number root[] = {BY_FORMAT(SG_IMPL_DIGAMMA_ROOT_F32, SG_IMPL_DIGAMMA_ROOT_F64)};
     static const number middle[] = {TABLE(DIGAMMA_MIDDLE)};
     static const number series[] = {TABLE(DIGAMMA_FAR)};
     mask small = x < K(1);

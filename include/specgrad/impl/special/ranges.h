@@ -1,16 +1,16 @@
-/* Shapes and draws at the ends of the range of f64. */
-#if SG_IMPL_FORMAT_BITS == 64 && !defined(SG_IMPL_SPECIAL_RANGES_H)
+/* Shapes and draws at the ends of the arithmetic's range. */
+#ifndef SG_IMPL_SPECIAL_RANGES_H
 #define SG_IMPL_SPECIAL_RANGES_H
 #include "../math/exp.h"
 
-/* Shapes are held between this and its reciprocal, so that sums and reciprocals stay finite.
- * Only f64 can go beyond. */
-#define SG_IMPL_GREATEST_SHAPE 0x1p1000
+/* Shapes are held between this and its reciprocal, so that sums and reciprocals stay finite. */
+#define SG_IMPL_GREATEST_SHAPE BY_FORMAT(0x1p100, 0x1p1000)
 
 SG_IMPL_FN real FN(bounded_shape)(real shape)
 {
-    return BY_RESULT(shape,
-                     max(K(1 / SG_IMPL_GREATEST_SHAPE), min(K(SG_IMPL_GREATEST_SHAPE), shape)));
+    if (SG_IMPL_IS_WIDENED)
+        return shape;
+    return max(K(1 / SG_IMPL_GREATEST_SHAPE), min(K(SG_IMPL_GREATEST_SHAPE), shape));
 }
 
 /* A shape whose reciprocal is finite. */
@@ -22,13 +22,13 @@ SG_IMPL_FN real FN(invertible_shape)(real shape)
 /* A shape whose sum with another is finite too. */
 SG_IMPL_FN real FN(summable_shape)(real shape)
 {
-    return min(K(DBL_MAX / 2), FN(invertible_shape)(shape));
+    return min(K(SG_IMPL_LARGEST / 2), FN(invertible_shape)(shape));
 }
 
 /* As a draw x goes to 0, a h + log x tends to a constant, where h is the pathwise gradient of its
  * log or logit. So h at a draw that has underflowed follows from h at one that has not. */
-#define SG_IMPL_LEAST_DRAW 0x1p-1000
-#define SG_IMPL_LOG_OF_LEAST_DRAW (-1000 * SG_IMPL_LN2)
+#define SG_IMPL_LEAST_DRAW BY_FORMAT(0x1p-100, 0x1p-1000)
+#define SG_IMPL_LOG_OF_LEAST_DRAW (BY_FORMAT(-100, -1000) * SG_IMPL_LN2)
 
 SG_IMPL_FN real FN(held_above_underflow)(real x)
 {

@@ -5,7 +5,7 @@
  * The parts taken out cancel exactly, on paper, in every density and divergence. Each remainder
  * also comes as a rise, f(a + b) - f(a) for b >= 0, formed from terms of one sign or of no greater
  * size, so that it keeps its relative accuracy however small b is. */
-#if SG_IMPL_RESULT_BITS == 64 && !defined(SG_IMPL_SPECIAL_REMAINDERS_H)
+#if SG_IMPL_FORMAT_BITS == SG_IMPL_RESULT_BITS && !defined(SG_IMPL_SPECIAL_REMAINDERS_H)
 #define SG_IMPL_SPECIAL_REMAINDERS_H
 #include "../coefficients/special.h"
 #include "../math/all.h"
@@ -71,13 +71,13 @@ SG_IMPL_FN FN(secant) FN(half_line_secant)(real a, real end, real step, const nu
 
 SG_IMPL_FN FN(secant) FN(stirling)(real a, real b)
 {
-    static const number coefficients[] = {SG_IMPL_STIRLING};
+    static const number coefficients[] = {TABLE(STIRLING)};
     return FN(half_line_secant)(a, a + b, b, coefficients, SG_IMPL_COUNT(coefficients), 1);
 }
 
 SG_IMPL_FN FN(secant) FN(stirling_slope)(real a, real b)
 {
-    static const number coefficients[] = {SG_IMPL_STIRLING_SLOPE};
+    static const number coefficients[] = {TABLE(STIRLING_SLOPE)};
     return FN(half_line_secant)(a, a + b, b, coefficients, SG_IMPL_COUNT(coefficients), 2);
 }
 
@@ -115,7 +115,7 @@ SG_IMPL_SHARED_FN real FN(digamma_remainder_rise)(real a, real b)
 
 SG_IMPL_FN FN(secant) FN(trigamma_remainder_chord)(real a, real end, real step)
 {
-    static const number coefficients[] = {SG_IMPL_TRIGAMMA_REMAINDER};
+    static const number coefficients[] = {TABLE(TRIGAMMA_REMAINDER)};
     FN(secant) j = FN(half_line_secant)(a, end, step, coefficients, SG_IMPL_COUNT(coefficients), 1);
     j.value = j.value + K(0.5);
     return j;

@@ -1,5 +1,5 @@
 /* psi' and psi'' on the whole line, from the J of remainders.h, and reflected by DLMF 5.15.6. */
-#if SG_IMPL_RESULT_BITS == 64 && !defined(SG_IMPL_SPECIAL_TRIGAMMA_H)
+#if SG_IMPL_FORMAT_BITS == SG_IMPL_RESULT_BITS && !defined(SG_IMPL_SPECIAL_TRIGAMMA_H)
 #define SG_IMPL_SPECIAL_TRIGAMMA_H
 #include "../math/binary.h"
 #include "polygamma.h"
@@ -38,7 +38,7 @@ SG_IMPL_FN real FN(cosine_over_cube)(real r)
 /* psi'' = -(1 + (2 J - x J') / x) / x^2 */
 SG_IMPL_FN real FN(tetragamma)(real x)
 {
-    real z = min(K(DBL_MAX), FN(reflected)(x));
+    real z = min(K(SG_IMPL_LARGEST), FN(reflected)(x));
     FN(secant) j = FN(trigamma_remainder_chord)(z, z, z);
     real value = -(K(1) + fma(K(2), j.value, -j.rise) / z) / z / z;
     if (any(x < K(0))) {
