@@ -110,6 +110,18 @@ cuda-instructions:
 	  -o bench/cuda_instructions.cubin
 	@AWK='$(AWK)' $(SHELL) $(srcdir)/bench/cuda_instructions.sh bench/cuda_instructions.cubin
 
+# Needs only a C++17 compiler. ONLY="NAME..." chooses the calls that begin so.
+EXTRA_DIST += bench/warp
+CLEANFILES += bench/warp_costs$(EXEEXT)
+
+warp-costs:
+	@$(MKDIR_P) bench
+	@$(CXX) -std=c++17 -ffp-contract=off $(AM_CPPFLAGS) $(srcdir)/bench/warp/costs.cc \
+	  -o bench/warp_costs$(EXEEXT)
+	@bench/warp_costs$(EXEEXT) $(srcdir)/bench/regimes.tsv $(ONLY)
+
+.PHONY: warp-costs
+
 clean-local:
 	rm -rf '$(bench_stage)'
 
