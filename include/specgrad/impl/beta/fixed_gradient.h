@@ -1,6 +1,6 @@
 /* Beta's h = d(logit x)/da at a fixed cost, to the accuracy of an f32 result. These two methods
  * have no loop and few divisions, and serve all but extreme shapes; gradient.h has the rest. */
-#if SG_IMPL_FORMAT_BITS == 64 && !defined(SG_IMPL_BETA_FIXED_GRADIENT_H)
+#ifndef SG_IMPL_BETA_FIXED_GRADIENT_H
 #define SG_IMPL_BETA_FIXED_GRADIENT_H
 #include "../coefficients/beta.h"
 #include "../math/fraction.h"
@@ -21,6 +21,7 @@ SG_IMPL_FN real FN(beta_tail_offset)(real x, real y, real a, real b, mask lower)
     return FN(digamma_ratio_less_log)(a, b, x, y, FN(beta_gap)(x, y, a, b)) + poles;
 }
 
+#if SG_IMPL_RESULT_BITS == 32
 SG_IMPL_FN mask FN(beta_is_uniform)(real x, real a, real b)
 {
     return (a >= K(SG_IMPL_BETA_UNIFORM_FROM)) & FN(is_central)(mul(a + b, x), a);
@@ -29,9 +30,9 @@ SG_IMPL_FN mask FN(beta_is_uniform)(real x, real a, real b)
 /* (n x + a) h / 2 is a polynomial; oracle/coefficients/beta.sollya derives it. */
 SG_IMPL_FN real FN(beta_by_uniform_expansion)(real x, real a, real b)
 {
-    static const number coefficients[] = {SG_IMPL_BETA_UNIFORM};
-    static const int lengths[] = {SG_IMPL_BETA_UNIFORM_LENGTHS};
-    static const int rows[] = {SG_IMPL_BETA_UNIFORM_ROWS};
+    static const number coefficients[] = {TABLE(BETA_UNIFORM)};
+    static const int lengths[] = {TABLE(BETA_UNIFORM_LENGTHS)};
+    static const int rows[] = {TABLE(BETA_UNIFORM_ROWS)};
     real n = a + b;
     real over_both = K(1) / mul(a, n);
     real w = mul(over_both, n);
@@ -116,4 +117,5 @@ SG_IMPL_FN real FN(beta_by_short_fraction)(real x, real y, real a, real b, mask 
         fma(fma(offset, here.value, -here.slope), first.value, mul(first.slope, here.value));
     return slope / mul(mul(select(lower, p, -p), first.value), first.value);
 }
+#endif
 #endif

@@ -7,7 +7,7 @@
  * It is positive, and smooth in every argument up to y = 0 and b = 0. The gradient in b is that
  * of y, a Beta(b, a) draw, negated. Three series and the continued fractions of the two tails cover
  * the domain; for an f32 result, fixed_gradient.h takes most of it. */
-#if SG_IMPL_FORMAT_BITS == 64 && !defined(SG_IMPL_BETA_GRADIENT_H)
+#ifndef SG_IMPL_BETA_GRADIENT_H
 #define SG_IMPL_BETA_GRADIENT_H
 #include "../math/all.h"
 #include "../math/fraction.h"

@@ -14,3 +14,7 @@
 #define SG_IMPL_DIGAMMA_EXCESS_WIDE                                                                \
     0x1.5555554a04deap-5, -0x1.dddd6c095ea6cp-8, 0x1.f79fe96ccf2fep-9, -0x1.0b0f082b5bac9p-8,      \
         0x1.ae1e1b404c32dp-8, -0x1.629a124405428p-7, 0x1.58c5937a97734p-7
+
+/* psi(w + 1/2) - log w = v P(v), v = 1 / w^2, for w >= 5/2; in its slope in v, absolute; error
+ * below 2^-22. */
+#define SG_IMPL_DIGAMMA_EXCESS_F32 0x1.55552ap-5, -0x1.dd4dacp-8, 0x1.de2ec8p-9, -0x1.353b0cp-9

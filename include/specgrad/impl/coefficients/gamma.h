@@ -67,3 +67,16 @@
         0x1.11110ee990afep-6, 0x1.110abaea336dfp-6, -0x1.389dc2b26aea6p-9, 0x1.d643ffd4802a1p-8,   \
         -0x1.2872cfc9b9698p-9, 0x1.e0c60ddfdfe02p-9, -0x1.58dc4f76b8a2fp-9, 0x1.f29c22c3f3567p-9
 #define SG_IMPL_GAMMA_UNIFORM_REST_LENGTHS_WIDE 1, 4, 5, 8
+
+/* f_0 in z^2; error below 2^-24. */
+#define SG_IMPL_GAMMA_UNIFORM_0_F32                                                                \
+    0x1p0, 0x1.5556dp-2, 0x1.991372p-3, 0x1.2d2378p-3, 0x1.4bf2bp-4, 0x1.785a6ap-3
+
+/* f_1 in z^2; error below 2^-20. */
+#define SG_IMPL_GAMMA_UNIFORM_1_F32 0x1.555536p-3, 0x1.114ee2p-5, 0x1.c19d92p-7, 0x1.70b6dap-7
+
+/* A polynomial in z for each power of w, highest power first; error below 2^-17. */
+#define SG_IMPL_GAMMA_UNIFORM_REST_F32                                                             \
+    -0x1.34c74p-9, -0x1.33d764p-8, -0x1.3b9752p-7, 0x1.de846ep-8, 0x1.9f58a4p-11, 0x1.1113f8p-6,   \
+        0x1.11127ep-6, -0x1.30b3c4p-9, 0x1.ca41c8p-8, -0x1.9d0c66p-9, 0x1.5d752ep-8
+#define SG_IMPL_GAMMA_UNIFORM_REST_LENGTHS_F32 2, 3, 6

@@ -98,3 +98,16 @@
         0x1.3ce5cc26f7b98p-4, -0x1.1d2afeb341ff7p-7, 0x1.671df25027a96p-6, -0x1.63d63db493ab8p-5,  \
         0x1.07e420c7495e8p-3
 #define SG_IMPL_GAMMA_SMALL_LENGTHS_WIDE 1, 3, 3, 5, 7, 9, 11, 14, 15
+
+/* A polynomial in z for each power of w, highest power first; error below 2^-21. */
+#define SG_IMPL_GAMMA_SMALL_F32                                                                    \
+    0, -0x1.3aa83cp-16, 0x1.fab8dcp-15, -0x1.452fe6p-16, -0x1.88549cp-15, 0x1.26adc4p-12,          \
+        0x1.24309cp-12, 0x1.bd3c92p-16, -0x1.393274p-12, 0x1.0a658cp-10, 0x1.f14622p-11,           \
+        0x1.5267aep-11, 0x1.11c6d2p-11, 0x1.12bb1ep-11, 0x1.d3208p-12, -0x1.261fb8p-6,             \
+        -0x1.9b3de6p-7, -0x1.df4b92p-8, -0x1.623cd2p-8, -0x1.d0543p-9, -0x1.5e11bcp-9,             \
+        -0x1.954c5cp-9, -0x1.6fe4f2p-9, 0x1.9dd4a8p-3, 0x1.abf5cp-4, 0x1.41bb3ep-4, 0x1.e1e4e8p-5, \
+        0x1.8f75d8p-5, 0x1.518cf8p-5, 0x1.271b7p-5, 0x1.8e45ecp-6, 0x1.4eb1aep-6, 0x1.843f44p-5,   \
+        0x1.7b204p-5, 0x1.a1b688p-1, -0x1.7db4p-4, 0x1.0b6f56p-2, -0x1.bb088ap-5, 0x1.3bb12cp-3,   \
+        -0x1.3d7ec8p-5, 0x1.ced1fep-4, -0x1.72dbe8p-6, 0x1.f7f398p-5, -0x1.76ee54p-5,              \
+        0x1.1c78eap-3
+#define SG_IMPL_GAMMA_SMALL_LENGTHS_F32 2, 3, 3, 7, 8, 11, 11

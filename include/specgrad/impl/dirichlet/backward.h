@@ -1,14 +1,14 @@
 /* The backward pass of a Dirichlet draw x, in the terms of marginals.h:
  *
  *   f_i = x_i * sum over j of x_j (g_i - g_j). */
-#if SG_IMPL_FORMAT_BITS == 64 && !defined(SG_IMPL_DIRICHLET_BACKWARD_H)
+#ifndef SG_IMPL_DIRICHLET_BACKWARD_H
 #define SG_IMPL_DIRICHLET_BACKWARD_H
 #include "marginals.h"
 
 /* Sparse draws are so small that x g can underflow while its effect on the result does not. The
  * products are therefore also summed times this, and that sum is used unless it overflows. */
-#define SG_IMPL_ROW_LIFT 0x1p512
-#define SG_IMPL_ROW_LIFT_EXPONENT 512
+#define SG_IMPL_ROW_LIFT BY_FORMAT(0x1p64, 0x1p512)
+#define SG_IMPL_ROW_LIFT_EXPONENT BY_FORMAT(64, 512)
 
 typedef struct {
     real x, alpha, g;

@@ -1,7 +1,7 @@
 /* The pathwise gradients of a Dirichlet draw, through its Beta marginals (Jankowiak and
  * Obermeyer, 2018): component i is a Beta(alpha_i, total - alpha_i) draw, and when it moves, the
  * others give way in proportion. */
-#if SG_IMPL_FORMAT_BITS == 64 && !defined(SG_IMPL_DIRICHLET_GRADIENT_H)
+#ifndef SG_IMPL_DIRICHLET_GRADIENT_H
 #define SG_IMPL_DIRICHLET_GRADIENT_H
 #include "../beta/gradient.h"
 

@@ -2,8 +2,8 @@
  *
  *   f_i = g_i y_i - x_i * sum over j != i of g_j,
  *
- * where x_i, or y_i = 1 - x_i, may lie far below the least double. */
-#if SG_IMPL_FORMAT_BITS == 64 && !defined(SG_IMPL_DIRICHLET_LOG_BACKWARD_H)
+ * where x_i, or y_i = 1 - x_i, may lie far below the least number. */
+#ifndef SG_IMPL_DIRICHLET_LOG_BACKWARD_H
 #define SG_IMPL_DIRICHLET_LOG_BACKWARD_H
 #include "marginals.h"
 
@@ -27,7 +27,7 @@ typedef struct {
 SG_IMPL_FN FN(scaled) FN(scaled_sum)(FN(scaled) a, FN(scaled) b)
 {
     real below_all = K(-0x1p20);
-    real negligible = K(-256);
+    real negligible = K(BY_FORMAT(-64, -256));
     real of_a = select(a.fraction == K(0), below_all, a.exponent);
     real of_b = select(b.fraction == K(0), below_all, b.exponent);
     real exponent = max(of_a, of_b);
@@ -39,7 +39,7 @@ SG_IMPL_FN FN(scaled) FN(scaled_sum)(FN(scaled) a, FN(scaled) b)
 /* For a positive x. Nearly subnormal values, which are slow and leave h as it is, become 0. */
 SG_IMPL_FN real FN(join_or_flush)(FN(scaled) x)
 {
-    real least = K(-1020);
+    real least = K(3 - SG_IMPL_EXPONENT_BIAS);
     return select(x.exponent < least, K(0), mul(x.fraction, FN(pow2)(max(least, x.exponent), 0)));
 }
 
@@ -51,7 +51,7 @@ SG_IMPL_FN mask FN(is_log_of_major)(real log_x)
 
 SG_IMPL_FN mask FN(is_huge_g)(real g)
 {
-    return abs(g) > K(DBL_MAX * SG_IMPL_ROW_DROP);
+    return abs(g) > K(SG_IMPL_LARGEST * (number)SG_IMPL_ROW_DROP);
 }
 
 SG_IMPL_FN FN(apart) FN(merge_g_apart)(FN(apart) earlier, FN(apart) later)
@@ -114,12 +114,17 @@ SG_IMPL_FN FN(dirichlet_log_backward_summary)
     return row;
 }
 
-/* Below -2^500, h is proportional to log x, and could overflow. The factor takes the excess. */
+#define SG_IMPL_MODERATE_LOG_EXPONENT BY_FORMAT(32, 500)
+
+/* Below minus 2 to that power, h is proportional to log x, and could overflow. The factor takes the
+ * excess. */
 SG_IMPL_FN real FN(moderate_log)(real log_x, FN(scaled) *factor)
 {
-    if (!BY_RESULT(false, any(log_x < K(-0x1p500))))
+    real limit = K(SG_IMPL_MODERATE_LOG_EXPONENT);
+    mask extreme = log_x < -FN(pow2)(limit, 0);
+    if (SG_IMPL_IS_WIDENED || !any(extreme))
         return log_x;
-    real excess = select(log_x < K(-0x1p500), FN(split)(log_x).exponent - K(500), K(0));
+    real excess = select(extreme, FN(split)(log_x).exponent - limit, K(0));
     factor->exponent = factor->exponent + excess;
     return mul(log_x, FN(pow2)(-excess, 0));
 }
@@ -132,7 +137,9 @@ SG_IMPL_FN FN(dirichlet_log_backward_problem)
     real given = FN(join_or_flush)(own.x);
 
     mask major = FN(is_log_of_major)(own.log_x);
-    real y = select(major, min(K(1 - 0x1p-53), FN(sum_of_others)(shares, given)), K(1) - given);
+    real y =
+        select(major, min(K(1 - BY_FORMAT(0x1p-24, 0x1p-53)), FN(sum_of_others)(shares, given)),
+               K(1) - given);
     real x = select(major, K(1) - y, given);
     mask top = major & (given == row.major_x);
     FN(scaled) whole_y =

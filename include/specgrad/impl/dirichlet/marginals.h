@@ -2,14 +2,14 @@
  *
  * Component i is a Beta(alpha_i, sum of the other alphas) draw. Its gradient is h_i f_i, where
  * h_i = d(logit x_i)/d(alpha_i), and the factor f_i comes from the upstream gradient g. */
-#if SG_IMPL_FORMAT_BITS == 64 && !defined(SG_IMPL_DIRICHLET_MARGINALS_H)
+#ifndef SG_IMPL_DIRICHLET_MARGINALS_H
 #define SG_IMPL_DIRICHLET_MARGINALS_H
 #include "../beta/gradient.h"
 #include "../math/all.h"
 
 /* Sums of g that could overflow are taken times this. */
-#define SG_IMPL_ROW_DROP 0x1p-64
-#define SG_IMPL_ROW_DROP_EXPONENT (-64)
+#define SG_IMPL_ROW_DROP BY_FORMAT(0x1p-40, 0x1p-64)
+#define SG_IMPL_ROW_DROP_EXPONENT BY_FORMAT(-40, -64)
 
 /* A sum with its greatest term kept apart. Each component wants the sum over the others, and
  * subtracting its own term from a total would cancel where it dominates. */

@@ -3,7 +3,7 @@
  * The core is h = d(log x)/da = -(dP/da) / (x p(x)). Only ratios of a tail to the density appear,
  * so there is no lgamma and no exponential. A polynomial serves within a factor 3 of the mean, a
  * series below that, and a continued fraction above. */
-#if SG_IMPL_FORMAT_BITS == 64 && !defined(SG_IMPL_GAMMA_GRADIENT_H)
+#ifndef SG_IMPL_GAMMA_GRADIENT_H
 #define SG_IMPL_GAMMA_GRADIENT_H
 #include "../coefficients/gamma.h"
 #include "../coefficients/gamma_small.h"

@@ -3,16 +3,16 @@
  * Steed's algorithm sums the differences of the convergents. They shrink, so rounding errors do
  * not pile up, nothing needs rescaling, and the last one measures convergence. Near the mean of a
  * large shape a they alternate, and the first are sqrt a times H, so they are added in twos. */
-#if SG_IMPL_FORMAT_BITS == 64 && !defined(SG_IMPL_MATH_FRACTION_H)
+#ifndef SG_IMPL_MATH_FRACTION_H
 #define SG_IMPL_MATH_FRACTION_H
 
 /* A sum stops at terms of this relative size. The slowest fractions then leave a tail of about
  * five such terms. */
-#define SG_IMPL_TOLERANCE BY_RESULT(0x1p-29, 0x1p-54)
+#define SG_IMPL_TOLERANCE BY_FORMAT(0x1p-24, BY_RESULT(0x1p-29, 0x1p-54))
 
 /* A series in anything smaller ends with its first term, and may take it for 0. That keeps its
  * powers out of the subnormal range, where Intel's processors take a hundred cycles a product. */
-#define SG_IMPL_VANISHING_ARGUMENT 0x1p-100
+#define SG_IMPL_VANISHING_ARGUMENT BY_FORMAT(0x1p-32, 0x1p-100)
 
 /* No loop runs longer than this. The slowest valid input takes half as many steps. */
 #define SG_IMPL_STEP_CAP BY_RESULT(64, 200)

@@ -1,5 +1,5 @@
 /* Polynomials in several variables, for the gradients. */
-#if SG_IMPL_FORMAT_BITS == 64 && !defined(SG_IMPL_MATH_SURFACE_H)
+#ifndef SG_IMPL_MATH_SURFACE_H
 #define SG_IMPL_MATH_SURFACE_H
 #include "polynomial.h"
 

@@ -5,7 +5,7 @@
  * by DLMF 5.5.2, where E(w) = psi(w + 1/2) - log w is a short polynomial in 1 / w^2. The
  * logarithm merges with log x, and differences of T have closed forms, so no two large values
  * are ever subtracted. */
-#if SG_IMPL_FORMAT_BITS == 64 && !defined(SG_IMPL_SPECIAL_DIGAMMA_H)
+#ifndef SG_IMPL_SPECIAL_DIGAMMA_H
 #define SG_IMPL_SPECIAL_DIGAMMA_H
 #include "../coefficients/digamma.h"
 #include "../math/all.h"
