@@ -26,12 +26,11 @@
 #define ADD_TWINS(name, ...)                                                                       \
     ADD_ELEMENTWISE(name##_a, __VA_ARGS__) ADD_ELEMENTWISE(name##_b, __VA_ARGS__)
 #define ADD_DRAW(name, support, options, precision, method, inputs, outputs)                       \
-    ADD_KERNEL(name, DRAW, precision, inputs, on_draws<number, word>(FN(name)))
+    ADD_KERNEL(name, DRAW, precision, inputs, on_draws<number>(FN(name)))
 #define ADD_ROWS(name, topic, options, precision, methods, inputs, outputs)                        \
     ADD_KERNEL(name, topic, precision, inputs,                                                     \
-               on_rows<number, word>(FN(name##_helds), FN(prepare_##name),                         \
-                                     FN(apply_##name##_summarise), FN(merge_##name),               \
-                                     FN(apply_##name##_component)))
+               on_rows<number>(FN(name##_helds), FN(prepare_##name), FN(apply_##name##_summarise), \
+                               FN(merge_##name), FN(apply_##name##_component)))
 #define ADD_ROW_DRAW(name, support, ...) ADD_ROWS(name, DRAW, __VA_ARGS__)
 
 static void FN(add_kernels)(SG_IMPL_UNUSED std::vector<kernel> &kernels)

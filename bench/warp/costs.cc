@@ -48,15 +48,6 @@ static values<T> load(const element *first, int stride = 1)
     return in;
 }
 
-template <class Word>
-static Word numbered(int first, int stride = 1)
-{
-    Word index;
-    for (int lane = 0; lane < LANES; lane++)
-        index.lane[lane] = first + lane * stride;
-    return index;
-}
-
 /* Runs work(first) on every `stride` elements. */
 static double per_warp(int stride, const std::function<void(int)> &work)
 {
@@ -88,21 +79,21 @@ static auto on_elements(step<T> *apply, lanes<T> (*method)(const lanes<T> *))
     };
 }
 
-template <class T, class Word, class Draw>
+template <class T, class Draw>
 static auto on_draws(Draw *draw)
 {
     return [=](const elements &all, const kernel_settings &settings) -> cost {
         values<T> out;
         auto run = [&](int first) {
-            draw(load<T>(&all[first]).data(), settings.draws.seed, numbered<Word>(first),
-                 settings.draws.clamps, out.data());
+            draw(load<T>(&all[first]).data(), settings.draws.seed, first, settings.draws.clamps,
+                 out.data());
         };
         return {per_warp(LANES, run), 0};
     };
 }
 
 /* Each lane takes a row, so a component costs one merge. */
-template <class T, class Word, class Prepare, class Merge>
+template <class T, class Prepare, class Merge>
 static auto on_rows(int held, Prepare *prepare, step<T> *summarise, Merge *merge, step<T> *finish)
 {
     return [=](const elements &all, const kernel_settings &settings) -> cost {
@@ -111,7 +102,7 @@ static auto on_rows(int held, Prepare *prepare, step<T> *summarise, Merge *merge
             values<T> summary = {}, out = {};
             for (int i = 0; i < ROW_WIDTH; i++) {
                 row[i] = load<T>(&all[first + i], ROW_WIDTH);
-                prepare(row[i].data(), numbered<Word>(first + i, ROW_WIDTH), &settings);
+                prepare(row[i].data(), first + i * LANES, &settings);
                 summarise(row[i].data(), (i == 0 ? summary : out).data(), &settings);
                 if (i > 0)
                     merge(summary.data(), out.data());

@@ -28,10 +28,21 @@ inline real from_word(word bits) { return same_bits<real>(bits); }
 inline word FN(lane_splat_word)(BY_FORMAT(uint32_t, uint64_t) value) { return value; }
 /* clang-format on */
 
-#if SG_IMPL_FORMAT_BITS == 64
-inline word FN(lane_widening_product)(word a, uint32_t b)
+inline word FN(lane_numbers)()
 {
-    return issue<uint64_t>(
-        0, [b](uint64_t p) { return (uint64_t)(uint32_t)p * b; }, a);
+    word numbers;
+    for (int lane = 0; lane < LANES; lane++)
+        numbers.lane[lane] = lane;
+    return numbers;
 }
-#endif
+
+inline word FN(lane_widening_product)(word a, uint32_t b, word *low)
+{
+    word high;
+    for (int lane = 0; lane < LANES; lane++) {
+        uint64_t product = (uint64_t)(uint32_t)a.lane[lane] * b;
+        low->lane[lane] = (uint32_t)product;
+        high.lane[lane] = product >> 32;
+    }
+    return high;
+}

@@ -2,9 +2,9 @@
 
 #include "lib/jobs/packing.h"
 
-/* `index` is the component's number in the plan. */
+/* `index` is the number in the plan of the first lane's component. */
 #define PREPARE(name)                                                                              \
-    SG_IMPL_FN void FN(prepare_##name)(SG_IMPL_UNUSED real * held, SG_IMPL_UNUSED word index,      \
+    SG_IMPL_FN void FN(prepare_##name)(SG_IMPL_UNUSED real * held, SG_IMPL_UNUSED uint64_t index,  \
                                        SG_IMPL_UNUSED const kernel_settings *settings)
 
 #define COMMON_STEPS(name, inputs, held, outputs, terms)                                           \
@@ -43,7 +43,8 @@
     PREPARE(name)                                                                                  \
     {                                                                                              \
         const draw_settings *draws = &settings->draws;                                             \
-        real variate = FN(method##_variate)(held[0], draws->seed, index + draw_index(draws, 0),    \
+        real variate = FN(method##_variate)(held[0], draws->seed,                                  \
+                                            FN(indices_from)(index + draw_index(draws, 0)),        \
                                             SG_IMPL_SUBSTREAM(0));                                 \
         PACK(held, name##_held, FN(name##_hold)(SG_IMPL_MEMBERS(held, inputs), variate));          \
     }                                                                                              \

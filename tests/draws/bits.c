@@ -23,12 +23,16 @@ static void test_known_answers(void)
     };
     for (int i = 0; i < LENGTH(cases); i++) {
         const uint32_t *counter = cases[i].counter, *key = cases[i].key;
-        sg_impl_random_bits_f64 bits =
-            sg_impl_philox_f64(key[0] | (uint64_t)key[1] << 32,
-                               counter[0] | (uint64_t)counter[1] << 32, counter[2], counter[3]);
+        uint64_t seed = key[0] | (uint64_t)key[1] << 32;
+        uint64_t index = counter[0] | (uint64_t)counter[1] << 32;
+        sg_impl_random_bits_f32 narrow =
+            sg_impl_philox_f32(seed, sg_impl_indices_from_f32(index), counter[2], counter[3]);
+        sg_impl_random_bits_f64 wide =
+            sg_impl_philox_f64(seed, sg_impl_indices_from_f64(index), counter[2], counter[3]);
         bool right = true;
         for (int j = 0; j < 4; j++)
-            right = right && bits.part[j] == cases[i].answer[j];
+            right =
+                right && narrow.part[j] == cases[i].answer[j] && wide.part[j] == cases[i].answer[j];
         tap_ok(right, "Philox4x32-10 gives its published answer for the key %08" PRIx32, key[0]);
     }
 }

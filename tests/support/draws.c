@@ -39,14 +39,14 @@ sg_impl_clamps clamps_on(sg_impl_domain support, sg_dtype dtype)
     below_pi -= fmod(below_pi, format_ulp(f, below_pi));
     switch (support) {
     case SG_IMPL_DOMAIN_POSITIVE_DRAW:
-        return (sg_impl_clamps){floor, format_largest(f)};
+        return (sg_impl_clamps){.least = floor, .greatest = format_largest(f)};
     case SG_IMPL_DOMAIN_UNIT_DRAW:
     case SG_IMPL_DOMAIN_SIMPLEX_DRAW:
-        return (sg_impl_clamps){floor, format_step(f, 1, -1)};
+        return (sg_impl_clamps){.least = floor, .greatest = format_step(f, 1, -1)};
     case SG_IMPL_DOMAIN_LINE_DRAW:
-        return (sg_impl_clamps){-format_largest(f), format_largest(f)};
+        return (sg_impl_clamps){.least = -format_largest(f), .greatest = format_largest(f)};
     case SG_IMPL_DOMAIN_CIRCLE_DRAW:
-        return (sg_impl_clamps){-below_pi, below_pi};
+        return (sg_impl_clamps){.least = -below_pi, .greatest = below_pi};
     default:
         harness_fail("%s has no clamps for the support %d", __FILE__, (int)support);
     }

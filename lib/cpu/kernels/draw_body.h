@@ -4,8 +4,6 @@
 
 #include <specgrad/impl/distributions.h>
 
-#if SG_IMPL_FORMAT_BITS == 64
-
 #include "lib/jobs/packing.h"
 
 /* Runs the statement that follows for each vector, WAYS at a time so that they are interleaved. */
@@ -16,44 +14,61 @@
         for (int way = 0, i = group; way < WAYS; way++, (i) += LANES) /* NOLINT: i is a name */
 /* clang-format on */
 
-#define GET(buffer, i) FN(load)(buffer, i, sizeof(double))
-#define PUT(buffer, i, x) FN(store)(buffer, i, sizeof(double), x)
+#define GET(buffer, i) FN(load)(buffer, i, sizeof(number))
+#define PUT(buffer, i, x) FN(store)(buffer, i, sizeof(number), x)
 
-typedef void FN(attempter)(const pending_draws *pending, uint64_t seed, uint32_t substream,
-                           uint32_t attempt, double *restrict variates);
+/* A number for each element of a block. The extra cache line keeps neighbours out of each other's
+ * cache sets. */
+typedef struct {
+    _Alignas(CACHE_LINE) number at[BLOCK + CACHE_LINE / sizeof(number)];
+} FN(column);
+
+/* The elements of a block that still need an attempt, packed together. */
+typedef struct {
+    FN(column) shape;
+    BY_FORMAT(uint32_t, uint64_t) place[BLOCK];
+    int count;
+    uint64_t seed;
+    uint64_t first; /* the generator's index at place 0 */
+    uint32_t substream;
+} FN(pending_draws);
+
+typedef void FN(attempter)(const FN(pending_draws) *pending, uint32_t attempt,
+                           number *restrict variates);
 
 /* The random numbers of one attempt for each pending draw, and for the padding after them. In one
  * loop with the rest, the chain of dependent steps would be too long for the processor to overlap
  * it with the next. */
-SG_IMPL_FN void FN(draw_logs)(const pending_draws *pending, uint64_t seed, uint32_t substream,
-                              uint32_t attempt, block_buffer *angle, block_buffer *radial,
-                              double *restrict verdict)
+SG_IMPL_FN void FN(draw_logs)(const FN(pending_draws) *pending, uint32_t attempt,
+                              number *restrict angle, number *restrict radial,
+                              number *restrict verdict)
 {
     int count = pending->count;
+    uint64_t seed = pending->seed, first = pending->first;
+    uint32_t substream = pending->substream;
     FOR_VECTORS (i, count) {
-        word index;
-        memcpy(&index, pending->index + i, sizeof index);
-        FN(uniforms) u = FN(draw_uniforms)(seed, index, substream, attempt);
+        word place;
+        memcpy(&place, pending->place + i, sizeof place);
+        FN(uniforms) u = FN(draw_uniforms)(seed, FN(index_after)(first, place), substream, attempt);
         PUT(angle, i, u.angle);
         PUT(radial, i, u.radial);
         PUT(verdict, i, u.verdict);
     }
     FOR_VECTORS (i, count) {
-        PUT(radial, i, FN(logarithm_normal)(GET(radial, i)));
-        PUT(verdict, i, FN(logarithm_normal)(GET(verdict, i)));
+        PUT(radial, i, FN(log_of_uniform)(GET(radial, i)));
+        PUT(verdict, i, FN(log_of_uniform)(GET(verdict, i)));
     }
 }
 
 /* To spare the stack, a proposal replaces its angle, and a variate its verdict's number. */
 #define ATTEMPTER(method)                                                                          \
-    static void FN(attempt_##method)(const pending_draws *pending, uint64_t seed,                  \
-                                     uint32_t substream, uint32_t attempt,                         \
-                                     double *restrict variates)                                    \
+    static void FN(attempt_##method)(const FN(pending_draws) *pending, uint32_t attempt,           \
+                                     number *restrict variates)                                    \
     {                                                                                              \
-        const block_buffer *shape = &pending->shape;                                               \
+        const number *shape = pending->shape.at;                                                   \
         int count = pending->count;                                                                \
-        block_buffer angle, radial;                                                                \
-        FN(draw_logs)(pending, seed, substream, attempt, &angle, &radial, variates);               \
+        FN(column) angle, radial;                                                                  \
+        FN(draw_logs)(pending, attempt, angle.at, radial.at, variates);                            \
         FOR_VECTORS (i, count)                                                                     \
             PUT(&angle, i, FN(method##_proposal)(GET(shape, i), GET(&angle, i), GET(&radial, i))); \
         FOR_VECTORS (i, count)                                                                     \
@@ -63,7 +78,7 @@ SG_IMPL_FN void FN(draw_logs)(const pending_draws *pending, uint64_t seed, uint3
 SG_IMPL_REJECTION_METHODS(ATTEMPTER)
 
 /* Moves the draws whose attempt failed to the front. Stale ones after them serve as padding. */
-static void FN(keep_rejected)(pending_draws *pending, const double *variates, bool is_first)
+static void FN(keep_rejected)(FN(pending_draws) *pending, const number *variates)
 {
     int kept = 0;
     for (int start = 0; start < pending->count; start += 64) {
@@ -76,9 +91,8 @@ static void FN(keep_rejected)(pending_draws *pending, const double *variates, bo
         }
         for (rejected &= UINT64_MAX >> (64 - length); rejected != 0; rejected &= rejected - 1) {
             int i = start + __builtin_ctzll(rejected);
-            pending->place[kept] = is_first ? i : pending->place[i];
-            pending->index[kept] = pending->index[i];
-            pending->shape.f64[kept++] = pending->shape.f64[i];
+            pending->place[kept] = pending->place[i];
+            pending->shape.at[kept++] = pending->shape.at[i];
         }
     }
     pending->count = kept;
@@ -88,24 +102,27 @@ static void FN(keep_rejected)(pending_draws *pending, const double *variates, bo
  * already accepted. `size` is that of a shape. */
 static void FN(draw_variates)(FN(attempter) *attempt_each, int count, const void *shapes,
                               size_t size, uint64_t seed, uint64_t first, uint32_t substream,
-                              double *variates)
+                              number *variates)
 {
-    pending_draws pending;
+    FN(pending_draws) pending;
     pending.count = count;
+    pending.seed = seed;
+    pending.first = first;
+    pending.substream = substream;
     FOR_VECTORS (i, count) {
-        word index = FN(count_from)(first + (uint64_t)i);
-        memcpy(pending.index + i, &index, sizeof index);
+        word place = FN(lane_numbers)() + (uint32_t)i;
+        memcpy(pending.place + i, &place, sizeof place);
         PUT(&pending.shape, i, i < count ? FN(load)(shapes, i, size) : K(0));
     }
-    attempt_each(&pending, seed, substream, 0, variates);
-    FN(keep_rejected)(&pending, variates, true);
+    attempt_each(&pending, 0, variates);
+    FN(keep_rejected)(&pending, variates);
 
     for (uint32_t attempt = 1; attempt < SG_IMPL_DRAW_ATTEMPTS && pending.count > 0; attempt++) {
-        block_buffer retried;
-        attempt_each(&pending, seed, substream, attempt, retried.f64);
+        FN(column) retried;
+        attempt_each(&pending, attempt, retried.at);
         for (int i = 0; i < pending.count; i++)
-            variates[pending.place[i]] = retried.f64[i];
-        FN(keep_rejected)(&pending, retried.f64, false);
+            variates[pending.place[i]] = retried.at[i];
+        FN(keep_rejected)(&pending, retried.at);
     }
 }
 
@@ -122,17 +139,18 @@ SG_IMPL_FN void FN(store_output)(void *const *out, int which, int i, const draw_
 }
 
 #define DRAW_KERNEL(name, support, options, precision, method, inputs, outputs)                    \
-    static void FN(kernel_##name)(int count, const void *const *in, void *const *out,              \
-                                  const draw_settings *settings, uint64_t first)                   \
+    static inline SG_IMPL_UNUSED void FN(kernel_##name)(                                           \
+        int count, const void *const *in, void *const *out, const draw_settings *settings,         \
+        uint64_t first)                                                                            \
     {                                                                                              \
         enum { INPUTS = SG_IMPL_LENGTH(inputs) };                                                  \
         const draw_settings fixed = *settings;                                                     \
         const void *from[] = {SG_IMPL_MEMBERS(in, inputs)};                                        \
         void *to[] = {SG_IMPL_MEMBERS(out, outputs)};                                              \
-        block_buffer variates[INPUTS];                                                             \
+        FN(column) variates[INPUTS];                                                               \
         for (int j = 0; j < INPUTS; j++)                                                           \
             FN(draw_variates)(FN(attempt_##method), count, in[j], STORED_SIZE, fixed.seed, first,  \
-                              SG_IMPL_SUBSTREAM(j), variates[j].f64);                              \
+                              SG_IMPL_SUBSTREAM(j), variates[j].at);                               \
         for (int i = 0; i < count; i += LANES) {                                                   \
             real given[INPUTS], drawn[INPUTS];                                                     \
             FN(load_each)(given, from, INPUTS, i, STORED_SIZE);                                    \
@@ -152,9 +170,9 @@ SG_IMPL_DRAW_CALLS(DRAW_KERNEL)
         const draw_settings *draws = &settings->draws;                                             \
         void *columns[HELD];                                                                       \
         memcpy(columns, held, sizeof columns);                                                     \
-        block_buffer variates;                                                                     \
+        FN(column) variates;                                                                       \
         FN(draw_variates)(FN(attempt_##method), count, columns[0], sizeof(double), draws->seed,    \
-                          draw_index(draws, first), SG_IMPL_SUBSTREAM(0), variates.f64);           \
+                          draw_index(draws, first), SG_IMPL_SUBSTREAM(0), variates.at);            \
         for (int i = 0; i < count; i += LANES) {                                                   \
             real values[HELD];                                                                     \
             FN(load_each)(values, (const void *const *)columns, INPUTS, i, sizeof(double));        \
@@ -163,6 +181,6 @@ SG_IMPL_DRAW_CALLS(DRAW_KERNEL)
             FN(store_each)(values + INPUTS, columns + INPUTS, HELD - INPUTS, i, sizeof(double));   \
         }                                                                                          \
     }
+#if SG_IMPL_FORMAT_BITS == 64
 SG_IMPL_ROW_DRAW_CALLS(ROW_DRAW_PREPARER)
-
 #endif

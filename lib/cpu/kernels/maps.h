@@ -50,17 +50,6 @@ SG_IMPL_FN void FN(store_each)(const real *values, void *const *arrays, int coun
         FN(store)(arrays[j], index, size, values[j]);
 }
 
-#if SG_IMPL_FORMAT_BITS == 64
-/* first, first + 1, and so on */
-SG_IMPL_FN word FN(count_from)(uint64_t first)
-{
-    static const uint64_t offsets[MAX_ROW_LANES] = {0, 1, 2, 3, 4, 5, 6, 7};
-    word lanes;
-    memcpy(&lanes, offsets, sizeof lanes);
-    return lanes + first;
-}
-#endif
-
 /* A long formula fills the processor's window, so that its next loads would start late. Asking for
  * a line past an array's end does no harm. */
 SG_IMPL_FN void FN(prefetch_each)(const void *const *arrays, int count, int64_t index, size_t size)

@@ -22,7 +22,7 @@ SG_IMPL_FN mask FN(first_lanes)(int count)
         for (int i = 0; i < count; i += LANES) {                                                   \
             real values[held];                                                                     \
             FN(load_each)(values, (const void *const *)columns, inputs, i, sizeof(double));        \
-            FN(prepare_##name)(values, FN(count_from)(first + i), settings);                       \
+            FN(prepare_##name)(values, (uint64_t)(first + i), settings);                           \
             FN(store_each)                                                                         \
             (values + (inputs), columns + (inputs), (held) - (inputs), i, sizeof(double));         \
         }                                                                                          \

@@ -157,25 +157,53 @@ SG_IMPL_FN real FN(lane_scale)(real x, real k)
 }
 #endif
 
-#if SG_IMPL_FORMAT_BITS == 64
-SG_IMPL_FN word FN(lane_splat_word)(uint64_t value)
+SG_IMPL_FN word FN(lane_splat_word)(uint32_t value)
 {
     return (word){0} + value;
 }
 
-SG_IMPL_FN word FN(lane_widening_product)(word a, uint32_t b)
+SG_IMPL_FN word FN(lane_numbers)(void)
+{
+    word numbers = {0};
+    SG_IMPL_UNROLL
+    for (int i = 0; i < LANES; i++)
+        numbers[i] = (uint32_t)i;
+    return numbers;
+}
+
+typedef uint64_t FN(long_words) __attribute__((vector_size(VECTOR_BYTES)));
+
+/* The low half of each, times b. */
+SG_IMPL_FN FN(long_words) FN(times_low_halves)(FN(long_words) a, uint32_t b)
 {
 #if X86_BITS == 512
-    return (word)_mm512_mul_epu32((__m512i)a, (__m512i)FN(lane_splat_word)(b));
+    return (FN(long_words))_mm512_mul_epu32((__m512i)a, _mm512_set1_epi64(b));
 #elif X86_BITS == 256
-    return (word)_mm256_mul_epu32((__m256i)a, (__m256i)FN(lane_splat_word)(b));
+    return (FN(long_words))_mm256_mul_epu32((__m256i)a, _mm256_set1_epi64x(b));
 #elif defined(SG_IMPL_ISA_NEON)
-    return (word)vmull_n_u32(vmovn_u64((uint64x2_t)a), b);
+    return (FN(long_words))vmull_n_u32(vmovn_u64((uint64x2_t)a), b);
 #else
     return (a & 0xffffffffU) * (uint64_t)b;
 #endif
 }
+
+SG_IMPL_FN word FN(lane_widening_product)(word a, uint32_t b, word *low)
+{
+    FN(long_words) even = FN(times_low_halves)((FN(long_words))a, b);
+#if SG_IMPL_FORMAT_BITS == 64
+    *low = even;
+    return even >> 32;
+#else
+    FN(long_words) odd = FN(times_low_halves)((FN(long_words))a >> 32, b);
+#if X86_BITS == 512
+    *low = (word)_mm512_mask_shuffle_epi32((__m512i)even, 0xaaaa, (__m512i)odd, _MM_PERM_CDAB);
+    return (word)_mm512_mask_shuffle_epi32((__m512i)odd, 0x5555, (__m512i)even, _MM_PERM_CDAB);
+#else
+    *low = (word)((even & 0xffffffffU) | (odd << 32));
+    return (word)((even >> 32) | (odd & ~(uint64_t)0xffffffffU));
 #endif
+#endif
+}
 
 /* Moving lanes to and from f32 storage. */
 

@@ -1,6 +1,6 @@
 /* A Beta draw is g / (g + h), for Gamma draws g and h at its two shapes. Their variates are the
  * shrunk deviations of gamma/draw.h. */
-#if SG_IMPL_FORMAT_BITS == 64 && !defined(SG_IMPL_BETA_DRAW_H)
+#ifndef SG_IMPL_BETA_DRAW_H
 #define SG_IMPL_BETA_DRAW_H
 #include "../gamma/draw.h"
 #include "../math/all.h"

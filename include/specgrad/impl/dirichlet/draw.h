@@ -1,12 +1,12 @@
 /* A Dirichlet draw is a row of Gamma draws over their sum. Each is held as a fraction in [1, 2) and
  * a shrunk exponent, so that summing them needs no exponential and nothing underflows. */
-#if SG_IMPL_FORMAT_BITS == 64 && !defined(SG_IMPL_DIRICHLET_DRAW_H)
+#ifndef SG_IMPL_DIRICHLET_DRAW_H
 #define SG_IMPL_DIRICHLET_DRAW_H
 #include "../gamma/draw.h"
 #include "../math/all.h"
 
 /* Beyond this, a deviation has too few digits after the point to give a fraction. */
-#define SG_IMPL_DRAW_ONLY_EXPONENT 0x1p50
+#define SG_IMPL_DRAW_ONLY_EXPONENT BY_FORMAT(0x1p21, 0x1p50)
 
 typedef struct {
     real alpha;

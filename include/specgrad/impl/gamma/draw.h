@@ -13,7 +13,7 @@
  *
  * An attempt is accepted with probability e^d Gamma(a) d^(1/2 - a) / sqrt(2 pi), which is least at
  * a = 1, where it is 0.9516. So all attempts fail with probability below 0.0484^32 < 2^-139. */
-#if SG_IMPL_FORMAT_BITS == 64 && !defined(SG_IMPL_GAMMA_DRAW_H)
+#ifndef SG_IMPL_GAMMA_DRAW_H
 #define SG_IMPL_GAMMA_DRAW_H
 #include "../coefficients/functions.h"
 #include "../math/all.h"
@@ -21,13 +21,13 @@
 
 /* Deviations are held times this, so that they are finite even at subnormal shapes, and draws
  * whose logs overflow can still be compared. */
-#define SG_IMPL_DRAW_SHRINK 0x1p-64
+#define SG_IMPL_DRAW_SHRINK BY_FORMAT(0x1p-32, 0x1p-64)
 
 /* Below this |t|, the threshold comes from its series, since the terms above would cancel. */
 #define SG_IMPL_DRAW_SERIES_REACH 0x1p-5
 
 /* A deviation below this puts a draw under every floor. Its exponential is still normal. */
-#define SG_IMPL_DRAW_VANISHES 700
+#define SG_IMPL_DRAW_VANISHES BY_FORMAT(80, 700)
 
 /* The shape that proposals are made for. */
 SG_IMPL_FN real FN(raised_shape)(real a)
@@ -53,8 +53,9 @@ SG_IMPL_FN real FN(gamma_proposal)(real a, real angle, real log_radial)
             fma(FN(horner)(square, of_cosine, SG_IMPL_COUNT(of_cosine)), square, K(1)));
 
     /* The powers of two keep the quotient normal at the greatest shapes. */
-    real quotient = mul(log_radial, K(-0x1p128 * 8 / 9)) / FN(draw_centre)(a);
-    return mul(FN(lane_sqrt)(quotient), mul(half_sine, K(0x1p-64)));
+    real quotient = mul(log_radial, K(-8.0 / 9 / SG_IMPL_DRAW_SHRINK / SG_IMPL_DRAW_SHRINK)) /
+                    FN(draw_centre)(a);
+    return mul(FN(lane_sqrt)(quotient), mul(half_sine, K(SG_IMPL_DRAW_SHRINK)));
 }
 
 /* threshold / d */
@@ -82,7 +83,7 @@ SG_IMPL_FN real FN(gamma_verdict)(real a, real t, real log_verdict)
 }
 
 /* The shrunk deviation of the first attempt that is accepted. */
-SG_IMPL_FN real FN(gamma_variate)(real a, uint64_t seed, word index, uint32_t substream)
+SG_IMPL_FN real FN(gamma_variate)(real a, uint64_t seed, FN(random_index) index, uint32_t substream)
 {
     real deviation = K(NAN);
     for (uint32_t attempt = 0; attempt < SG_IMPL_DRAW_ATTEMPTS; attempt++) {
@@ -90,9 +91,9 @@ SG_IMPL_FN real FN(gamma_variate)(real a, uint64_t seed, word index, uint32_t su
         if (!any(pending))
             break;
         FN(uniforms) u = FN(draw_uniforms)(seed, index, substream, attempt);
-        real t = FN(gamma_proposal)(a, u.angle, FN(logarithm_normal)(u.radial));
+        real t = FN(gamma_proposal)(a, u.angle, FN(log_of_uniform)(u.radial));
         deviation =
-            select(pending, FN(gamma_verdict)(a, t, FN(logarithm_normal)(u.verdict)), deviation);
+            select(pending, FN(gamma_verdict)(a, t, FN(log_of_uniform)(u.verdict)), deviation);
     }
     return deviation;
 }
@@ -102,7 +103,7 @@ SG_IMPL_FN real FN(unshrink)(real shrunk)
     return mul(shrunk, K(1 / SG_IMPL_DRAW_SHRINK));
 }
 
-/* size e^power, for a power below 100. A small power moves the last digits of `size` evenly. */
+/* size e^power, for a power below 80. A small power moves the last digits of `size` evenly. */
 SG_IMPL_FN real FN(times_exp)(real size, real power)
 {
     FN(reduced) parts = FN(exp_reduce)(max(K(-SG_IMPL_DRAW_VANISHES), power));

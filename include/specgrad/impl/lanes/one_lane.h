@@ -106,16 +106,23 @@ SG_IMPL_FN real from_word(word bits)
     return x;
 }
 
-#if SG_IMPL_FORMAT_BITS == 64
-SG_IMPL_FN word FN(lane_splat_word)(uint64_t value)
+SG_IMPL_FN word FN(lane_splat_word)(uint32_t value)
 {
     return value;
 }
 
-/* The low 32 bits of a, times b, in full. */
-SG_IMPL_FN word FN(lane_widening_product)(word a, uint32_t b)
+/* Lane i holds i. */
+SG_IMPL_FN word FN(lane_numbers)(void)
 {
-    return (uint64_t)(uint32_t)a * b;
+    return 0;
 }
-#endif
+
+/* The low 32 bits of a, times b: the high half is returned. Above its 32 bits, `low` may hold
+ * anything. */
+SG_IMPL_FN word FN(lane_widening_product)(word a, uint32_t b, word *low)
+{
+    uint64_t product = (uint64_t)(uint32_t)a * b;
+    *low = (word)product;
+    return (word)(product >> 32);
+}
 #endif

@@ -1,16 +1,16 @@
 /* Part of a body for instantiate.h, on scalars: a whole draw for each of the catalogue's. */
-#if SG_IMPL_FORMAT_BITS == 64 && !defined(SG_IMPL_RANDOM_ONE_DRAW_H)
+#ifndef SG_IMPL_RANDOM_ONE_DRAW_H
 #define SG_IMPL_RANDOM_ONE_DRAW_H
 #include "../calls.h"
 #include "../distributions.h"
 #include "uniforms.h"
 
 #define SG_IMPL_DRAW_VARIATE(method, i, input)                                                     \
-    FN(method##_variate)(in[i], seed, index, SG_IMPL_SUBSTREAM(i))
+    FN(method##_variate)(in[i], seed, FN(indices_from)(index), SG_IMPL_SUBSTREAM(i))
 #define SG_IMPL_DRAW_OUTPUT(name, i, output) out[i] = FN(name##_##output)(in, variates)
 
 #define SG_IMPL_ONE_DRAW(name, support, options, precision, method, inputs, outputs)               \
-    SG_IMPL_FN void FN(name)(const real *in, uint64_t seed, word index, sg_impl_clamps clamps,     \
+    SG_IMPL_FN void FN(name)(const real *in, uint64_t seed, uint64_t index, sg_impl_clamps clamps, \
                              real *out)                                                            \
     {                                                                                              \
         const real variates[] = {SG_IMPL_MAP(SG_IMPL_DRAW_VARIATE, method, inputs)};               \

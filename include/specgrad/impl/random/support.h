@@ -24,11 +24,13 @@ typedef struct {
 typedef struct {
     double least;
     double greatest;
+    float least_f32; /* the same, so that a kernel in f32 arithmetic need not convert them */
+    float greatest_f32;
 } sg_impl_clamps;
 
 SG_IMPL_FN sg_impl_clamps sg_impl_clamps_of(sg_impl_domain support, sg_impl_limits limits)
 {
-    sg_impl_clamps clamps = {-limits.largest, limits.largest};
+    sg_impl_clamps clamps = {-limits.largest, limits.largest, 0, 0};
     bool is_share = support == SG_IMPL_DOMAIN_UNIT_DRAW || support == SG_IMPL_DOMAIN_SIMPLEX_DRAW;
     if (is_share || support == SG_IMPL_DOMAIN_POSITIVE_DRAW)
         clamps.least = limits.least_positive;
@@ -37,6 +39,10 @@ SG_IMPL_FN sg_impl_clamps sg_impl_clamps_of(sg_impl_domain support, sg_impl_limi
     if (support == SG_IMPL_DOMAIN_CIRCLE_DRAW) {
         clamps.least = -limits.below_pi;
         clamps.greatest = limits.below_pi;
+    }
+    if (limits.largest <= (double)FLT_MAX) {
+        clamps.least_f32 = (float)clamps.least;
+        clamps.greatest_f32 = (float)clamps.greatest;
     }
     return clamps;
 }
