@@ -3,6 +3,7 @@
 #include "harness/fail.h"
 
 #include <limits.h>
+#include <string.h>
 
 bool is_shape_domain(sg_impl_domain domain)
 {
@@ -57,6 +58,19 @@ bool gives_gradients(const sg_impl_call *c)
     return c->topic == SG_IMPL_TOPIC_GRADIENT || c->topic == SG_IMPL_TOPIC_LOG_GRADIENT;
 }
 
+#define PRECISION_OF(name, topic, options, precision, ...) [SG_IMPL_CALL_##name] = #precision,
+
+bool can_accumulate_in_f32(const sg_impl_call *c)
+{
+    static const char *const precisions[] = {SG_IMPL_CALLS(PRECISION_OF)};
+    for (int id = 1; id < SG_IMPL_CALL_END; id++) {
+        if (sg_impl_describe(id) == c) {
+            return strcmp(precisions[id], "f64") != 0;
+        }
+    }
+    return false;
+}
+
 /* By topic, and then from the simple to the compound: elements before rows, fewer inputs before
  * more, and shapes before a total. The sweep lists its functions so. */
 static int rank_of(int id)
@@ -103,6 +117,15 @@ sg_status make_call(int id, const sg_context *ctx, call_options options, const s
     default:
         harness_fail("the catalogue has no call %d", id);
     }
+}
+
+sg_context *new_context_in_f32(const sg_context *base)
+{
+    sg_context *ctx = NULL;
+    if (sg_context_accumulating_in(base, SG_F32, &ctx) != SG_OK) {
+        harness_fail("%s", sg_last_error());
+    }
+    return ctx;
 }
 
 sg_status make_pass(activation_pass pass, const sg_context *ctx, const sg_activation *act,

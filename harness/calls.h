@@ -23,6 +23,10 @@ enum { MAX_ARGUMENTS = SG_IMPL_MAX_CALL_INPUTS, MAX_CALL_OUTPUTS = MAX_ARGUMENTS
 #define SMALLEST_USUAL_SHAPE 1e-8
 #define LARGEST_USUAL_SHAPE 1e9
 
+/* With f32 accumulation, all are bounded in this one. */
+#define SMALLEST_SHAPE_IN_F32 1e-6
+#define LARGEST_SHAPE_IN_F32 1e7
+
 bool is_shape_domain(sg_impl_domain domain);
 bool is_parameter(sg_impl_domain domain); /* a shape, a rate or a total */
 
@@ -35,6 +39,7 @@ call_filter is_draw, is_function; /* every call is one or the other */
 call_filter is_along_rows, is_row_function, has_row_value;
 call_filter takes_draw;
 call_filter gives_gradients; /* in plain or in log space */
+call_filter can_accumulate_in_f32;
 
 /* The id of the next call that passes, in the manual's order. 0 precedes the first and follows the
  * last. */
@@ -50,6 +55,9 @@ typedef struct {
 /* Passes the views to the public function. The outputs that are not wanted are NULL. */
 sg_status make_call(int id, const sg_context *ctx, call_options options, const sg_tensor *const *in,
                     const sg_tensor *const *out);
+
+/* Like `base`, with f32 accumulation. The caller destroys it. */
+sg_context *new_context_in_f32(const sg_context *base);
 
 typedef enum { PASS_VALUE, PASS_SLOPE, PASS_CURVATURE, PASS_SLOPE_FROM_OUTPUT } activation_pass;
 

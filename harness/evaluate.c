@@ -26,7 +26,11 @@ static sg_status dispatch(const subject *s, const sg_tensor *views, const sg_ten
         in[k] = &views[k];
     }
     if (!is_activation(s)) {
-        return make_call(s->call, NULL, (call_options){s->tail, s->variate, NULL}, in, out);
+        sg_context *ctx = s->in_f32 ? new_context_in_f32(NULL) : NULL;
+        sg_status status =
+            make_call(s->call, ctx, (call_options){s->tail, s->variate, NULL}, in, out);
+        sg_context_destroy(ctx);
+        return status;
     }
     /* The narrowest dtype, so that dy never promotes the call. */
     const uint16_t f16_one = 0x3c00;

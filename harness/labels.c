@@ -89,7 +89,7 @@ label precision_label(const subject *s)
 {
     label l = {""};
     bool widened = s->format->dtype != SG_F64 && s->act.accumulate == SG_F64;
-    label_append(&l, "%s%s", s->format->name, widened ? " in f64" : "");
+    label_append(&l, "%s%s", s->format->name, widened ? " in f64" : s->in_f32 ? " in f32" : "");
     return l;
 }
 

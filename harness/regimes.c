@@ -153,6 +153,7 @@ static const regime gamma_logs[] = {
     {"extremes", ANY,                            SHAPES, POSITIVE, 0},
     {"extremes", NEAR_OVERFLOW,                  SHAPES, RATES,    0},
     {"switches", UNIFORM(0, 0.7),                SPARSE, ONE,      0},
+    {"switches", {RANGE_SIGNED_LOG, 40, 110},    SHAPES, RATES,    0},
     {"switches", {RANGE_SIGNED_LOG, 400, 760},   SHAPES, RATES,    0},
 };
 
@@ -189,6 +190,7 @@ static const regime beta_logs[] = {
     {"extremes", {RANGE_SIGNED_LOG, 1e-9, 1e12}, SHAPES, SHAPES, 0},
     {"extremes", ANY,                            SHAPES, SHAPES, 0},
     {"extremes", NEAR_OVERFLOW,                  SHAPES, SHAPES, 0},
+    {"switches", {RANGE_SIGNED_LOG, 40, 110},    SHAPES, SHAPES, 0},
     {"switches", {RANGE_SIGNED_LOG, 400, 760},   SHAPES, SHAPES, 0},
 };
 
@@ -369,12 +371,38 @@ static void add_widened(regime_list *list, const regime_list *usual)
     }
 }
 
+/* What lies above the shapes of f32 accumulation becomes their last two decades. */
+static range narrowed(range r)
+{
+    if (r.kind == RANGE_LOG || r.kind == RANGE_SHAPES) {
+        r.low = fmin(fmax(r.low, SMALLEST_SHAPE_IN_F32), LARGEST_SHAPE_IN_F32 / 100);
+        r.high = fmin(r.high, LARGEST_SHAPE_IN_F32);
+    }
+    return r;
+}
+
+static void narrow_shapes(regime_list *list, const sg_impl_call *c)
+{
+    bool b_is_rate = c->inputs[c->input_count - 1].domain == SG_IMPL_DOMAIN_RATE;
+    for (regime *r = list->at; r < list->at + list->count; r++) {
+        r->a = narrowed(r->a);
+        r->b = b_is_rate ? r->b : narrowed(r->b);
+    }
+}
+
 regime_list call_regimes(const subject *s)
 {
     const sg_impl_call *c = call_of(s);
     regime_list usual = regimes_for_domains(c, takes_logs(s));
     if (usual.count == 0) {
         harness_fail("harness/regimes.c has no inputs for the arguments of %s", c->name);
+    }
+    if (s->in_f32 && !s->beyond) {
+        narrow_shapes(&usual, c);
+        return usual;
+    }
+    if (s->beyond && is_gradient(s)) {
+        return regimes_named(&usual, "extremes");
     }
     regime_list list = s->beyond ? (regime_list){0} : usual;
     if (s->beyond || c->topic == SG_IMPL_TOPIC_LOG_GRADIENT) {

@@ -84,14 +84,17 @@ bool next_tail(const subject *s, int *cursor, sg_tail *tail)
     return (*cursor)++ < (takes_all ? SG_LOG_SF : 1);
 }
 
+static const struct {
+    sg_dtype storage, accumulate;
+} precisions[] = {
+    {SG_F16, SG_F32}, {SG_BF16, SG_F32}, {SG_F32, SG_F32}, {SG_F32, SG_F64}, {SG_F64, SG_F32},
+};
+
+enum { PRECISION_COUNT = sizeof precisions / sizeof *precisions };
+
 bool next_precision(int *cursor, subject *s)
 {
-    static const struct {
-        sg_dtype storage, accumulate;
-    } precisions[] = {
-        {SG_F16, SG_F32}, {SG_BF16, SG_F32}, {SG_F32, SG_F32}, {SG_F32, SG_F64}, {SG_F64, SG_F32},
-    };
-    while (*cursor < (int)(sizeof precisions / sizeof *precisions)) {
+    while (*cursor < PRECISION_COUNT) {
         int index = (*cursor)++;
         s->format = format_of(precisions[index].storage);
         if (is_activation(s)) {
@@ -103,6 +106,20 @@ bool next_precision(int *cursor, subject *s)
         }
     }
     return false;
+}
+
+bool next_arithmetic(int *cursor, subject *s)
+{
+    s->in_f32 = false;
+    if (next_precision(cursor, s)) {
+        return true;
+    }
+    sg_dtype dtype = (sg_dtype)(SG_F16 + (*cursor)++ - PRECISION_COUNT);
+    if (dtype < SG_F64 && can_accumulate_in_f32(call_of(s))) {
+        s->format = format_of(dtype);
+        s->in_f32 = true;
+    }
+    return s->in_f32;
 }
 
 int argument_count(const subject *s)

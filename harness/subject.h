@@ -21,6 +21,7 @@ typedef struct {
     sg_variate variate;
     sg_tail tail;
     int output;
+    bool in_f32; /* called with f32 accumulation */
     bool beyond; /* measured at shapes that its bound does not cover */
 } subject;
 
@@ -46,6 +47,9 @@ bool next_tail(const subject *s, int *cursor, sg_tail *tail);
 
 /* Steps `s` through the dtypes, with f32 accumulated in f64 where that is a choice. */
 bool next_precision(int *cursor, subject *s);
+
+/* The same steps, and then the narrow dtypes again with f32 accumulation, if the call has that. */
+bool next_arithmetic(int *cursor, subject *s);
 
 /* Narrows a subject to the tail and the output of one of its samples. */
 subject subject_of_sample(const subject *s, const sample *p);

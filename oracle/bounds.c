@@ -21,6 +21,11 @@ static const bound_row ordinary[] = {
     [PASS_SLOPE] =                        {0.51,  8, 0.51,  8},
     [PASS_CURVATURE] =                    {0.51, 16, 0.51, 16},
 };
+
+/* With f32 accumulation, which f64 ignores. 3e-5 is up to 0.07 of an f16's ULP. */
+static const bound_row gradient_in_f32 =     {.sixteen_bits = 0.51, .f32 = 32};
+static const bound_row special_in_f32 =      {.sixteen_bits = 0.51, .f32 = 8};
+static const bound_row distribution_in_f32 = {.sixteen_bits = 0.57, .f32 = 3e-5}; /* relative */
 /* clang-format on */
 
 /* In ULPs of the sum of the terms' sizes. */
@@ -35,10 +40,13 @@ static bool has_tight_bounds(const subject *s)
 static const bound_row *row_of(const subject *s)
 {
     if (gives_gradients(call_of(s))) {
-        return &gradient;
+        return s->in_f32 ? &gradient_in_f32 : &gradient;
+    }
+    if (call_of(s)->topic == SG_IMPL_TOPIC_SPECIAL) {
+        return s->in_f32 ? &special_in_f32 : &special;
     }
     if (!is_activation(s)) {
-        return call_of(s)->topic == SG_IMPL_TOPIC_SPECIAL ? &special : &distribution;
+        return s->in_f32 ? &distribution_in_f32 : &distribution;
     }
     activation_pass pass = s->pass == PASS_SLOPE_FROM_OUTPUT ? PASS_SLOPE : s->pass;
     return has_tight_bounds(s) ? &tight[pass] : &ordinary[pass];
@@ -67,12 +75,14 @@ double bound_of(const subject *s)
     if (s->beyond) {
         return DBL_MAX;
     }
-    return is_by_rows(s) && row_of(s) == &gradient ? sum_of_products_bound(s) : plain_bound(s);
+    bool is_sum = is_by_rows(s) && gives_gradients(call_of(s));
+    return is_sum ? sum_of_products_bound(s) : plain_bound(s);
 }
 
 bool has_relative_bound(const subject *s)
 {
-    return row_of(s) == &distribution && s->format->dtype == SG_F64;
+    return (row_of(s) == &distribution && s->format->dtype == SG_F64) ||
+           (row_of(s) == &distribution_in_f32 && s->format->dtype == SG_F32);
 }
 
 bool has_beyond(const subject *s)
@@ -82,18 +92,24 @@ bool has_beyond(const subject *s)
 
 double smallest_bounded_shape(const subject *s)
 {
+    if (s->in_f32) {
+        return SMALLEST_SHAPE_IN_F32;
+    }
     return has_beyond(s) ? SMALLEST_USUAL_SHAPE : SMALLEST_BOUNDED_SHAPE;
 }
 
 double largest_bounded_shape(const subject *s)
 {
+    if (s->in_f32) {
+        return LARGEST_SHAPE_IN_F32;
+    }
     return has_beyond(s) ? LARGEST_USUAL_SHAPE : LARGEST_BOUNDED_SHAPE;
 }
 
 /* The narrow formats are mostly computed in f64, which leaves digits to spare near a zero. */
 double window_share(const subject *s)
 {
-    if (s->format->dtype == SG_F64 || row_of(s) == &gradient || is_activation(s)) {
+    if (s->format->dtype == SG_F64 || s->in_f32 || row_of(s) == &gradient || is_activation(s)) {
         return 1;
     }
     bool is_fast = s->call == SG_IMPL_CALL_lgamma || s->call == SG_IMPL_CALL_digamma;

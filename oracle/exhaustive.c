@@ -197,6 +197,7 @@ tally sweep_exhaustive(const subject *s, const observer *watcher)
               .window = {INFINITY, -INFINITY, 0},
               .block = f->dtype == SG_F32 ? F32_BLOCK : SIXTEEN_BIT_BLOCK};
     p.wide.format = format_of(SG_F64);
+    p.wide.in_f32 = false;
     if (is_activation(s)) {
         p.wide.act = rounded_activation(s);
         p.window = map_of(s).windows[s->pass];

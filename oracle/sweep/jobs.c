@@ -91,7 +91,8 @@ static void check_function(const options *o, const subject *s)
     refuse_if(is_set(&r->x) && !takes_x_range(s, &r->x), "such an --x", o->function);
     refuse_if(o->exhaustive && !has_one_real_argument(s), "--exhaustive", o->function);
     refuse_if(o->beyond && !has_beyond(s), "--beyond", o->function);
-    refuse_if(o->accumulate != 0 && !is_activation(s), "--accumulate", o->function);
+    refuse_if(o->accumulate != 0 && !is_activation(s) && !can_accumulate_in_f32(call_of(s)),
+              "--accumulate", o->function);
 }
 
 static void set_parameter(subject *s, const char *name, double value)
@@ -161,17 +162,25 @@ static void add_job(job_list *jobs, const options *o, const subject *s)
     try_out(o, j);
 }
 
+static bool asks_for_f32(const options *o, const subject *s)
+{
+    return o->accumulate == SG_F32 && s->format->dtype != SG_F64 &&
+           can_accumulate_in_f32(call_of(s));
+}
+
 static void add_precisions(job_list *jobs, const options *o, subject s)
 {
     const float_format *only = o->format == NULL && o->exhaustive ? format_of(SG_F32) : o->format;
-    for (int cursor = 0; next_precision(&cursor, &s);) {
+    for (int cursor = 0; next_arithmetic(&cursor, &s);) {
         bool wanted = only != NULL ? s.format == only : !s.beyond || s.format->size > 2;
-        if (is_f32_in_f64(&s)) {
-            wanted = only == NULL && o->accumulate == 0;
+        if (is_f32_in_f64(&s) || s.in_f32) {
+            wanted = only == NULL && o->accumulate == 0 && s.format->dtype == SG_F32;
         } else if (o->accumulate != 0 && is_activation(&s)) {
             s.act.accumulate = o->accumulate;
+        } else {
+            s.in_f32 = asks_for_f32(o, &s);
         }
-        if (wanted) {
+        if (wanted && (!s.beyond || has_beyond(&s))) {
             add_job(jobs, o, &s);
         }
     }
@@ -184,7 +193,7 @@ static bool is_part_of_all(const options *o, const subject *s)
                s->pass != PASS_SLOPE_FROM_OUTPUT;
     }
     if (s->beyond) {
-        return has_beyond(s) && o->regime_name == NULL;
+        return o->regime_name == NULL;
     }
     regime_list list = standard_regimes(s);
     return !o->beyond && (o->regime_name == NULL || regimes_named(&list, o->regime_name).count > 0);
@@ -220,11 +229,13 @@ job_list plan_jobs(const options *o)
     if (!function_named(o->function, &s)) {
         harness_fail("no function '%s'; --list names them", o->function);
     }
+    s.in_f32 = asks_for_f32(o, &s);
     check_function(o, &s);
     s.beyond = o->beyond;
     for (int k = 0; k < o->setting_count; k++) {
         set_parameter(&s, o->settings[k].name, o->settings[k].value);
     }
     add_precisions(&jobs, o, s);
+    refuse_if(jobs.count == 0, "--beyond", "f64 gradients");
     return jobs;
 }

@@ -25,7 +25,7 @@ void write_test_case(FILE *stream, const position *p)
         write_number(stream, k == 0 ? "), .parameters = {" : ", ", rounded_activation(s).param[k],
                      parameter_format(s));
     }
-    fprintf(stream, "%s%s%s},", k > 0 ? "}" : ")",
+    fprintf(stream, "%s%s%s%s},", k > 0 ? "}" : ")",
             s->act.accumulate == SG_F64 ? ", .in_f64 = true" : "",
-            s->beyond ? ", .beyond = true" : "");
+            s->in_f32 ? ", .in_f32 = true" : "", s->beyond ? ", .beyond = true" : "");
 }

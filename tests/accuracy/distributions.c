@@ -105,7 +105,7 @@ int main(void)
     uint64_t seed = 0;
     subject s;
     for (int function = 0; next_function(&function, &s);) {
-        for (int precision = 0; is_distribution_function(&s) && next_precision(&precision, &s);) {
+        for (int precision = 0; is_distribution_function(&s) && next_arithmetic(&precision, &s);) {
             check_function(s, ++seed);
         }
     }

@@ -62,6 +62,14 @@ static void check_vanishing_argument(const char *name)
     check_bound(&s, &t.worst, "where x vanishes from the series");
 }
 
+static void check_beyond(subject s, uint64_t seed)
+{
+    s.beyond = true;
+    regime_list regimes = standard_regimes(&s);
+    tally t = sweep_sampled(&s, &regimes, counts[SG_F16], seed, NULL);
+    check_bound(&s, &t.worst, "over the whole of f32");
+}
+
 int main(void)
 {
     static const struct {
@@ -74,12 +82,15 @@ int main(void)
     uint64_t seed = 0;
     subject s;
     for (int function = 0; next_function(&function, &s) && is_gradient(&s);) {
-        for (int precision = 0; next_precision(&precision, &s);) {
+        for (int precision = 0; next_arithmetic(&precision, &s);) {
             regime_list all = standard_regimes(&s);
             for (size_t k = 0; k < COUNT_OF(parts); k++) {
                 regime_list regimes = regimes_named(&all, parts[k].regime);
                 tally t = sweep_sampled(&s, &regimes, counts[s.format->dtype], ++seed, NULL);
                 check_bound(&s, &t.worst, parts[k].where);
+            }
+            if (has_beyond(&s) && s.format->dtype == SG_F32) {
+                check_beyond(s, ++seed);
             }
         }
     }

@@ -14,7 +14,7 @@
 typedef struct {
     const char *function;
     sg_dtype dtype;
-    bool in_f64, beyond;
+    bool in_f64, in_f32, beyond;
     size_t length;           /* of a row, or 1 */
     const double *arguments; /* one after another, each with all its components */
     double parameters[MAX_PARAMETERS];
@@ -85,6 +85,7 @@ static const hard_case cases[] = {
 static void check_case(const hard_case *c)
 {
     subject s = subject_named(c->function, c->dtype);
+    s.in_f32 = c->in_f32;
     s.beyond = c->beyond;
     if (is_activation(&s)) {
         memcpy(s.act.param, c->parameters, sizeof s.act.param);

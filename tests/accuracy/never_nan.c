@@ -176,7 +176,7 @@ int main(void)
     for (int cursor = 0; next_function(&cursor, &function) && !is_activation(&function);) {
         subject s = function;
         bool holds = true;
-        for (int precision = 0; next_precision(&precision, &s);) {
+        for (int precision = 0; next_arithmetic(&precision, &s);) {
             for (int tail = 0; next_tail(&function, &tail, &s.tail);) {
                 holds &= is_by_rows(&s) ? holds_on_rows(&s) : holds_on_every_crossing(&s);
             }
