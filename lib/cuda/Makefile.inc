@@ -1,5 +1,6 @@
 cuda_host_sources = \
 	lib/cuda/context.c \
+	lib/cuda/launch_calls.c \
 	lib/cuda/launch_elementwise.c \
 	lib/cuda/launch_rows.c \
 	lib/cuda/launch_sum.c \
@@ -13,6 +14,7 @@ cuda_kernel_sources = \
 	lib/cuda/kernels/dense_f64.cu \
 	lib/cuda/kernels/general.cu \
 	lib/cuda/kernels/plain.cu \
+	lib/cuda/kernels/calls.cu \
 	lib/cuda/kernels/draws.cu \
 	lib/cuda/kernels/rows.cu \
 	lib/cuda/kernels/sum.cu

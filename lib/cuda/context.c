@@ -19,7 +19,9 @@
         return sg_impl_cuda_leave(ctx->device, callers_device, status == SG_OK ? (work) : status); \
     }
 
-ON_DEVICE(elementwise, elementwise_job, &job->plan, sg_impl_cuda_launch_elementwise(ctx, job))
+ON_DEVICE(elementwise, elementwise_job, &job->plan,
+          is_of_distribution(job->op) ? sg_impl_cuda_launch_call(ctx, job)
+                                      : sg_impl_cuda_launch_elementwise(ctx, job))
 ON_DEVICE(composite_call, composite_job, &job->plan, sg_impl_cuda_launch_composite(ctx, job))
 ON_DEVICE(draw, call_job, &job->plan, sg_impl_cuda_launch_draw(ctx, job))
 ON_DEVICE(rows, call_job, &job->plan, sg_impl_cuda_launch_rows(ctx, job))

@@ -5,9 +5,7 @@
 #include "lib/cuda/layout.h"
 #include "lib/cuda/tiling.h"
 #include "lib/jobs/composite.h"
-#include "lib/jobs/draws.h"
 #include "lib/jobs/operations.h"
-#include "lib/jobs/row_operations.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -62,15 +60,6 @@ typedef struct {
 
 kernel sg_impl_cuda_composite_kernel(composite kind, bool in_f64);
 
-/* Elementwise draws, on any layout. A thread takes one element. */
-
-typedef struct {
-    draw_settings settings;
-    layout tensors;
-} draw_arguments;
-
-kernel sg_impl_cuda_draw_kernel(sg_impl_call_id id, bool in_f64);
-
 /* Sums. */
 
 typedef struct {
@@ -89,30 +78,6 @@ typedef enum {
 } sum_stage;
 
 kernel sg_impl_cuda_sum_kernel(sum_stage stage);
-
-/* Operations on rows. A team takes a tile. */
-
-typedef enum {
-    ROW_WHOLE,           /* every step, on tiles that are rows; or else */
-    ROW_SUMMARISE_SPANS, /* on subtrees of the rows, then */
-    ROW_MERGE_SPANS,     /* on rows, then */
-    ROW_COMPONENTS,      /* on any tiles, or for a value on the same subtrees, and then */
-    ROW_VALUES           /* on rows */
-} row_stage;
-
-typedef struct {
-    row_stage stage;
-    tiling tiles;
-    int spans; /* the subtrees of a row */
-    bool in_f64;
-    bool wants_value;
-    double *of_spans; /* their summaries, and later the sums of their terms */
-    double *of_rows;
-    kernel_settings settings;
-    layout tensors;
-} row_arguments;
-
-kernel sg_impl_cuda_row_kernel(sg_impl_call_id id, bool in_f64, row_counts *counts);
 
 #ifdef __cplusplus
 }

@@ -6,6 +6,7 @@
 
 sg_status sg_impl_cuda_launch_elementwise(const sg_context *ctx, const elementwise_job *job);
 sg_status sg_impl_cuda_launch_composite(const sg_context *ctx, const composite_job *job);
+sg_status sg_impl_cuda_launch_call(const sg_context *ctx, const elementwise_job *job);
 sg_status sg_impl_cuda_launch_draw(const sg_context *ctx, const call_job *job);
 sg_status sg_impl_cuda_launch_sum(const sg_context *ctx, const sum_job *job);
 sg_status sg_impl_cuda_launch_rows(const sg_context *ctx, const call_job *job);

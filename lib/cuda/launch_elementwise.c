@@ -67,10 +67,3 @@ sg_status sg_impl_cuda_launch_composite(const sg_context *ctx, const composite_j
     return sg_impl_cuda_launch(ctx, sg_impl_cuda_composite_kernel(job->kind, job->in_f64),
                                job->plan.size, &arguments);
 }
-
-sg_status sg_impl_cuda_launch_draw(const sg_context *ctx, const call_job *job)
-{
-    draw_arguments arguments = {job->settings.draws, sg_impl_cuda_layout(&job->plan)};
-    return sg_impl_cuda_launch(ctx, sg_impl_cuda_draw_kernel(job->id, job->plan.has_f64),
-                               job->plan.size, &arguments);
-}

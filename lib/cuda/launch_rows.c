@@ -1,5 +1,6 @@
 /* The operations of row_operations.h: one launch if each row goes to one team, as it does without
  * scratch memory, and otherwise one for each stage. */
+#include "lib/cuda/call_kernels.h"
 #include "lib/cuda/launch.h"
 #include "lib/cuda/runtime.h"
 #include "lib/plan/error.h"

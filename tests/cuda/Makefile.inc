@@ -9,6 +9,7 @@ GPU_LIBS = tests/cuda/libmirror.la libspecgrad-cuda.la $(SUPPORT_LIBS) $(CUDA_LI
 tests_cuda_libsimulated_la_SOURCES = \
 	$(cuda_host_sources) \
 	tests/cuda/mirror.c tests/cuda/mirror.h \
+	tests/cuda/simulator/call_kernels.c \
 	tests/cuda/simulator/cuda_runtime_api.h \
 	tests/cuda/simulator/grid.c tests/cuda/simulator/grid.h \
 	tests/cuda/simulator/kernels.c \

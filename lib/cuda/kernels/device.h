@@ -21,13 +21,14 @@ typedef struct {
 #define OUT_OF_LINE_DEVICE_FN static __device__ __noinline__ __attribute__((unused))
 #define KEEP_ROLLED _Pragma("unroll 1")
 
-/* Without a number, ptxas spills a few registers to make room for one more block. */
-enum { LEAST_RESIDENT_BLOCKS = 3 };
+/* Declares a variable that the threads of a block share. It starts with any value. */
+#define BLOCK_SHARED __shared__
 
-/* Heads a kernel's body, which sees `const type *args`. The kernel's handle is &name. */
-#define KERNEL(name, type)                                                                         \
+/* Heads a kernel's body, which sees `const type *args`. The kernel's handle is &name. It takes few
+ * enough registers for a multiprocessor to hold that many blocks. */
+#define RESIDENT_KERNEL(name, type, blocks)                                                        \
     DEVICE_FN void name##_body(const type *args);                                                  \
-    extern "C" __global__ __launch_bounds__(BLOCK_THREADS, LEAST_RESIDENT_BLOCKS) void name(       \
+    extern "C" __global__ __launch_bounds__(BLOCK_THREADS, blocks) void name(                      \
         const __grid_constant__ type arguments)                                                    \
     {                                                                                              \
         name##_body(&arguments);                                                                   \
@@ -51,6 +52,18 @@ DEVICE_FN void shuffle(double *values, int count, int source)
 #pragma unroll
     for (int i = 0; i < count; i++)
         values[i] = __shfl_sync(0xffffffffU, values[i], source);
+}
+
+/* Every thread of the block must call these. The second tells whether any of them passed true. */
+
+DEVICE_FN void block_barrier(void)
+{
+    __syncthreads();
+}
+
+DEVICE_FN bool block_barrier_any(bool holds)
+{
+    return __syncthreads_or(holds) != 0;
 }
 
 DEVICE_FN packet load_packet(const char *aligned)
@@ -89,6 +102,9 @@ DEVICE_FN uint32_t narrow_bf16_pair(float low, float high)
 }
 
 #endif
+
+/* Without a number, ptxas spills a few registers to make room for one more block. */
+#define KERNEL(name, type) RESIDENT_KERNEL(name, type, 3)
 
 DEVICE_FN int64_t thread_number(void)
 {

@@ -1,5 +1,5 @@
 /* The catalogue's elementwise draws. */
-#include "lib/cuda/kernels/maps.h"
+#include "lib/cuda/kernels/call_maps.h"
 
 #define DRAW_KERNEL(name, format, precision, inputs, outputs)                                      \
     KERNEL(sg_impl_draws_##name##_##format, draw_arguments)                                        \

@@ -1,6 +1,4 @@
-/* A kernel for each precision of the distributions' operations and of PReLU, on any layout:
- * arithmetic bounds the speed of the former, and PReLU broadcasts. Apart, each takes only the
- * registers that it needs. */
+/* A kernel for each precision of PReLU, on any layout. */
 #include "lib/cuda/kernels/maps.h"
 
 /* What reads and writes f32 for a formula of each precision. */
@@ -19,7 +17,6 @@
     }
 
 #define OPERATION PLAIN_KERNELS
-CALL_OPERATIONS
 PRELU_OPERATIONS(OPERATION)
 #undef OPERATION
 
@@ -37,7 +34,6 @@ kernel sg_impl_cuda_plain_kernel(elementwise_op op, bool in_f64)
 {
     switch (op) {
 #define OPERATION PLAIN_CASE
-        CALL_OPERATIONS
         PRELU_OPERATIONS(OPERATION)
 #undef OPERATION
     default:

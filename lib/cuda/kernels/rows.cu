@@ -1,5 +1,6 @@
 /* The kernels of row_operations.h. An operation has one kernel for all its stages, so that its
  * formulas are compiled once. */
+#include "lib/cuda/call_kernels.h"
 #include "lib/cuda/kernels/elements.h"
 #include "lib/cuda/kernels/team_sum.h"
 

@@ -1,5 +1,7 @@
-/* Warps run one after another, the last first, since a GPU promises no order. A warp's lanes share
- * a stack for as long as they run to their end; a lane that waits at a shuffle keeps its own. */
+/* Blocks run one after another, the last first, since a GPU promises no order. So do a block's
+ * warps, each as far as the next barrier; their order turns round at each, so that a barrier which
+ * is missing shows whichever way the data flow. Threads share a stack for as long as they run to
+ * their end, and one that waits keeps its own. */
 #define _DEFAULT_SOURCE
 
 #include "tests/cuda/simulator/grid.h"
@@ -9,18 +11,20 @@
 #include <string.h>
 #include <ucontext.h>
 
-enum { LANES = 32, STACK_BYTES = 1 << 16, MAX_SHUFFLED = 16, SAMPLED_FROM = 1 << 19 };
+enum { LANES = 32, MAX_THREADS = 256, STACK_BYTES = 1 << 16 };
+enum { MAX_SHUFFLED = 16, SAMPLED_FROM = 1 << 19 };
+
+typedef enum { NOT_STARTED, RUNNING_OR_DONE, AT_SHUFFLE, AT_BARRIER } thread_state;
 
 static struct {
     const simulated_kernel *launched;
     const void *arguments;
-    int64_t block;
-    int first_thread;
-    int lane;
-    int started;
-    int waiting;
+    int64_t number;
+    int thread;
+    bool vote, last_vote;
+    thread_state states[MAX_THREADS];
     ucontext_t scheduler;
-} warp;
+} block;
 
 static struct {
     ucontext_t context;
@@ -28,22 +32,22 @@ static struct {
     int count;
     int source;
     _Alignas(16) char stack[STACK_BYTES];
-} lanes[LANES];
+} threads[MAX_THREADS];
 
 void device_fault(const char *cause)
 {
-    tap_bail_out("%s, block %lld, thread %d: %s", warp.launched->name, (long long)warp.block,
-                 thread_in_block(), cause);
+    tap_bail_out("%s, block %lld, thread %d: %s", block.launched->name, (long long)block.number,
+                 block.thread, cause);
 }
 
 int64_t block_number(void)
 {
-    return warp.block;
+    return block.number;
 }
 
 int thread_in_block(void)
 {
-    return warp.first_thread + warp.lane;
+    return block.thread;
 }
 
 static void switch_context(ucontext_t *from, const ucontext_t *to)
@@ -52,72 +56,119 @@ static void switch_context(ucontext_t *from, const ucontext_t *to)
         tap_bail_out("swapcontext failed");
 }
 
+static void wait_at(thread_state place)
+{
+    block.states[block.thread] = place;
+    switch_context(&threads[block.thread].context, &block.scheduler);
+}
+
 void shuffle(double *values, int count, int source)
 {
     if (count > MAX_SHUFFLED)
         device_fault("shuffles more than the simulator holds");
-    lanes[warp.lane].values = values;
-    lanes[warp.lane].count = count;
-    lanes[warp.lane].source = source & (LANES - 1);
-    warp.waiting++;
-    switch_context(&lanes[warp.lane].context, &warp.scheduler);
+    threads[block.thread].values = values;
+    threads[block.thread].count = count;
+    threads[block.thread].source = source & (LANES - 1);
+    wait_at(AT_SHUFFLE);
+}
+
+bool block_barrier_any(bool holds)
+{
+    block.vote |= holds;
+    wait_at(AT_BARRIER);
+    return block.last_vote;
+}
+
+void block_barrier(void)
+{
+    (void)block_barrier_any(false);
 }
 
 static void run_lanes(void)
 {
-    while (warp.started < LANES) {
-        warp.lane = warp.started++;
-        warp.launched->body(warp.arguments);
+    for (;; block.thread++) {
+        block.states[block.thread] = RUNNING_OR_DONE;
+        block.launched->body(block.arguments);
+        if ((block.thread + 1) % LANES == 0 || block.states[block.thread + 1] != NOT_STARTED)
+            return;
     }
 }
 
-static void start_next_lane(void)
+static void start(int thread)
 {
-    ucontext_t *context = &lanes[warp.started].context;
+    ucontext_t *context = &threads[thread].context;
     if (getcontext(context) != 0)
         tap_bail_out("getcontext failed");
-    context->uc_stack.ss_sp = lanes[warp.started].stack;
+    context->uc_stack.ss_sp = threads[thread].stack;
     context->uc_stack.ss_size = STACK_BYTES;
-    context->uc_link = &warp.scheduler;
+    context->uc_link = &block.scheduler;
     makecontext(context, run_lanes, 0);
-    switch_context(&warp.scheduler, context);
 }
 
-static void exchange(void)
+static void run_each_lane(int first)
+{
+    for (int thread = first; thread < first + LANES; thread++) {
+        if (block.states[thread] == RUNNING_OR_DONE)
+            continue;
+        if (block.states[thread] == NOT_STARTED)
+            start(thread);
+        block.thread = thread;
+        block.states[thread] = RUNNING_OR_DONE;
+        switch_context(&block.scheduler, &threads[thread].context);
+        thread = block.thread;
+    }
+}
+
+static bool all_wait_at(thread_state place, int first, int count)
+{
+    int waiting = 0;
+    for (int thread = first; thread < first + count; thread++)
+        waiting += block.states[thread] == place;
+    if (waiting != 0 && waiting != count)
+        device_fault("some threads wait at a shuffle or a barrier that others never reach");
+    return waiting != 0;
+}
+
+static void exchange(int first)
 {
     double offered[LANES][MAX_SHUFFLED];
-    size_t bytes = (size_t)lanes[0].count * sizeof(double);
+    size_t bytes = (size_t)threads[first].count * sizeof(double);
     for (int lane = 0; lane < LANES; lane++)
-        memcpy(offered[lane], lanes[lane].values, bytes);
+        memcpy(offered[lane], threads[first + lane].values, bytes);
     for (int lane = 0; lane < LANES; lane++)
-        memcpy(lanes[lane].values, offered[lanes[lane].source], bytes);
+        memcpy(threads[first + lane].values, offered[threads[first + lane].source], bytes);
 }
 
-static void run_warp(void)
+static void run_warp(int first)
 {
-    for (warp.started = 0; warp.started < LANES;)
-        start_next_lane();
-    while (warp.waiting == LANES) {
-        exchange();
-        warp.waiting = 0;
-        for (warp.lane = 0; warp.lane < LANES; warp.lane++)
-            switch_context(&warp.scheduler, &lanes[warp.lane].context);
-    }
-    if (warp.waiting != 0)
-        device_fault("some lanes wait at a shuffle that others never reach");
+    for (run_each_lane(first); all_wait_at(AT_SHUFFLE, first, LANES); run_each_lane(first))
+        exchange(first);
+}
+
+static void run_block(int count)
+{
+    for (int thread = 0; thread < count; thread++)
+        block.states[thread] = NOT_STARTED;
+    bool descends = block.number % 2 == 0;
+    do {
+        block.last_vote = block.vote;
+        block.vote = false;
+        for (int first = 0; first < count; first += LANES)
+            run_warp(descends ? count - LANES - first : first);
+        descends = !descends;
+    } while (all_wait_at(AT_BARRIER, 0, count));
 }
 
 void run_grid(const simulated_kernel *launched, unsigned blocks, unsigned threads_per_block,
               const void *arguments)
 {
-    warp.launched = launched;
-    warp.arguments = arguments;
-    for (warp.block = (int64_t)blocks - 1; warp.block >= 0; warp.block--) {
-        if (blocks > SAMPLED_FROM && warp.block == blocks - 3)
-            warp.block = 1;
-        for (int first = (int)threads_per_block - LANES; first >= 0; first -= LANES) {
-            warp.first_thread = first;
-            run_warp();
-        }
+    block.launched = launched;
+    block.arguments = arguments;
+    if (threads_per_block > MAX_THREADS || threads_per_block % LANES != 0)
+        device_fault("the simulator takes blocks of up to 8 whole warps");
+    for (block.number = (int64_t)blocks - 1; block.number >= 0; block.number--) {
+        if (blocks > SAMPLED_FROM && block.number == blocks - 3)
+            block.number = 1;
+        run_block((int)threads_per_block);
     }
 }

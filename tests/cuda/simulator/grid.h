@@ -2,6 +2,7 @@
 #ifndef SPECGRAD_TESTS_CUDA_GRID_H
 #define SPECGRAD_TESTS_CUDA_GRID_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -20,6 +21,8 @@ void run_grid(const simulated_kernel *launched, unsigned blocks, unsigned thread
 int64_t block_number(void);
 int thread_in_block(void);
 void shuffle(double *values, int count, int source);
+void block_barrier(void);
+bool block_barrier_any(bool holds);
 
 /* Ends the program where a GPU would fault or hang. */
 _Noreturn void device_fault(const char *cause);

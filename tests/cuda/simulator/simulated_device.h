@@ -11,8 +11,11 @@
 #define OUT_OF_LINE_DEVICE_FN DEVICE_FN
 #define KEEP_ROLLED
 
+/* One block runs at a time, and finds what the last one left. */
+#define BLOCK_SHARED static
+
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are a name and a type */
-#define KERNEL(name, type)                                                                         \
+#define RESIDENT_KERNEL(name, type, blocks)                                                        \
     static inline void name##_body(const type *args);                                              \
     static void name##_entry(const void *arguments)                                                \
     {                                                                                              \

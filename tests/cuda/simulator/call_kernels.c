@@ -1,0 +1,3 @@
+/* Apart from kernels.c, so that the two compile side by side. */
+#include "lib/cuda/kernels/calls.cu"
+#include "lib/cuda/kernels/draws.cu"
