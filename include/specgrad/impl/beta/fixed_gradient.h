@@ -1,5 +1,5 @@
 /* Beta's h = d(logit x)/da at a fixed cost, to the accuracy of an f32 result. These two methods
- * have no loop and few divisions, and serve all but extreme shapes; gradient.h has the rest. */
+ * have no loop and few divisions. The fraction needs the spare bits of f64 arithmetic. */
 #ifndef SG_IMPL_BETA_FIXED_GRADIENT_H
 #define SG_IMPL_BETA_FIXED_GRADIENT_H
 #include "../coefficients/beta.h"
@@ -50,7 +50,9 @@ SG_IMPL_FN real FN(beta_by_uniform_expansion)(real x, real a, real b)
     }
     return mul(sum, at.over_middle);
 }
+#endif
 
+#if SG_IMPL_FORMAT_BITS > SG_IMPL_RESULT_BITS
 /* Outside the polynomial's range, DLMF 8.17.22 cut at e_19 errs by less than 2^-27, on the side
  * that beta_short_is_lower picks. A search over the shapes and x found both. */
 #define SG_IMPL_BETA_SHORT_PAIRS 9
@@ -112,10 +114,7 @@ SG_IMPL_FN real FN(beta_by_short_fraction)(real x, real y, real a, real b, mask 
         even_step.value = even_step.value - second_difference;
     }
     FN(dual) first = FN(dual_fma)(FN(dual_of)(-ns, -s), after, here);
-
-    real slope =
-        fma(fma(offset, here.value, -here.slope), first.value, mul(first.slope, here.value));
-    return slope / mul(mul(select(lower, p, -p), first.value), first.value);
+    return FN(convergent_result)(first, here, offset, select(lower, p, -p));
 }
 #endif
 #endif

@@ -50,9 +50,9 @@ SG_IMPL_FN real FN(gamma_grad_method)(real x, real a)
 SG_IMPL_FN real FN(gamma_by_series)(real x, real a, mask live)
 {
     /* x stays below a shape that was bounded. */
-    x = BY_RESULT(x, min(K(SG_IMPL_GREATEST_SHAPE / 4), x));
+    x = SG_IMPL_IS_WIDENED ? x : min(K(SG_IMPL_GREATEST_SHAPE / 4), x);
     real head = FN(digamma_less_log)(a, x); /* joins last, so that the loop need not wait for it */
-    x = BY_RESULT(x, select(x > K(SG_IMPL_VANISHING_ARGUMENT), x, K(0)));
+    x = SG_IMPL_IS_WIDENED ? x : select(x > K(SG_IMPL_VANISHING_ARGUMENT), x, K(0));
     real over_a = K(1) / a;
     real rise = K(0); /* psi(a + k + 1) - psi(a + 1) */
     real plain = K(1);

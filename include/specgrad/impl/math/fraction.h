@@ -59,6 +59,15 @@ SG_IMPL_FN FN(dual) FN(dual_reciprocal)(FN(dual) a)
     return FN(dual_of)(value, -mul(mul(value, a.slope), value));
 }
 
+/* d + n / (d + n / (d + ...)), for d > 0 and d^2 + 4 n > 0. */
+SG_IMPL_FN FN(dual) FN(periodic_fraction)(FN(dual) d, FN(dual) n)
+{
+    real half = mul(K(0.5), d.value);
+    real root = FN(lane_sqrt)(fma(half, half, n.value));
+    real value = half + root;
+    return FN(dual_of)(value, fma(value, d.slope, n.slope) / (root + root));
+}
+
 typedef struct {
     FN(dual) sum;   /* the latest even convergent */
     FN(dual) term;  /* the difference of the last two convergents */
@@ -108,5 +117,12 @@ SG_IMPL_FN real FN(fraction_result)(const FN(fraction) *f)
 {
     real reciprocal = K(1) / f->sum.value;
     return mul(fma(f->sum.slope, reciprocal, f->offset), reciprocal);
+}
+
+/* The same for H = u / v, and divided by `divisor`. */
+SG_IMPL_FN real FN(convergent_result)(FN(dual) u, FN(dual) v, real offset, real divisor)
+{
+    real slope = fma(fma(offset, v.value, -v.slope), u.value, mul(u.slope, v.value));
+    return slope / mul(mul(divisor, u.value), u.value);
 }
 #endif

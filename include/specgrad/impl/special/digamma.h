@@ -18,7 +18,8 @@ SG_IMPL_FN real FN(digamma_rest_slope)(real s, real t)
     static const number coefficients[] = {TABLE(DIGAMMA_EXCESS)};
     real first = mul(s + K(1), t + K(1));
     real second = mul(s + K(2), t + K(2));
-    real poles = BY_RESULT((first + second) / mul(first, second), K(1) / first + K(1) / second);
+    real poles =
+        SG_IMPL_IS_WIDENED ? (first + second) / mul(first, second) : K(1) / first + K(1) / second;
 
     real ws = s + K(SG_IMPL_DIGAMMA_SHIFT);
     real wt = t + K(SG_IMPL_DIGAMMA_SHIFT);
