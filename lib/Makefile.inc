@@ -5,6 +5,7 @@ libspecgrad_la_SOURCES = \
 	lib/api/catalogue.c \
 	lib/api/context.c \
 	lib/api/descriptor.c \
+	lib/api/draw_calls.c \
 	lib/api/draws.c \
 	lib/api/gru.c \
 	lib/api/two_inputs.c \

@@ -18,10 +18,15 @@ declared_names() {
     $CC -E -P "$srcdir/include/specgrad/specgrad.h" | grep -o 'sg_[a-z0-9_]*(' | tr -d '(' | LC_ALL=C sort
 }
 
-# The two further names are for the bindings and for the other back ends' libraries.
+# These are for the bindings and for the other back ends' libraries.
+private_names() {
+    printf 'sg_impl_%s\n' describe explain
+    printf 'sg_impl_%s\n' gamma_sample_at_rate gamma_pull_back beta_pull_back dirichlet_pull_back
+}
+
 shared_exports_what_is_declared() {
     defined_names --dynamic $shared >"$scratch/exported" &&
-        printf '%s\n' sg_impl_describe sg_impl_explain | LC_ALL=C sort - "$scratch/public" | diff "$scratch/exported" -
+        private_names | LC_ALL=C sort - "$scratch/public" | diff "$scratch/exported" -
 }
 
 static_adds_only_internal_names() {

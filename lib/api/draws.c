@@ -3,12 +3,16 @@
 #include "lib/plan/error.h"
 #include "lib/plan/tensor.h"
 
-static const sg_impl_limits limits[] = {
-    [SG_F16] = SG_IMPL_LIMITS_F16,
-    [SG_BF16] = SG_IMPL_LIMITS_BF16,
-    [SG_F32] = SG_IMPL_LIMITS_F32,
-    [SG_F64] = SG_IMPL_LIMITS_F64,
-};
+sg_impl_clamps sg_impl_clamps_in(sg_impl_domain support, sg_dtype dtype)
+{
+    static const sg_impl_limits limits[] = {
+        [SG_F16] = SG_IMPL_LIMITS_F16,
+        [SG_BF16] = SG_IMPL_LIMITS_BF16,
+        [SG_F32] = SG_IMPL_LIMITS_F32,
+        [SG_F64] = SG_IMPL_LIMITS_F64,
+    };
+    return sg_impl_clamps_of(support, limits[dtype]);
+}
 
 static sg_status check_generator(const sg_generator *generator)
 {
@@ -53,7 +57,7 @@ sg_status sg_impl_draw(const sg_context *ctx, sg_impl_call_id id, const sg_gener
         TRY(check_extra_offset(ctx, generator->extra_offset, outputs, call->output_count));
 
     sg_impl_clamps clamps =
-        sg_impl_clamps_of(call->support, limits[job.plan.operands[call->input_count].dtype]);
+        sg_impl_clamps_in(call->support, job.plan.operands[call->input_count].dtype);
     job.settings = (kernel_settings){
         .draws = {generator->seed, generator->offset, generator->extra_offset, clamps}};
     ctx = sg_impl_context(ctx);

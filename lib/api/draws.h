@@ -4,6 +4,8 @@
 
 #include "lib/jobs/backend.h"
 
+sg_impl_clamps sg_impl_clamps_in(sg_impl_domain support, sg_dtype dtype);
+
 /* `arguments` lists the call's inputs and then its outputs. */
 sg_status sg_impl_draw(const sg_context *ctx, sg_impl_call_id id, const sg_generator *generator,
                        const argument *arguments);

@@ -32,6 +32,13 @@
     X(prelu_backward, 3, 1, f32) \
     X(prelu_backward_both, 3, 2, f32)
 
+/* What goes before or after a draw or its gradient, from apply_draw_steps.h. */
+#define DRAW_STEP_OPERATIONS(X) \
+    X(gamma_at_rate, 3, 3, f32) \
+    X(gamma_chain, 6, 2, f32) \
+    X(beta_chain, 6, 2, f32) \
+    X(dirichlet_chain, 5, 3, f32)
+
 /* The passes of the activation table's rows, likewise. */
 #define ACTIVATION_OPERATIONS SG_IMPL_ACTIVATIONS(OPERATIONS_OF_ACTIVATION)
 #define OPERATIONS_OF_ACTIVATION(KIND, name, precision, source, ...) \
@@ -45,6 +52,7 @@ typedef enum {
     OP_NONE,
     CALL_OPERATIONS
     OP_END_OF_DISTRIBUTIONS,
+    DRAW_STEP_OPERATIONS(OPERATION)
     PRELU_OPERATIONS(OPERATION)
     ACTIVATION_OPERATIONS
     OP_COUNT

@@ -5,6 +5,7 @@
 #include <specgrad/impl/activations/all.h>
 
 #include "lib/jobs/apply_activations.h"
+#include "lib/jobs/apply_draw_steps.h"
 
 /* On x86, the values and slopes of the activations in common use gain up to a quarter from more
  * vectors at a time, and from the prefetching that comes with them. The numbers were measured on
@@ -30,6 +31,7 @@
     MAP(kernel_##name, name, inputs, outputs, STORED_SIZE, WAYS_OF(OP_##name))
 ACTIVATION_OPERATIONS
 PRELU_OPERATIONS(OPERATION)
+DRAW_STEP_OPERATIONS(OPERATION)
 #undef OPERATION
 
 APPLY(blend)

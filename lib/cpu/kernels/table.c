@@ -29,7 +29,8 @@ extern const row_table OF_ISA(row_kernels);
 const kernel_table OF_ISA(kernels) = {
     .name = ISA_NAME,
     .granule = WAYS * sizeof(sg_impl_real_f32) / sizeof(sg_impl_number_f32),
-    .elementwise = {PRELU_OPERATIONS(OPERATION) ACTIVATION_OPERATIONS},
+    .elementwise = {DRAW_STEP_OPERATIONS(OPERATION) PRELU_OPERATIONS(OPERATION)
+                        ACTIVATION_OPERATIONS},
 #ifdef HAS_F16_VECTORS
     .on_halves = {SG_IMPL_ACTIVATIONS(HALF_KERNELS)},
 #endif

@@ -4,6 +4,7 @@
 #include <specgrad/impl/scalar_formulas.h>
 
 #include "lib/jobs/apply_activations.h"
+#include "lib/jobs/apply_draw_steps.h"
 
 typedef BY_RESULT(float, double) FN(result);
 typedef void FN(applier)(const real *in, real *out, const kernel_settings *settings);

@@ -17,6 +17,7 @@
     }
 
 #define OPERATION PLAIN_KERNELS
+DRAW_STEP_OPERATIONS(OPERATION)
 PRELU_OPERATIONS(OPERATION)
 #undef OPERATION
 
@@ -34,6 +35,7 @@ kernel sg_impl_cuda_plain_kernel(elementwise_op op, bool in_f64)
 {
     switch (op) {
 #define OPERATION PLAIN_CASE
+        DRAW_STEP_OPERATIONS(OPERATION)
         PRELU_OPERATIONS(OPERATION)
 #undef OPERATION
     default:

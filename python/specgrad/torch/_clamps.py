@@ -37,10 +37,7 @@ class Range(NamedTuple):
     def slope(self, logs: Tensor, dtype: torch.dtype, x: Tensor | None = None) -> Tensor:
         """dx/dlog x at the true draw, for a sample of `dtype`. Its x saves an exponential.
 
-        The slope is raised to the floor of f32 or f64, so that the backward of x.log(), which
-        divides by the clamped x, stays exact. The log of a draw at a tiny shape a moves by about
-        log x / a, so doing so for logs up to L adds at most floor L^2 / 2 to the gradient of E[x].
-        Beyond the L that makes this 2^-15, the slope is 0, as the true one is.
+        This is the rule of lib/jobs/apply_draw_steps.h, for where it must be differentiable.
         """
         floor = FLOORS[widened(dtype)]
         if x is None or x.itemsize == 2:
@@ -53,7 +50,7 @@ class Range(NamedTuple):
 
 def _cleared_at_tiny_shapes(slope: Tensor, logs: Tensor, floor: float) -> Tensor:
     reach = 2**-7 / floor**0.5
-    if are_plain((logs,)) and logs.numel() > 0:
+    if logs.is_cpu and are_plain((logs,)) and logs.numel() > 0:
         least, greatest = logs.detach().aminmax()
         if -reach < least.item() and greatest.item() < reach:
             return slope

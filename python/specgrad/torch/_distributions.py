@@ -45,7 +45,7 @@ class Gamma(WithTails, distributions.Gamma):
 
     def _draw(self, shape: Shape, source: Source) -> Tensor:
         logs, x = draws.gamma((self.concentration, self.rate), shape, source, with_x=True)
-        return keep_graph(x, logs, POSITIVE, self.rate)
+        return keep_graph(x, logs, POSITIVE)
 
     def log_prob(self, value: Tensor | float) -> Tensor:
         a, rate = self.concentration, self.rate

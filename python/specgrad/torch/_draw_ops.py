@@ -5,17 +5,16 @@ torch.randint draws and the library adds to the offset. So PyTorch's own rules f
 operators hold, in compiled code, under vmap, in checkpoints and in CUDA graphs.
 """
 
-import math
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 import torch
 from torch import Tensor
 
-from specgrad._library import checked_uint64, generator, lib
-from specgrad.torch._call import call, common_dtype, common_shape, widened
-from specgrad.torch._clamps import FLOORS, POSITIVE, SIMPLEX, UNIT_INTERVAL, Range
-from specgrad.torch._kept_logs import keep, may_keep, new_sample, scaled_logs
+from specgrad._library import CData, checked_uint64, generator, lib
+from specgrad.torch._call import call, common_dtype, widened
+from specgrad.torch._clamps import POSITIVE, SIMPLEX, UNIT_INTERVAL, Range
+from specgrad.torch._kept_logs import keep, may_keep, new_sample
 from specgrad.torch._operator import (
     Axes,
     Operator,
@@ -23,11 +22,12 @@ from specgrad.torch._operator import (
     Tensors,
     Vectors,
     compose,
+    may_be_differentiated,
     total,
     with_batch_axis,
 )
 from specgrad.torch._partial_ops import Partials
-from specgrad.torch._product import may_not_be_finite, times, times_into
+from specgrad.torch._product import times
 
 # The generator, the seed and the offset of rsample.
 Source: TypeAlias = tuple[torch.Generator | None, int | None, int]
@@ -50,16 +50,18 @@ class _Draw(Operator):
     """
 
     range: Range
+    # Which output has the sample's logs
+    logs_at = 0
 
-    def __init__(self, family: str, parameters: Sequence[str]) -> None:
+    def __init__(self, family: str, parameters: Sequence[str], function: CData) -> None:
         tensors = [*parameters, "like", "Tensor? key"]
         options = ["SymInt seed", "SymInt offset", "int[] shared_axes", "bool keeps", "bool with_x"]
         super().__init__(f"{family}_draw", tensors, options, "Tensor[]")
-        self._function = getattr(lib, f"sg_{family}_sample")
+        self._function = function
         # Programs that torch.export has stored may call it with a size.
         declared = ", ".join(f"Tensor {parameter}" for parameter in parameters)
         source = "Tensor? key, SymInt[] size, SymInt seed, SymInt offset, bool with_x"
-        compose(f"{family}_sample", f"({declared}, {source}) -> Tensor[]", self._sized)
+        compose(f"{family}_sample", f"({declared}, {source}) -> Tensor[]", self._as_stored)
 
     def _sized(self, *arguments: Any) -> list[Tensor]:
         *parameters, key, shape, seed, offset, with_x = arguments
@@ -67,11 +69,15 @@ class _Draw(Operator):
         outputs: list[Tensor] = self.op(
             *parameters, like, key, seed, offset, [], may_keep(), with_x
         )
-        return outputs[:2]
+        return outputs
+
+    def _as_stored(self, *arguments: Any) -> list[Tensor]:
+        return self._sized(*arguments)[: 1 + arguments[-1]]
 
     def __call__(
         self, parameters: Sequence[Tensor], shape: Sequence[int], source: Source, with_x: bool
     ) -> list[Tensor]:
+        """The sample's logs, and then x if `with_x`."""
         stream, seed, offset = source
         device = parameters[0].device
         if seed is None:
@@ -86,7 +92,8 @@ class _Draw(Operator):
             raise ValueError("give a generator or a seed, not both")
         seed = 0 if seed is None else _signed("seed", seed)
         offset = 0 if offset == 0 else _signed("offset", offset)
-        return self._sized(*parameters, key, shape, seed, offset, with_x)
+        outputs = self._sized(*parameters, key, shape, seed, offset, with_x)
+        return [outputs[self.logs_at], *outputs[1 : 1 + with_x]]
 
     def allocate(self, tensors: Tensors, options: Options) -> list[Tensor]:
         *parameters, like, _ = tensors
@@ -97,10 +104,12 @@ class _Draw(Operator):
     def saved(self, tensors: Tensors, outputs: Tensors) -> Tensors:
         return [*tensors[:-2], *outputs]
 
-    def draw(
-        self, shapes: Sequence[Tensor], key: Tensor | None, options: Options, outputs: Tensors
-    ) -> None:
-        logs, x = outputs[0], outputs[1] if options[-1] else None
+    def places(self, outputs: Tensors) -> Vectors:
+        """The outputs as the library's function takes them."""
+        return [outputs[1] if len(outputs) > 1 else None, outputs[0]]
+
+    def draw(self, shapes: Tensors, key: Tensor | None, options: Options, outputs: Tensors) -> None:
+        logs = outputs[0]
         if key is not None and (key.dtype, key.ndim, key.device) != (torch.int64, 0, logs.device):
             raise ValueError("key: must be an int64 scalar, on the parameters' device")
         seed, offset, shared_axes, *rest = options
@@ -113,11 +122,13 @@ class _Draw(Operator):
             return
         state = generator(seed & _UINT64, offset & _UINT64, 0 if key is None else key.data_ptr())
         rows = self.range == SIMPLEX
-        call(self._function, [state], shapes, [x, logs], rows, keep_order=True)
+        call(self._function, [state], shapes, self.places(outputs), rows, keep_order=True)
 
     def fill(self, tensors: Tensors, options: Options, outputs: list[Tensor]) -> None:
         self.draw(tensors[:-2], tensors[-1], options, outputs)
-        self.keep(tensors, options, outputs)
+        *_, keeps, with_x = options
+        if keeps and with_x:
+            keep(outputs[1], outputs[self.logs_at], self.range)
 
     def batched(self, tensors: Tensors, options: Options, axes: Axes, size: int) -> object:
         arguments, key = with_batch_axis(tensors[:-1], axes, size), tensors[-1]
@@ -128,85 +139,59 @@ class _Draw(Operator):
         shared_axes = [0] * (key_axis is None) + [axis + 1 for axis in shared_axes]
         return self.op(*arguments, key, seed, offset, shared_axes, *rest)
 
-    def keep(self, parameters: Tensors, options: Options, outputs: Tensors) -> None:
-        *_, keeps, with_x = options
-        if keeps and with_x:
-            rate = parameters[1] if self.range == POSITIVE else None
-            keep(outputs[1], outputs[0], self.range, rate)
-
     def times_slope(self, vector: Tensor | None, logs: Tensor, x: Tensor) -> Tensor | None:
         """Takes a gradient from x to its log, or a tangent from the log to x."""
         return None if vector is None else times(vector, self.range.slope(logs, x.dtype, x))
 
-    def through_logs(self, grads: Vectors, logs: Tensor, plain: Tensors) -> Tensor | None:
-        return total(grads[0], *(self.times_slope(grads[1], logs, x) for x in plain))
-
 
 class _Gamma(_Draw):
-    """The logs are those of the draws at rate 1, which the gradient starts from.
+    """The first logs are those of the draws at rate 1, which the gradient starts from. Those at the
+    given rate come last.
 
     x comes twice. The backward needs it, and PyTorch lets a Gamma sample be modified before that.
     """
 
     range = POSITIVE
+    logs_at = -1
 
     def allocate(self, tensors: Tensors, options: Options) -> list[Tensor]:
-        logs, *plain = super().allocate(tensors, options)
-        return [logs, *plain, *map(torch.empty_like, plain)]
+        standard, *plain = super().allocate(tensors, options)
+        return [standard, *plain, *map(torch.empty_like, (*plain, standard))]
+
+    def places(self, outputs: Tensors) -> Vectors:
+        standard, *plain, logs = outputs
+        return [standard, logs, *(plain or (None, None))]
 
     def saved(self, tensors: Tensors, outputs: Tensors) -> Tensors:
-        return [*tensors[:2], outputs[0], *outputs[2:]]
-
-    def fill(self, tensors: Tensors, options: Options, outputs: list[Tensor]) -> None:
-        a, rate, _, key = tensors
-        logs, *plain = outputs
-        wide = [x if x.itemsize > 2 else torch.empty_like(logs) for x in plain[1:]]
-        self.draw([a], key, options, [logs, *wide])
-        if plain:
-            sample, spare = plain
-            scaled = _scale(wide[0], logs, rate).clamp_(*self.range.clamps(spare.dtype))
-            sample.data.copy_(spare.copy_(scaled))
-        self.keep(tensors, options, outputs)
-
-    def _times_slope(self, vector: Tensor | None, saved: Tensors) -> Tensor | None:
-        _, rate, logs, x = saved
-        # A wide x stands for its own slope, and its logs only tell how tiny the shape is.
-        return self.times_slope(vector, logs if x.itemsize > 2 else scaled_logs(logs, rate), x)
+        standard, *plain, logs = outputs
+        return [*tensors[:2], standard, *((logs, plain[1]) if plain else ())]
 
     def vjp(
         self, saved: Tensors, options: Options, grads: Vectors, wanted: Sequence[bool]
     ) -> Vectors:
-        a, rate, logs, *plain = saved
-        through_x = self._times_slope(total(*grads[1:]), saved) if plain else None
-        slope = _gamma_log_grad((logs, a), (), [True])[0] if wanted[0] else None
-        grad_a = times_into(total(grads[0], through_x), slope)
-        grad_rate = times(through_x, _log_slope(rate)) if wanted[1] else None
-        return [grad_a, grad_rate, None, None]
+        a, rate, standard, *sample = saved
+        in_standard, *in_plain, in_logs = grads
+        in_x = total(*in_plain)
+        if in_standard is None and not may_be_differentiated():
+            drawn = sample or (None, None)
+            return _gamma_pull_back((a, rate, standard, *drawn, in_logs, in_x), wanted)
+        grad = total(in_logs, self.times_slope(in_x, *sample) if sample else None)
+        slope = _gamma_log_grad((standard, a), (), [True])[0] if wanted[0] else None
+        grad_rate = times(grad, _log_slope(rate)) if wanted[1] else None
+        return [times(total(in_standard, grad), slope), grad_rate, None, None]
 
     def jvp(self, saved: Tensors, options: Options, tangents: Vectors) -> Vectors:
-        (a, rate, logs, *plain), (a_dot, rate_dot, *_) = saved, tangents
-        slope = None if a_dot is None else _gamma_log_grad((logs, a), (), [True])[0]
-        of_logs = torch.zeros_like(logs) if a_dot is None else times(a_dot, slope)
-        if not plain:
-            return [of_logs]
-        of_x = self._times_slope(total(of_logs, times(rate_dot, _log_slope(rate))), saved)
-        return [of_logs, of_x, of_x]
+        (a, rate, standard, *sample), (a_dot, rate_dot, *_) = saved, tangents
+        slope = None if a_dot is None else _gamma_log_grad((standard, a), (), [True])[0]
+        of_standard = torch.zeros_like(standard) if a_dot is None else times(a_dot, slope)
+        of_logs = total(of_standard, times(rate_dot, _log_slope(rate)))
+        of_plain = [self.times_slope(of_logs, *sample)] * 2 if sample else []
+        return [of_standard, *of_plain, of_logs]
 
 
 def _log_slope(rate: Tensor) -> Tensor:
     """d log x / d rate"""
     return -1 / rate.to(widened(rate.dtype))
-
-
-def _scale(standard: Tensor, logs: Tensor, rate: Tensor) -> Tensor:
-    """Divides draws by the rate, in place."""
-    floor = FLOORS[standard.dtype]
-    if standard.is_cpu and standard.numel() > 0 and standard.min().item() > 2 * floor:
-        return standard.div_(rate)
-    # A small rate can lift a clamped draw above the floor, so the clamp is undone from the log.
-    # This factor is exactly 1 for a draw that is clear of the floor.
-    least = math.log(2 * torch.finfo(logs.dtype).tiny)
-    return standard.div_(rate).mul_((logs - math.log(floor)).clamp_(least, 0).exp_())
 
 
 class _Beta(_Draw):
@@ -216,9 +201,12 @@ class _Beta(_Draw):
         self, saved: Tensors, options: Options, grads: Vectors, wanted: Sequence[bool]
     ) -> Vectors:
         a, b, logits, *plain = saved
-        grad = self.through_logs(grads, logits, plain)
+        x, in_x = (plain[0], grads[1]) if plain else (None, None)
+        if not may_be_differentiated():
+            return _beta_pull_back((a, b, logits, x, grads[0], in_x), wanted)
+        grad = total(grads[0], None if x is None else self.times_slope(in_x, logits, x))
         slopes = _beta_logit_grad((logits, a, b), (), wanted[:2])
-        return [*(times_into(grad, slope) for slope in slopes), None, None]
+        return [*(times(grad, slope) for slope in slopes), None, None]
 
     def jvp(self, saved: Tensors, options: Options, tangents: Vectors) -> Vectors:
         a, b, logits, *plain = saved
@@ -234,29 +222,53 @@ class _Dirichlet(_Draw):
         self, saved: Tensors, options: Options, grads: Vectors, wanted: Sequence[bool]
     ) -> Vectors:
         alpha, logs, *plain = saved
-        grad = self.through_logs(grads, logs, plain)
-        return [_dirichlet_log_backward(logs, alpha, grad), None, None]
+        x, in_x = (plain[0], grads[1]) if plain else (None, None)
+        return [_dirichlet_pull_back(alpha, logs, x, grads[0], in_x), None, None]
 
 
-class _DirichletBackward(Operator):
+class _PullBack(Operator):
+    """A whole backward pass to two parameters, where it need not be differentiable in turn.
+
+    A gradient that is not wanted is empty, since is_grads_batched cannot take a list of results.
+    """
+
+    def __init__(self, family: str, tensors: Sequence[str]) -> None:
+        super().__init__(f"{family}_pull_back", tensors, ["int[] wanted"], "(Tensor, Tensor)")
+        self._function = getattr(lib, f"sg_impl_{family}_pull_back")
+
+    def __call__(self, tensors: Vectors, wanted: Sequence[bool]) -> Vectors:
+        """The gradients in all that the draw takes."""
+        first, second = self.op(*tensors, [int(wanted[0]), int(wanted[1])])
+        return [first if wanted[0] else None, second if wanted[1] else None, None, None]
+
     def allocate(self, tensors: Tensors, options: Options) -> list[Tensor]:
-        return [tensors[0].new_empty(common_shape(*tensors))]
+        logs = tensors[2]
+        return [logs.new_empty(logs.shape if w else (*logs.shape, 0)) for w in options[0]]
 
     def fill(self, tensors: Tensors, options: Options, outputs: list[Tensor]) -> None:
-        (logs, alpha, grad), (grad_alpha,) = tensors, outputs
-        # At a subnormal shape, even the log overflows.
-        logs = logs.clamp(min=torch.finfo(logs.dtype).min) if may_not_be_finite(logs) else logs
-        call(lib.sg_dirichlet_log_backward, (), [logs, alpha, grad], outputs, rows=True)
-        if may_not_be_finite(grad_alpha):
-            grad_alpha.masked_fill_((grad == 0).all(-1, keepdim=True), 0)
+        places = [output if w else None for output, w in zip(outputs, options[0], strict=True)]
+        call(self._function, (), tensors, places)
 
 
-gamma = _Gamma("gamma", ["a", "rate"])
-beta = _Beta("beta", ["a", "b"])
-dirichlet = _Dirichlet("dirichlet", ["alpha"])
+class _DirichletPullBack(Operator):
+    def allocate(self, tensors: Tensors, options: Options) -> list[Tensor]:
+        return [tensors[1].new_empty(tensors[1].shape)]
+
+    def fill(self, tensors: Tensors, options: Options, outputs: list[Tensor]) -> None:
+        places = [*outputs, *map(torch.empty_like, outputs * 2)]
+        call(lib.sg_impl_dirichlet_pull_back, (), tensors, places, rows=True)
+
+
+gamma = _Gamma("gamma", ["a", "rate"], lib.sg_impl_gamma_sample_at_rate)
+beta = _Beta("beta", ["a", "b"], lib.sg_beta_sample)
+dirichlet = _Dirichlet("dirichlet", ["alpha"], lib.sg_dirichlet_sample)
 
 _gamma_log_grad = Partials("gamma_log_grad", "sg_gamma_log_grad", ["log_x", "a"])
 _beta_logit_grad = Partials("beta_logit_grad", "sg_beta_logit_grad", ["logit_x", "a", "b"])
-_dirichlet_log_backward = _DirichletBackward(
-    "dirichlet_log_backward", ["log_x", "alpha", "grad_log_x"]
+
+_X_AND_GRADS = ["Tensor? x", "Tensor? grad_logs", "Tensor? grad_x"]
+_gamma_pull_back = _PullBack("gamma", ["a", "rate", "standard", "Tensor? logs", *_X_AND_GRADS])
+_beta_pull_back = _PullBack("beta", ["a", "b", "logits", *_X_AND_GRADS])
+_dirichlet_pull_back = _DirichletPullBack(
+    "dirichlet_pull_back", ["alpha", "logs", *_X_AND_GRADS]
 ).op

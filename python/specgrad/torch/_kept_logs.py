@@ -8,7 +8,7 @@ import functools
 import warnings
 import weakref
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
@@ -22,27 +22,16 @@ from specgrad.torch._operator import Operator, Options, Tensors, Vectors, may_be
 from specgrad.torch._product import product
 
 
-def scaled_logs(logs: Tensor, rate: Tensor | None) -> Tensor:
-    """The logs of Gamma draws, from those at rate 1."""
-    return logs if rate is None else logs - rate.to(logs.dtype).log()
-
-
-@dataclass
-class _Kept:
+class _Kept(NamedTuple):
     """It holds no graph, which a detached sample would otherwise keep alive."""
 
-    drawn: Tensor
-    rate: Tensor | None
+    logs: Tensor
     range: Range
     dtype: torch.dtype
 
-    @functools.cached_property
-    def logs(self) -> Tensor:
-        return scaled_logs(self.drawn, self.rate)
-
 
 _by_storage: weakref.WeakKeyDictionary[torch.UntypedStorage, _Kept] = weakref.WeakKeyDictionary()
-# The logs and the rate as autograd knows them, for as long as a sample or its views live.
+# The logs as autograd knows them, for as long as a sample or its views live.
 _graphs = WeakIdKeyDictionary()
 _NOT_YET_DRAWN = torch.empty(0)
 
@@ -60,14 +49,12 @@ def may_keep() -> bool:
     return not torch.compiler.is_compiling()
 
 
-def keep(x: Tensor, logs: Tensor, range: Range, rate: Tensor | None = None) -> None:
-    """For the operator that has filled x.data. With a `rate`, the logs are those of rate x."""
-    # An optimizer may change the rate while the sample lives.
-    rate = rate if rate is None else rate.data.clone()
-    _by_storage[x.untyped_storage()] = _Kept(logs.data, rate, range, x.dtype)
+def keep(x: Tensor, logs: Tensor, range: Range) -> None:
+    """For the operator that has filled x.data."""
+    _by_storage[x.untyped_storage()] = _Kept(logs.data, range, x.dtype)
 
 
-def keep_graph(x: Tensor, logs: Tensor, range: Range, rate: Tensor | None = None) -> Tensor:
+def keep_graph(x: Tensor, logs: Tensor, range: Range) -> Tensor:
     """Returns x, whose log_prob may now send gradients straight to the logs."""
     if not may_keep():
         return x
@@ -75,9 +62,9 @@ def keep_graph(x: Tensor, logs: Tensor, range: Range, rate: Tensor | None = None
         if internals.is_tracing():
             # No operator has run on a fake tensor, but it will have when the graph reads the logs.
             storage = torch.func.debug_unwrap(x).untyped_storage()
-            _by_storage.setdefault(storage, _Kept(_NOT_YET_DRAWN, None, range, x.dtype))
+            _by_storage.setdefault(storage, _Kept(_NOT_YET_DRAWN, range, x.dtype))
         elif may_be_differentiated():
-            _graphs[internals.viewed(x)] = logs, rate if rate is None else rate.clone()
+            _graphs[internals.viewed(x)] = logs
     return x
 
 
@@ -101,10 +88,9 @@ def _graph_of(x: Tensor) -> Tensor | None:
         return None
     with internals.without_subclasses():
         sample = internals.viewed(x)
-        graph = _graphs.get(sample)
-        if graph is None or (graph[0].requires_grad and x.grad_fn is None):
+        logs: Tensor | None = _graphs.get(sample)
+        if logs is None or (logs.requires_grad and x.grad_fn is None):
             return None
-        logs = scaled_logs(*graph)
         return logs if x is sample else _viewed_as(logs, x)
 
 

@@ -14,7 +14,6 @@ from specgrad.torch._calls import calls
 from specgrad.torch._constraints import log_simplex
 from specgrad.torch._draw_ops import Source
 from specgrad.torch._inputs import floating
-from specgrad.torch._kept_logs import scaled_logs
 from specgrad.torch.functional import log
 from specgrad.torch.special import digamma, digamma_difference, trigamma
 
@@ -62,7 +61,7 @@ class LogGamma(WithTails):
 
     def _draw(self, shape: Shape, source: Source) -> Tensor:
         (logs,) = draws.gamma((self.concentration, self.rate), shape, source, with_x=False)
-        return scaled_logs(logs, self.rate).to(self._dtype)
+        return logs.to(self._dtype)
 
     def log_prob(self, value: Tensor | float) -> Tensor:
         a, rate = self.concentration, self.rate

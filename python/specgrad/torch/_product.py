@@ -74,11 +74,3 @@ def times(
     if vector is None or partial is None:
         return None
     return product(vector, partial, are_vectors=are_vectors)
-
-
-def times_into(vector: Tensor | None, spent: Tensor | None) -> Tensor | None:
-    """`times`, over a temporary of the product's shape and dtype. New memory costs a page fault
-    for every thousand elements."""
-    if vector is None or spent is None or may_be_differentiated() or not are_plain((vector, spent)):
-        return times(vector, spent)
-    return clear_unused(spent.mul_(vector), vector)

@@ -14,11 +14,14 @@ typedef struct {
 
 /* A backward pass divides by x. The floors leave it room for further factors up to 2^23, but for
  * that of f16, which is its least normal number. */
+#define SG_IMPL_DRAW_FLOOR_F32 0x1p-100
+#define SG_IMPL_DRAW_FLOOR_WIDE SG_IMPL_DRAW_FLOOR_F32
+#define SG_IMPL_DRAW_FLOOR_F64 0x1p-1000
 /* clang-format off */
 #define SG_IMPL_LIMITS_F16 {0x1p-14, 1 - 0x1p-11, 0x1.92p1, 0x1.ffcp15}
-#define SG_IMPL_LIMITS_BF16 {0x1p-100, 1 - 0x1p-8, 0x1.92p1, 0x1.fep127}
-#define SG_IMPL_LIMITS_F32 {0x1p-100, 1 - 0x1p-24, 0x1.921fb4p1, (double)FLT_MAX}
-#define SG_IMPL_LIMITS_F64 {0x1p-1000, 1 - 0x1p-53, 0x1.921fb54442d18p1, DBL_MAX}
+#define SG_IMPL_LIMITS_BF16 {SG_IMPL_DRAW_FLOOR_F32, 1 - 0x1p-8, 0x1.92p1, 0x1.fep127}
+#define SG_IMPL_LIMITS_F32 {SG_IMPL_DRAW_FLOOR_F32, 1 - 0x1p-24, 0x1.921fb4p1, (double)FLT_MAX}
+#define SG_IMPL_LIMITS_F64 {SG_IMPL_DRAW_FLOOR_F64, 1 - 0x1p-53, 0x1.921fb54442d18p1, DBL_MAX}
 /* clang-format on */
 
 typedef struct {
