@@ -12,11 +12,18 @@ typedef struct {
     FN(scaled) x;
 } FN(dirichlet_log_backward_held);
 
+/* The rest of the g is scaled only if one of its own terms is huge. Scaled for the sake of the top,
+ * it could underflow, and it is all that the top's component sees. */
+typedef struct {
+    FN(apart) sum;
+    real rest_exponent; /* 0, or that of 1 / SG_IMPL_ROW_DROP */
+} FN(g_apart);
+
 typedef struct {
     FN(apart) alpha;
     real major_x;      /* the x above 1/2, or 0 */
     FN(scaled) rest_x; /* the sum of the others */
-    FN(apart) g; /* a NaN marks a bad row. Beside a huge top, the rest is times SG_IMPL_ROW_DROP */
+    FN(g_apart) g;     /* a NaN marks a bad row */
 } FN(dirichlet_log_backward_summary);
 
 typedef struct {
@@ -54,28 +61,39 @@ SG_IMPL_FN mask FN(is_huge_g)(real g)
     return abs(g) > K(SG_IMPL_LARGEST * (number)SG_IMPL_ROW_DROP);
 }
 
-SG_IMPL_FN FN(apart) FN(merge_g_apart)(FN(apart) earlier, FN(apart) later)
+SG_IMPL_FN real FN(dropped_rest)(FN(g_apart) g)
 {
-    FN(apart) both = FN(merge_apart)(earlier, later);
-    mask huge = FN(is_huge_g)(earlier.top) | FN(is_huge_g)(later.top);
+    return mul(g.sum.rest, select(g.rest_exponent > K(0), K(1), K(SG_IMPL_ROW_DROP)));
+}
+
+SG_IMPL_FN FN(g_apart) FN(merge_g_apart)(FN(g_apart) earlier, FN(g_apart) later)
+{
+    FN(g_apart) both = {FN(merge_apart)(earlier.sum, later.sum), K(0)};
+    if (SG_IMPL_IS_WIDENED)
+        return both;
+    real lesser = select(abs(earlier.sum.top) > abs(later.sum.top), later.sum.top, earlier.sum.top);
+    mask huge = FN(is_huge_g)(lesser) | (earlier.rest_exponent + later.rest_exponent > K(0));
     if (any(huge)) {
-        real drop = K(SG_IMPL_ROW_DROP);
-        real lesser = select(abs(earlier.top) > abs(later.top), later.top, earlier.top);
-        real dropped = mul(earlier.rest, select(FN(is_huge_g)(earlier.top), K(1), drop)) +
-                       mul(later.rest, select(FN(is_huge_g)(later.top), K(1), drop)) +
-                       mul(lesser, drop);
-        both.rest = select(huge, dropped, both.rest);
+        real dropped =
+            FN(dropped_rest)(earlier) + FN(dropped_rest)(later) + mul(lesser, K(SG_IMPL_ROW_DROP));
+        both.sum.rest = select(huge, dropped, both.sum.rest);
+        both.rest_exponent = select(huge, K(-SG_IMPL_ROW_DROP_EXPONENT), K(0));
     }
     return both;
 }
 
-SG_IMPL_FN FN(scaled) FN(sum_of_other_g)(FN(apart) g, real own)
+SG_IMPL_FN FN(scaled) FN(sum_of_other_g)(FN(g_apart) g, real own)
 {
-    mask huge = FN(is_huge_g)(g.top);
-    real unit = select(huge, K(SG_IMPL_ROW_DROP), K(1));
-    FN(scaled) sum =
-        FN(split)(FN(sum_of_others)(FN(apart_of)(mul(g.top, unit), g.rest), mul(own, unit)));
-    sum.exponent = sum.exponent - select(huge, K(SG_IMPL_ROW_DROP_EXPONENT), K(0));
+    mask beside_huge = FN(is_huge_g)(g.sum.top) & (own != g.sum.top);
+    if (!SG_IMPL_IS_WIDENED && any(beside_huge)) {
+        real unit = select(beside_huge, K(SG_IMPL_ROW_DROP), K(1));
+        g.sum = FN(apart_of)(mul(g.sum.top, unit),
+                             select(beside_huge, FN(dropped_rest)(g), g.sum.rest));
+        g.rest_exponent = select(beside_huge, K(-SG_IMPL_ROW_DROP_EXPONENT), g.rest_exponent);
+        own = mul(own, unit);
+    }
+    FN(scaled) sum = FN(split)(FN(sum_of_others)(g.sum, own));
+    sum.exponent = sum.exponent + g.rest_exponent;
     return sum;
 }
 
@@ -95,7 +113,7 @@ SG_IMPL_FN FN(dirichlet_log_backward_summary)
     FN(dirichlet_log_backward_summary) row = {{own.alpha, K(0)},
                                               select(major, FN(join_or_flush)(own.x), K(0)),
                                               {select(major, K(0), own.x.fraction), own.x.exponent},
-                                              {select(valid, own.g, K(NAN)), K(0)}};
+                                              {{select(valid, own.g, K(NAN)), K(0)}, K(0)}};
     return row;
 }
 
@@ -114,7 +132,7 @@ SG_IMPL_FN FN(dirichlet_log_backward_summary)
     return row;
 }
 
-#define SG_IMPL_MODERATE_LOG_EXPONENT BY_FORMAT(32, 500)
+#define SG_IMPL_MODERATE_LOG_EXPONENT BY_FORMAT(64, 500)
 
 /* Below minus 2 to that power, h is proportional to log x, and could overflow. The factor takes the
  * excess. */
