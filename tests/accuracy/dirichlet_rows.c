@@ -111,7 +111,7 @@ static void check_kind(const subject *s, size_t k)
 int main(void)
 {
     subject s = subject_named("dirichlet_backward", SG_F32);
-    for (int precision = 0; next_precision(&precision, &s);) {
+    for (int precision = 0; next_arithmetic(&precision, &s);) {
         for (size_t k = 0; k < COUNT_OF(kinds); k++) {
             check_kind(&s, k);
         }

@@ -39,6 +39,22 @@ static const hard_case cases[] = {
     {"beta_tails_from_log", SG_F64, .length = 1,
      ARGUMENTS(-3.865879343593021, 2785.1396922789795, 86700.38711650438)},
 
+    /* With f32 accumulation, each method is weakest where the next takes over. */
+    {"gamma_grad", SG_F32, .in_f32 = true, .length = 1, ARGUMENTS(0x1.5b2f08p-2, 0x1.989684p-6)},
+    {"gamma_grad", SG_F32, .in_f32 = true, .length = 1, ARGUMENTS(0x1.68639p+1, 0x1.92779p-15)},
+    {"beta_grad_a", SG_F32, .in_f32 = true, .length = 1,
+     ARGUMENTS(0x1.e5aa1ap-1, 0x1.b2249ap+2, 0x1.e7961ap-1)},
+    {"beta_grad_a", SG_F32, .in_f32 = true, .length = 1,
+     ARGUMENTS(0x1.995762p-13, 0x1.16c638p-5, 0x1.2aaadp+12)},
+    /* The lower tail's method errs by 40 ULP this far past the mean. */
+    {"dirichlet_grad", SG_F32, .in_f32 = true, .length = 1,
+     ARGUMENTS(0x1.19d378p-13, 0x1.f9ba26p+2, 0x1.329c08p+16)},
+
+    /* The component with the huge gradient depends on the tiny one alone. */
+    {"dirichlet_log_backward", SG_F32, .in_f32 = true, .length = 2,
+     ARGUMENTS(-1e4, 0, 0.04, 0.07, 5.8e-39, 2.2e38)},
+    {"dirichlet_log_backward", SG_F64, .length = 2, ARGUMENTS(-1e4, 0, 0.04, 0.07, 1e-306, 1e308)},
+
     /* Rounding has left the sum of x short of 1, so 1 - x is not the sum of the others. */
     {"dirichlet_log_backward", SG_F32, .length = 3,
      ARGUMENTS(-1.0986130, -1.0986130, -1.0986130, 30, 20, 70, 1, 0, 0)},

@@ -24,8 +24,20 @@ typedef struct {
 
 static int beta_method(const subject *s, double x, double y, double a, double b)
 {
+    if (s->in_f32) {
+        return (int)sg_impl_beta_method_f32((float)x, (float)y, (float)a, (float)b);
+    }
     return (int)(s->format->dtype == SG_F64 ? sg_impl_beta_method_f64(x, y, a, b)
                                             : sg_impl_beta_method_wide(x, y, a, b));
+}
+
+static int gamma_method(const subject *s, double x, double a)
+{
+    if (s->in_f32) {
+        return (int)sg_impl_gamma_grad_method_f32((float)x, (float)a);
+    }
+    return (int)(s->format->dtype == SG_F64 ? sg_impl_gamma_grad_method_f64(x, a)
+                                            : sg_impl_gamma_grad_method_wide(x, a));
 }
 
 static int method_at(const subject *s, const sample *p)
@@ -34,8 +46,7 @@ static int method_at(const subject *s, const sample *p)
     double a = p->arg[1];
     switch (s->call) {
     case SG_IMPL_CALL_gamma_grad:
-        return (int)(s->format->dtype == SG_F64 ? sg_impl_gamma_grad_method_f64(x, a)
-                                                : sg_impl_gamma_grad_method_wide(x, a));
+        return gamma_method(s, x, a);
     case SG_IMPL_CALL_beta_grad:
         return s->output == 0 ? beta_method(s, x, 1 - x, a, p->arg[2])
                               : beta_method(s, 1 - x, x, p->arg[2], a);
@@ -134,12 +145,21 @@ int main(void)
 {
     static const char *const of_beta[] = {"beta_grad_a", "beta_grad_b", "dirichlet_grad"};
     /* The 16-bit formats take the methods of f32. */
-    for (sg_dtype dtype = SG_F32; dtype <= SG_F64; dtype++) {
-        subject s = subject_named("gamma_grad", dtype);
+    static const struct {
+        sg_dtype dtype;
+        bool in_f32;
+        int beta_methods;
+    } precisions[] = {{SG_F32, true, SG_IMPL_BETA_F32_METHODS},
+                      {SG_F32, false, SG_IMPL_BETA_ABOUT_ZERO},
+                      {SG_F64, false, SG_IMPL_BETA_METHODS}};
+    for (size_t p = 0; p < COUNT_OF(precisions); p++) {
+        subject s = subject_named("gamma_grad", precisions[p].dtype);
+        s.in_f32 = precisions[p].in_f32;
         check_switches(&s, SG_IMPL_GAMMA_METHODS);
         for (size_t k = 0; k < COUNT_OF(of_beta); k++) {
-            s = subject_named(of_beta[k], dtype);
-            check_switches(&s, dtype == SG_F64 ? SG_IMPL_BETA_METHODS : SG_IMPL_BETA_ABOUT_ZERO);
+            s = subject_named(of_beta[k], precisions[p].dtype);
+            s.in_f32 = precisions[p].in_f32;
+            check_switches(&s, precisions[p].beta_methods);
         }
     }
     return tap_finish();

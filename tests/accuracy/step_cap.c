@@ -16,6 +16,12 @@ typedef struct {
     double (*beta)(double x, double a, double b);
 } formula;
 
+/* Beta's gradient has no loop in that arithmetic. */
+static double gamma_grad_in_f32(double x, double a)
+{
+    return (double)sg_impl_gamma_grad_f32((float)x, (float)a);
+}
+
 /* An f32 CDF has the same cap and a looser tolerance. Either log shows the smaller tail. */
 
 static double gamma_log_tails(double x, double a)
@@ -78,6 +84,7 @@ static bool all_converge(const formula *f, double share, bool explain)
 int main(void)
 {
     static const formula formulas[] = {
+        {"Gamma's gradient in f32 arithmetic", gamma_grad_in_f32, NULL},
         {"Gamma's f32 gradient", sg_impl_gamma_grad_wide, NULL},
         {"Gamma's f64 gradient", sg_impl_gamma_grad_f64, NULL},
         {"Beta's f32 gradient", NULL, sg_impl_beta_grad_a_wide},
