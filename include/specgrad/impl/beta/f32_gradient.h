@@ -33,12 +33,12 @@ SG_IMPL_FN real FN(beta_method)(real x, real y, real a, real b)
  * Where x is then below that range, the weight of raised_h falls faster than its error grows. */
 SG_IMPL_FN real FN(beta_by_raising)(real x, real a, real b, real offset, real raised_h)
 {
-    enum { STEPS = SG_IMPL_BETA_UNIFORM_FROM };
+    const int steps = SG_IMPL_BETA_UNIFORM_FROM;
     real n = a + b;
-    real c[STEPS] = {offset};
-    real ratio[STEPS];
+    real c[SG_IMPL_BETA_UNIFORM_FROM] = {offset};
+    real ratio[SG_IMPL_BETA_UNIFORM_FROM];
     SG_IMPL_UNROLL
-    for (int k = 1; k < STEPS; k++) {
+    for (int k = 1; k < steps; k++) {
         real total = n + K(k - 1);
         real over_both = K(1) / mul(total, a + K(k));
         c[k] = fma(b - K(1), over_both, c[k - 1]);
@@ -46,9 +46,9 @@ SG_IMPL_FN real FN(beta_by_raising)(real x, real a, real b, real offset, real ra
     }
 
     /* From the far end, since the products of the ratios are often subnormal, and slow. */
-    real sum = fma(mul(n + K(STEPS - 1), x), raised_h, c[STEPS - 1]);
+    real sum = fma(mul(n + K(steps - 1), x), raised_h, c[steps - 1]);
     SG_IMPL_UNROLL
-    for (int k = STEPS - 1; k >= 1; k--)
+    for (int k = steps - 1; k >= 1; k--)
         sum = fma(ratio[k], sum, c[k - 1]);
     return sum / a;
 }
@@ -80,25 +80,25 @@ SG_IMPL_FN FN(beta_upper_term) FN(beta_upper_term_at)(number m, real y, real a, 
  * in their square, so that U stays in range. */
 SG_IMPL_FN real FN(beta_by_upper_fraction)(real x, real y, real a, real b, real offset)
 {
-    enum { TERMS = SG_IMPL_BETA_UPPER_TERMS };
+    const int terms = SG_IMPL_BETA_UPPER_TERMS;
     real d0 = K(1) - FN(beta_gap)(x, y, a, b);
-    real unit = K(1) / (d0 + K(TERMS));
+    real unit = K(1) / (d0 + K(terms));
     real span = fma(unit, x, unit);
     d0 = mul(unit, d0);
     y = mul(unit, y);
 
-    real k = (b + K(TERMS)) / (b + K(2 * TERMS + 1));
+    real k = (b + K(terms)) / (b + K(2 * terms + 1));
     FN(dual) here = FN(dual_of)(K(1), K(0));
     FN(dual) carried =
-        FN(beta_upper_term_at)((number)(TERMS + SG_IMPL_BETA_UPPER_LEAD), y, a, b).numerator;
+        FN(beta_upper_term_at)((number)(terms + SG_IMPL_BETA_UPPER_LEAD), y, a, b).numerator;
     SG_IMPL_UNROLL
-    for (int m = TERMS; m >= 1; m--) {
+    for (int m = terms; m >= 1; m--) {
         FN(beta_upper_term) t = FN(beta_upper_term_at)((number)m, y, a, b);
         FN(dual) d = {fma(k, fma(K(m), span, d0), fma(K(m), unit, t.w.value)),
                       fma(-k, y, t.w.slope)};
         FN(dual) next =
-            m == TERMS ? FN(periodic_fraction)(d, carried) : FN(dual_fma)(d, here, carried);
-        carried = m == TERMS ? t.numerator : FN(dual_mul)(t.numerator, here);
+            m == terms ? FN(periodic_fraction)(d, carried) : FN(dual_fma)(d, here, carried);
+        carried = m == terms ? t.numerator : FN(dual_mul)(t.numerator, here);
         here = next;
         k = t.k;
     }
