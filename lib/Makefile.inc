@@ -7,13 +7,17 @@ libspecgrad_la_SOURCES = \
 	lib/api/descriptor.c \
 	lib/api/draw_calls.c \
 	lib/api/draws.c \
+	lib/api/graded.c \
 	lib/api/gru.c \
 	lib/api/two_inputs.c \
+	lib/cpu/batch.c \
 	lib/cpu/blocks.c \
+	lib/cpu/checked.c \
 	lib/cpu/dispatch.c \
 	lib/cpu/draws.c \
 	lib/cpu/elementwise.c \
 	lib/cpu/grouping.c \
+	lib/cpu/long_rows.c \
 	lib/cpu/operands.c \
 	lib/cpu/process.c \
 	lib/cpu/rows.c \

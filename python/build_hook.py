@@ -68,7 +68,7 @@ def build_libraries(source: Path, package: Path) -> None:
 def write_declarations(source: Path, package: Path) -> None:
     """Turns the public headers into a cffi module, which suits every version of Python."""
     ffi = cffi.FFI()
-    private = ("impl/call_description.h", "impl/draw_calls.h")
+    private = ("impl/call_description.h", "impl/chained.h", "impl/draw_calls.h")
     for header in ("options.h", "specgrad.h", "cuda.h", *private):
         text = (source / "include" / "specgrad" / header).read_text()
         text = re.sub(r"#ifdef __cplusplus.*?#endif", "", text, flags=re.DOTALL)

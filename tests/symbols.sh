@@ -20,7 +20,7 @@ declared_names() {
 
 # These are for the bindings and for the other back ends' libraries.
 private_names() {
-    printf 'sg_impl_%s\n' describe explain
+    printf 'sg_impl_%s\n' chained describe explain
     printf 'sg_impl_%s\n' gamma_sample_at_rate gamma_pull_back beta_pull_back dirichlet_pull_back
 }
 

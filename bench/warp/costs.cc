@@ -94,7 +94,8 @@ static auto on_draws(Draw *draw)
 
 /* Each lane takes a row, so a component costs one merge. */
 template <class T, class Prepare, class Merge>
-static auto on_rows(int held, Prepare *prepare, step<T> *summarise, Merge *merge, step<T> *finish)
+static auto on_rows(int held, int parts, Prepare *prepare, step<T> *summarise, Merge *merge,
+                    step<T> *conclude, step<T> *finish)
 {
     return [=](const elements &all, const kernel_settings &settings) -> cost {
         auto run = [&](int first) {
@@ -107,6 +108,7 @@ static auto on_rows(int held, Prepare *prepare, step<T> *summarise, Merge *merge
                 if (i > 0)
                     merge(summary.data(), out.data());
             }
+            conclude(summary.data(), summary.data() + parts, &settings);
             for (values<T> &component : row) {
                 std::copy(summary.begin(), summary.end() - held, component.begin() + held);
                 finish(component.data(), out.data(), &settings);

@@ -62,7 +62,9 @@ SG_IMPL_PUBLIC sg_bf16 sg_bf16_from_f64(double x)
 /* Distributions and special functions ------------------------------------------------------- */
 
 /* These compute what their namesakes in specgrad.h do, which gives their domains and their special
- * values. Each has its like ending in _f64.
+ * values. Each has its like ending in _f64. The gradients, lgamma, digamma, log densities,
+ * entropies, divergences and draws also have one ending in _in_f32, which computes in f32
+ * arithmetic alone, as a context from sg_context_accumulating_in does.
  *
  * Pathwise gradients, and those of a draw's log or logit, which hold even if the draw underflows:
  *

@@ -1,5 +1,6 @@
 /* The public calls of the catalogue. Each checks and plans by its kind. */
 #include "lib/api/draws.h"
+#include "lib/api/graded.h"
 #include "lib/plan/error.h"
 #include "lib/plan/tensor.h"
 
@@ -18,59 +19,14 @@ static sg_status run_twin(const sg_context *ctx, const elementwise_op *ops, argu
     return sg_impl_run_plain(ctx, ops[1], arguments, inputs, 1);
 }
 
-static sg_status make_request(sg_impl_request *request, sg_tail tail, sg_variate variate,
-                              const argument *arguments, int inputs)
-{
-    if (!sg_impl_is_tail(tail))
-        return REFUSE(SG_BAD_ARGUMENT, "tail: is unknown (%d)", (int)tail);
-    if (!sg_impl_is_variate(variate))
-        return REFUSE(SG_BAD_ARGUMENT, "variate: is unknown (%d)", (int)variate);
-
-    unsigned wanted = 0;
-    for (int i = 0; i <= inputs; i++)
-        wanted |= arguments[inputs + i].tensor != NULL ? 1U << i : 0;
-    if (wanted == 0)
-        return REFUSE(SG_BAD_ARGUMENT, "value: is NULL, and so is every derivative");
-
-    *request = (sg_impl_request){wanted, tail, variate, !has_f64(arguments, 2 * inputs + 1)};
-    return SG_OK;
-}
-
-static sg_status run_graded(const sg_context *ctx, elementwise_op op, sg_tail tail,
-                            sg_variate variate, const argument *arguments, int inputs)
-{
-    elementwise_job job;
-    job.op = op;
-    job.settings = (kernel_settings){0};
-    TRY(make_request(&job.settings.request, tail, variate, arguments, inputs));
-    TRY(sg_impl_plan(&job.plan, PLAN_ELEMENTS, arguments, inputs, inputs + 1));
-    job.in_f64 = job.plan.has_f64;
-    return sg_impl_run_elementwise(ctx, &job);
-}
-
 static sg_status run_row_single(const sg_context *ctx, sg_impl_call_id id,
                                 const argument *arguments, int inputs)
 {
     call_job job;
     job.id = id;
+    job.estimates = false;
     job.settings = (kernel_settings){0};
     TRY(sg_impl_plan(&job.plan, PLAN_ROWS, arguments, inputs, 1));
-    return sg_impl_run_rows(ctx, &job);
-}
-
-static sg_status run_row_graded(const sg_context *ctx, sg_impl_call_id id, sg_tail tail,
-                                sg_variate variate, const argument *arguments, int inputs)
-{
-    call_job job;
-    job.id = id;
-    job.settings = (kernel_settings){0};
-    TRY(make_request(&job.settings.request, tail, variate, arguments, inputs));
-
-    argument value_last[MAX_OPERANDS];
-    for (int i = 0; i < 2 * inputs; i++)
-        value_last[i] = arguments[i < inputs ? i : i + 1];
-    value_last[inputs + inputs] = arguments[inputs];
-    TRY(sg_impl_plan_rows_and_values(&job.plan, value_last, inputs, inputs));
     return sg_impl_run_rows(ctx, &job);
 }
 
@@ -100,13 +56,10 @@ static sg_status run_row_graded(const sg_context *ctx, sg_impl_call_id id, sg_ta
     CALL(name, options, inputs, outputs, run_twin(ctx, name##_ops, arguments, INPUTS))
 #define GRADED(name, topic, options, precision, methods, inputs, outputs) \
     CALL(name, options, inputs, outputs, \
-         run_graded(ctx, OP_##name, SG_IMPL_PASS_##options, arguments, INPUTS))
+         sg_impl_graded(ctx, SG_IMPL_CALL_##name, SG_IMPL_PASS_##options, arguments, NULL))
 #define ROW_SINGLE(name, topic, options, precision, methods, inputs, outputs) \
     CALL(name, options, inputs, outputs, \
          run_row_single(ctx, SG_IMPL_CALL_##name, arguments, INPUTS))
-#define ROW_GRADED(name, topic, options, precision, methods, inputs, outputs) \
-    CALL(name, options, inputs, outputs, \
-         run_row_graded(ctx, SG_IMPL_CALL_##name, SG_IMPL_PASS_##options, arguments, INPUTS))
 #define DRAW(name, support, options, precision, methods, inputs, outputs) \
     CALL(name, options, inputs, outputs, \
          sg_impl_draw(ctx, SG_IMPL_CALL_##name, generator, arguments))
@@ -115,7 +68,7 @@ SG_IMPL_SINGLE_CALLS(SINGLE)
 SG_IMPL_TWIN_CALLS(TWIN)
 SG_IMPL_GRADED_CALLS(GRADED)
 SG_IMPL_ROW_SINGLE_CALLS(ROW_SINGLE)
-SG_IMPL_ROW_GRADED_CALLS(ROW_GRADED)
+SG_IMPL_ROW_GRADED_CALLS(GRADED)
 SG_IMPL_DRAW_CALLS(DRAW)
 SG_IMPL_ROW_DRAW_CALLS(DRAW)
 /* clang-format on */

@@ -49,6 +49,7 @@ sg_status sg_impl_draw(const sg_context *ctx, sg_impl_call_id id, const sg_gener
 
     call_job job;
     job.id = id;
+    job.estimates = false;
     TRY(sg_impl_plan(&job.plan, on_rows ? PLAN_NUMBERED_ROWS : PLAN_NUMBERED_ELEMENTS, arguments,
                      call->input_count, call->output_count));
     if (job.plan.size == 0)

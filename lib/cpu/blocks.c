@@ -133,3 +133,10 @@ void sg_impl_write_block(const block *place, const operand *target, sg_dtype dty
     if (!dense)
         move(SCATTER, place, target, packed);
 }
+
+void sg_impl_repeat(void *buffer, size_t size, int period, int count)
+{
+    size_t all = (size_t)count * size;
+    for (size_t done = (size_t)period * size; done < all; done *= 2)
+        memcpy((char *)buffer + done, buffer, all - done < done ? all - done : done);
+}

@@ -23,4 +23,7 @@ void sg_impl_read_block(const block *place, const operand *source, sg_dtype dtyp
 void sg_impl_write_block(const block *place, const operand *target, sg_dtype dtype,
                          const void *buffer);
 
+/* Repeats the first `period` elements of a buffer, until there are `count`. */
+void sg_impl_repeat(void *buffer, size_t size, int period, int count);
+
 #endif

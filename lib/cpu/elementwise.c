@@ -8,10 +8,7 @@
 static void run_plain(const void *opaque, int64_t count, const void *const *in, void *const *out)
 {
     const elementwise_job *job = opaque;
-    const kernel_table *kernels = sg_impl_kernels();
-    kernel *const *pair = is_of_distribution(job->op) ? kernels->distributions->elementwise[job->op]
-                                                      : kernels->elementwise[job->op];
-    pair[job->in_f64](count, in, out, &job->settings);
+    sg_impl_kernels()->elementwise[job->op][job->in_f64](count, in, out, &job->settings);
 }
 
 static void run_on_halves(const void *opaque, int64_t count, const void *const *in,
@@ -64,17 +61,48 @@ static void run_blended(const void *opaque, int64_t count, const void *const *in
     sg_impl_kernels()->blend[job->in_f64](count, parts, out, &job->settings);
 }
 
+typedef struct {
+    kernel *run;
+    const kernel_settings *settings;
+} bound_kernel;
+
+static void run_bound(const void *opaque, int64_t count, const void *const *in, void *const *out)
+{
+    const bound_kernel *bound = opaque;
+    bound->run(count, in, out, bound->settings);
+}
+
+static sg_status run_distribution(const sg_context *ctx, const elementwise_job *job)
+{
+    const distribution_table *table = sg_impl_kernels()->distributions;
+    arithmetic in = arithmetic_of(ctx, &job->plan);
+    const bound_kernel bound = {table->elementwise[job->op][in], &job->settings};
+    if (bound.run == NULL)
+        return sg_impl_cpu_checked(ctx, job, &table->checked[job->op][in]);
+    const block_walk walk = {
+        .plan = &job->plan,
+        .dtype = in == IN_F64 ? SG_F64 : SG_F32,
+        .takes_any_count = true,
+        .grain = GRADIENT_GRAIN,
+        .task = run_bound,
+        .job = &bound,
+    };
+    return sg_impl_walk_blocks(ctx, &walk);
+}
+
 sg_status sg_impl_cpu_elementwise(const sg_context *ctx, const elementwise_job *job)
 {
+    if (is_of_distribution(job->op))
+        return run_distribution(ctx, job);
+
     bool blends = job->settings.blends;
     block_walk walk = {
         .plan = &job->plan,
         .dtype = job->in_f64 ? SG_F64 : SG_F32,
         .has_scratch = blends,
         .reads_prior = reads_prior(job),
-        .is_even = !is_of_distribution(job->op),
-        .takes_any_count = is_of_distribution(job->op),
-        .grain = is_of_distribution(job->op) ? GRADIENT_GRAIN : ACTIVATION_GRAIN,
+        .is_even = true,
+        .grain = ACTIVATION_GRAIN,
         .task = blends ? run_blended : run_plain,
         .job = job,
     };

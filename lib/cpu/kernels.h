@@ -12,9 +12,10 @@
 /* Work that needs scratch memory goes in blocks, so that all its operands stay in L1. */
 enum { BLOCK = 512, CACHE_LINE = 64 };
 
-/* The extra cache line keeps neighbouring buffers out of each other's cache sets. */
+/* A vector may overhang the block. An odd number of cache lines keeps neighbouring buffers out of
+ * each other's cache sets. */
 typedef union {
-    _Alignas(64) double f64[BLOCK + 8];
+    _Alignas(64) double f64[BLOCK + 24];
     float f32[BLOCK];
     uint16_t bits16[BLOCK];
 } block_buffer;
@@ -43,13 +44,29 @@ typedef void draw_kernel(int count, const void *const *in, void *const *out,
 
 /* Pairs of kernels are indexed by whether the call computes in f64. */
 
+/* The most numbers in a vector. Kernels that take any count need room for whole vectors. */
+enum { MAX_LANES = 16 };
+
+/* The steps of apply_calls.h, on floats. Constants, and the careful step's arrays, hold numbers of
+ * the arithmetic. */
 typedef struct {
-    kernel *elementwise[OP_END_OF_DISTRIBUTIONS][2];
+    int first_parameter;
+    int constants;
+    size_t number_size;
+    kernel *find_constants;
+    /* Lists the elements that have a NaN among their wanted outputs, and returns how many. */
+    int (*estimate)(int count, const void *const *in, void *const *out, uint16_t *unsettled,
+                    const kernel_settings *settings);
+    kernel *careful;
+} checked_steps;
+
+/* An operation has a kernel in each arithmetic, or else checked steps. */
+typedef struct {
+    kernel *elementwise[OP_END_OF_DISTRIBUTIONS][ARITHMETICS];
+    checked_steps checked[OP_END_OF_DISTRIBUTIONS][ARITHMETICS];
 } distribution_table;
 
-/* The steps of row_operations.h run on columns of doubles, in both precisions. They take whole
- * vectors, so a column needs room for this many numbers past the count. */
-enum { MAX_ROW_LANES = 8 };
+/* The steps of row_operations.h run on columns of doubles, in every arithmetic. */
 
 /* The component step's outputs and terms are followed by this many columns for its own use. */
 enum { SPARE_ROW_COLUMNS = 7 };
@@ -61,19 +78,24 @@ typedef void row_merger(int count, int distance, void *const *columns);
 typedef void row_preparer(int count, int64_t first, void *const *held,
                           const kernel_settings *settings);
 
+/* What a row's prepare step depends on. The last two are costly. */
+typedef enum { FROM_INPUTS, FROM_LAST_PARAMETER, FROM_GENERATOR } preparation;
+
 typedef struct {
     row_counts counts;
-    bool is_costly_to_prepare;
+    preparation source;
     row_preparer *prepare;
     kernel *summarise;
     row_merger *merge;
+    kernel *conclude;
     kernel *component;
     kernel *value;
+    row_merger *add_terms; /* on one column */
 } row_steps;
 
 typedef struct {
-    row_steps steps[SG_IMPL_CALL_END][2];
-    row_merger *add_terms; /* on one column */
+    row_steps steps[SG_IMPL_CALL_END][ARITHMETICS];
+    row_steps estimates[SG_IMPL_CALL_END][ARITHMETICS];
 } row_table;
 
 typedef struct {

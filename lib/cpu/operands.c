@@ -127,22 +127,29 @@ static void run_few(const block_walk *walk, int granule)
     void *out[MAX_OUTPUTS];
     for (int i = 0; i < plan->inputs + walk->reads_prior; i++) {
         memset(&sources[i], 0, (size_t)granule * size);
-        in[i] = memcpy(&sources[i], plan->operands[i].data, (size_t)plan->size * size);
+        if (plan->operands[i].data != NULL)
+            memcpy(&sources[i], plan->operands[i].data, (size_t)plan->size * size);
+        in[i] = &sources[i];
     }
     for (int i = 0; i < plan->outputs; i++)
         out[i] = &results[i];
     run_task(walk, 0, walk->takes_any_count ? plan->size : granule, in, out);
     for (int i = 0; i < plan->outputs; i++)
-        memcpy(plan->operands[plan->inputs + i].data, out[i], (size_t)plan->size * size);
+        if (plan->operands[plan->inputs + i].data != NULL)
+            memcpy(plan->operands[plan->inputs + i].data, out[i], (size_t)plan->size * size);
 }
 
 sg_status sg_impl_walk_blocks(const sg_context *ctx, const block_walk *walk)
 {
     const iteration_plan *plan = walk->plan;
-    bool is_plain = true;
-    for (int i = 0; i < plan->inputs + plan->outputs; i++)
-        is_plain &= plan->operands[i].dtype == walk->dtype && plan->operands[i].strides[0] == 1;
-    walk_state state = {walk, sg_impl_kernels()->granule, walk->has_scratch || !is_plain};
+    bool is_plain = true, is_complete = true;
+    for (const operand *held = plan->operands; held < plan->operands + plan->inputs + plan->outputs;
+         held++) {
+        is_plain &= held->data == NULL || (held->dtype == walk->dtype && held->strides[0] == 1);
+        is_complete &= held->data != NULL;
+    }
+    walk_state state = {walk, sg_impl_kernels()->granule,
+                        walk->has_scratch || !is_plain || !is_complete};
     if (is_plain && plan->ndim == 1 && plan->size < state.granule && state.granule <= FEW) {
         run_few(walk, state.granule);
         return SG_OK;

@@ -49,7 +49,7 @@ typedef struct {
     layout tensors;
 } row_arguments;
 
-kernel sg_impl_cuda_row_kernel(sg_impl_call_id id, bool in_f64, row_counts *counts);
+kernel sg_impl_cuda_row_kernel(sg_impl_call_id id, bool estimates, bool in_f64, row_counts *counts);
 
 #ifdef __cplusplus
 }

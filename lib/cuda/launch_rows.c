@@ -18,7 +18,7 @@ static sg_status launch(const sg_context *ctx, kernel launched, row_stage stage,
 }
 
 static sg_status launch_on_cut_rows(const sg_context *ctx, kernel launched, tiling subtrees,
-                                    row_arguments *arguments)
+                                    bool has_components, row_arguments *arguments)
 {
     tiling whole = whole_rows(&subtrees);
     tiling pieces = tile_rows(subtrees.rows, subtrees.width, COMPONENTS_PER_WARP);
@@ -26,7 +26,8 @@ static sg_status launch_on_cut_rows(const sg_context *ctx, kernel launched, tili
     TRY(launch(ctx, launched, ROW_MERGE_SPANS, whole, arguments));
     if (!arguments->wants_value)
         return launch(ctx, launched, ROW_COMPONENTS, pieces, arguments);
-    TRY(launch(ctx, launched, ROW_COMPONENTS, subtrees, arguments));
+    if (has_components)
+        TRY(launch(ctx, launched, ROW_COMPONENTS, subtrees, arguments));
     return launch(ctx, launched, ROW_VALUES, whole, arguments);
 }
 
@@ -34,13 +35,13 @@ sg_status sg_impl_cuda_launch_rows(const sg_context *ctx, const call_job *job)
 {
     const iteration_plan *plan = &job->plan;
     row_counts counts;
-    kernel launched = sg_impl_cuda_row_kernel(job->id, plan->has_f64, &counts);
+    kernel launched = sg_impl_cuda_row_kernel(job->id, job->estimates, plan->has_f64, &counts);
     tiling tiles = tile_for_sums(plan->size / plan->shape[0], plan->shape[0]);
     row_arguments arguments = {
         .spans = (int)tiles.spans,
         .in_f64 = plan->has_f64,
         .wants_value =
-            counts.terms > 0 && plan->operands[counts.inputs + counts.outputs].data != NULL,
+            has_value(counts) && plan->operands[counts.inputs + counts.outputs].data != NULL,
         .settings = job->settings,
         .tensors = sg_impl_cuda_layout(plan),
     };
@@ -54,5 +55,6 @@ sg_status sg_impl_cuda_launch_rows(const sg_context *ctx, const call_job *job)
 
     arguments.of_rows = scratch;
     arguments.of_spans = arguments.of_rows + tiles.rows * counts.parts;
-    return sg_impl_cuda_release(ctx, scratch, launch_on_cut_rows(ctx, launched, tiles, &arguments));
+    return sg_impl_cuda_release(
+        ctx, scratch, launch_on_cut_rows(ctx, launched, tiles, counts.outputs > 0, &arguments));
 }

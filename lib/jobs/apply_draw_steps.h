@@ -1,14 +1,8 @@
 /* Part of a body for instantiate.h: the cheap steps that lib/api/draw_calls.c puts before or after
  * a draw or its gradient. An absent input reads as 0. */
 
+#include <specgrad/impl/random/sample_slope.h>
 #include <specgrad/impl/random/uniforms.h>
-
-/* A product of the chain rule. An element that the loss does not use adds nothing, even if its
- * partial derivative is not finite. */
-SG_IMPL_FN real FN(pulled)(real upstream, real partial)
-{
-    return select(upstream == K(0), K(0), mul(upstream, partial));
-}
 
 /* e^log_x, or the floor if that is greater. */
 SG_IMPL_FN real FN(floored_exp)(real log_x)
@@ -17,16 +11,9 @@ SG_IMPL_FN real FN(floored_exp)(real log_x)
     return max(K(TABLE(DRAW_FLOOR)), FN(exponential)(max(below_floor, log_x)));
 }
 
-/* A draw's slope in its log is the true one, but raised to the floor, so that the backward of a
- * caller's log x, which divides by the clamped x, stays exact.
- *
- * The log of a draw at a tiny shape a moves by about log x / a, so doing so for logs up to L adds
- * at most floor L^2 / 2 to the gradient of E[x]. Beyond the L that makes this 2^-15, the slope is
- * 0, as the true one is. */
 SG_IMPL_FN real FN(through_x)(real grad_x, real slope, real log_x)
 {
-    mask is_far = abs(log_x) > K(BY_FORMAT(0x1p43, 0x1p493));
-    return FN(pulled)(grad_x, select(is_far, K(0), max(K(TABLE(DRAW_FLOOR)), slope)));
+    return FN(pulled)(grad_x, FN(sample_slope)(slope, log_x, SG_IMPL_RESULT_BITS == 32));
 }
 
 /* In these two, x is 0 where the log must stand in for it. */

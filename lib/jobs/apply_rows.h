@@ -1,23 +1,26 @@
-/* Part of a body for instantiate.h: the steps of row_operations.h, from the formulas. */
-
-#include "lib/jobs/packing.h"
+/* Part of a body for instantiate.h, after chain.h: the steps of row_operations.h, from the
+ * formulas. */
 
 /* `index` is the number in the plan of the first lane's component. */
 #define PREPARE(name)                                                                              \
     SG_IMPL_FN void FN(prepare_##name)(SG_IMPL_UNUSED real * held, SG_IMPL_UNUSED uint64_t index,  \
                                        SG_IMPL_UNUSED const kernel_settings *settings)
 
-#define COMMON_STEPS(name, inputs, held, outputs, terms)                                           \
+#define COUNTS(name, inputs, held, parts, totals, outputs, terms)                                  \
     enum {                                                                                         \
-        FN(name##_inputs) = SG_IMPL_LENGTH(inputs),                                                \
+        FN(name##_inputs) = (inputs),                                                              \
         FN(name##_helds) = (held),                                                                 \
-        FN(name##_parts) = REALS_IN(name##_summary),                                               \
+        FN(name##_parts) = (parts),                                                                \
+        FN(name##_total_count) = (totals),                                                         \
         FN(name##_outputs) = (outputs),                                                            \
-        FN(name##_sums) = (terms)                                                                  \
+        FN(name##_term_count) = (terms)                                                            \
     };                                                                                             \
-    static_assert((held) <= MAX_ROW_HELD && REALS_IN(name##_summary) <= MAX_ROW_PARTS &&           \
-                      (outputs) <= MAX_ROW_OUTPUTS && (terms) <= MAX_ROW_TERMS,                    \
-                  "the drivers have room");                                                        \
+    static_assert((held) <= MAX_ROW_HELD && (parts) <= MAX_ROW_PARTS &&                            \
+                      (totals) <= MAX_ROW_TOTALS && (outputs) <= MAX_ROW_OUTPUTS &&                \
+                      (terms) <= MAX_ROW_TERMS,                                                    \
+                  "the drivers have room");
+
+#define MERGE_STEP(name)                                                                           \
     SG_IMPL_FN void FN(merge_##name)(real * earlier, const real *later)                            \
     {                                                                                              \
         UNPACK(name##_summary, first, earlier);                                                    \
@@ -25,17 +28,24 @@
         PACK(earlier, name##_summary, FN(name##_merge)(first, second));                            \
     }
 
+/* For a step that no back end runs, so that all operations have the same names. */
+#define NO_STEP(name)                                                                              \
+    SG_IMPL_FN void FN(apply_##name)(SG_IMPL_UNUSED const real *in, SG_IMPL_UNUSED real *out,      \
+                                     SG_IMPL_UNUSED const kernel_settings *settings)               \
+    {                                                                                              \
+    }
+
 /* For the kinds whose formulas hold a struct of each component, and that have no value. */
 #define HOLDING_STEPS(name, inputs, outputs)                                                       \
-    COMMON_STEPS(name, inputs, REALS_IN(name##_held), SG_IMPL_LENGTH(outputs), 0)                  \
+    COUNTS(name, SG_IMPL_LENGTH(inputs), REALS_IN(name##_held), REALS_IN(name##_summary), 0,       \
+           SG_IMPL_LENGTH(outputs), 0)                                                             \
+    MERGE_STEP(name)                                                                               \
+    NO_STEP(name##_conclude)                                                                       \
+    NO_STEP(name##_value)                                                                          \
     APPLY(name##_summarise)                                                                        \
     {                                                                                              \
         UNPACK(name##_held, own, in);                                                              \
         PACK(out, name##_summary, FN(name##_summarise)(own));                                      \
-    }                                                                                              \
-    APPLY(name##_value)                                                                            \
-    {                                                                                              \
-        out[0] = in[0];                                                                            \
     }
 
 #define ROW_DRAW_STEPS(name, method, inputs, outputs)                                              \
@@ -56,14 +66,12 @@
         out[0] = FN(clamp_draw)(out[0], settings->draws.clamps);                                   \
     }
 
-#if SG_IMPL_FORMAT_BITS == 64
 /* Takes a solution, and then a scaled factor. Each can be far out of range while their product is
  * not. */
 APPLY(scaled_product)
 {
     out[0] = FN(join)(FN(times)(FN(split)(in[0]), FN(scaled_of)(in[1], in[2])));
 }
-#endif
 
 /* A component is posed, solved and scaled. The CPU runs these stages a block at a time, so that it
  * can sort for the second. What is posed is the problem, and then the factor. */
@@ -101,22 +109,70 @@ APPLY(scaled_product)
         FN(apply_scaled_product)(factors, out, settings);                                          \
     }
 
-#define ROW_GRADED_STEPS(name, inputs)                                                             \
-    COMMON_STEPS(name, inputs, SG_IMPL_LENGTH(inputs), SG_IMPL_LENGTH(inputs),                     \
-                 REALS_IN(name##_terms))                                                           \
-    PREPARE(name)                                                                                  \
+/* Whether the slopes may come from the textbook formulas. A call for f32 results asks for its
+ * value apart. */
+#define TRIES_TEXTBOOK(request) ((request).coarse && !SG_IMPL_WANTS_VALUE(request))
+
+/* After the inputs, a graded call holds what its textbook formulas make of the last one alone. */
+#define PREPARE_CONSTANT(step, name, inputs, is_needed)                                            \
+    PREPARE(step)                                                                                  \
     {                                                                                              \
-    }                                                                                              \
+        enum { INPUTS = SG_IMPL_LENGTH(inputs) };                                                  \
+        held[INPUTS + CHAIN_INPUTS] =                                                              \
+            (is_needed) ? FN(name##_constant)(held[INPUTS - 1], settings->request) : K(0);         \
+    }
+
+/* What the textbook formulas take first, after READ_GIVEN. */
+#define TEXTBOOK_ARGUMENTS(topic, inputs)                                                          \
+    SG_IMPL_MEMBERS(given, inputs)                                                                 \
+    SG_IMPL_IF_DENSITY(topic, , draw.is_log), in[INPUTS + CHAIN_INPUTS]
+
+#define ROW_GRADED_STEPS(name, topic, inputs)                                                      \
+    COUNTS(name, SG_IMPL_LENGTH(inputs) + CHAIN_INPUTS, SG_IMPL_LENGTH(inputs) + CHAIN_INPUTS + 1, \
+           REALS_IN(name##_summary), REALS_IN(name##_totals),                                      \
+           SG_IMPL_LENGTH(inputs) + CHAIN_OUTPUTS, REALS_IN(name##_terms))                         \
+    PREPARE_CONSTANT(name, name, inputs, TRIES_TEXTBOOK(settings->request))                        \
     APPLY(name##_summarise)                                                                        \
     {                                                                                              \
-        PACK(out, name##_summary,                                                                  \
-             FN(name##_summarise)(SG_IMPL_MEMBERS(in, inputs), settings->request));                \
+        READ_GIVEN(topic, inputs, in, SG_IMPL_WANTS_VALUE(settings->request));                     \
+        FOR_EACH_VARIATE(draw, out, FN(name##_parts), {                                            \
+            PACK(own, name##_summary,                                                              \
+                 FN(name##_summarise)(SG_IMPL_MEMBERS(given, inputs), request));                   \
+        })                                                                                         \
+    }                                                                                              \
+    MERGE_STEP(name)                                                                               \
+    APPLY(name##_conclude)                                                                         \
+    {                                                                                              \
+        if (!TRIES_TEXTBOOK(settings->request)) {                                                  \
+            FN(fill_reals)(out, K(0), FN(name##_total_count));                                     \
+            return;                                                                                \
+        }                                                                                          \
+        UNPACK(name##_summary, row, in);                                                           \
+        PACK(out, name##_totals, FN(name##_totals_of)(row, settings->request));                    \
     }                                                                                              \
     APPLY(name##_component)                                                                        \
     {                                                                                              \
-        UNPACK(name##_summary, row, in + FN(name##_helds));                                        \
-        PACK(out + FN(name##_outputs), name##_terms,                                               \
-             FN(name##_component)(SG_IMPL_MEMBERS(in, inputs), row, settings->request, out));      \
+        enum { TERMS = FN(name##_term_count) };                                                    \
+        READ_GIVEN(topic, inputs, in, true);                                                       \
+        real careful[INPUTS + TERMS];                                                              \
+        FN(fill_reals)(careful, K(0), INPUTS + TERMS);                                             \
+        FN(fill_reals)(out, K(NAN), INPUTS);                                                       \
+        bool tries = TRIES_TEXTBOOK(settings->request);                                            \
+        if (tries) {                                                                               \
+            UNPACK(name##_totals, totals, in + FN(name##_helds) + FN(name##_parts));               \
+            FN(name##_textbook_slopes)(TEXTBOOK_ARGUMENTS(topic, inputs), totals,                  \
+                                       settings->request, out);                                    \
+        }                                                                                          \
+        if (!tries || any(FN(is_unsettled)(out, INPUTS, settings->request.wanted >> 1))) {         \
+            UNPACK(name##_summary, row, in + FN(name##_helds));                                    \
+            FOR_EACH_VARIATE(draw, careful, INPUTS + TERMS, {                                      \
+                PACK(own + INPUTS, name##_terms,                                                   \
+                     FN(name##_component)(SG_IMPL_MEMBERS(given, inputs), row, request, own));     \
+            })                                                                                     \
+            FN(settle)(out, careful, INPUTS);                                                      \
+        }                                                                                          \
+        PASS_ON(topic, inputs, in, out);                                                           \
+        FN(copy_reals)(out + FN(name##_outputs), careful + INPUTS, TERMS);                         \
     }                                                                                              \
     APPLY(name##_value)                                                                            \
     {                                                                                              \
@@ -125,12 +181,37 @@ APPLY(scaled_product)
         out[0] = FN(name##_value)(row, sums);                                                      \
     }
 
+#define ROW_ESTIMATE_STEPS(name, topic, inputs)                                                    \
+    COUNTS(name##_estimate, (int)FN(name##_inputs), (int)FN(name##_helds), REALS_IN(name##_sums),  \
+           0, 0, 0)                                                                                \
+    PREPARE_CONSTANT(name##_estimate, name, inputs, true)                                          \
+    APPLY(name##_estimate_summarise)                                                               \
+    {                                                                                              \
+        READ_GIVEN(topic, inputs, in, true);                                                       \
+        PACK(out, name##_sums,                                                                     \
+             FN(name##_textbook_terms)(TEXTBOOK_ARGUMENTS(topic, inputs), settings->request));     \
+    }                                                                                              \
+    SG_IMPL_FN void FN(merge_##name##_estimate)(real * earlier, const real *later)                 \
+    {                                                                                              \
+        SG_IMPL_UNROLL                                                                             \
+        for (int i = 0; i < REALS_IN(name##_sums); i++)                                            \
+            earlier[i] = earlier[i] + later[i];                                                    \
+    }                                                                                              \
+    NO_STEP(name##_estimate_conclude)                                                              \
+    NO_STEP(name##_estimate_component)                                                             \
+    APPLY(name##_estimate_value)                                                                   \
+    {                                                                                              \
+        UNPACK(name##_sums, row, in);                                                              \
+        out[0] = FN(name##_textbook_value)(row);                                                   \
+    }
+
 #define APPLY_ROW_DRAW(name, support, options, precision, method, inputs, outputs)                 \
     IF_COMPUTED_IN(precision, ROW_DRAW_STEPS(name, method, inputs, outputs))
 #define APPLY_ROW_SINGLE(name, topic, options, precision, methods, inputs, outputs)                \
     IF_COMPUTED_IN(precision, ROW_SINGLE_STEPS(name, inputs, outputs))
 #define APPLY_ROW_GRADED(name, topic, options, precision, methods, inputs, outputs)                \
-    IF_COMPUTED_IN(precision, ROW_GRADED_STEPS(name, inputs))
+    IF_COMPUTED_IN(precision,                                                                      \
+                   ROW_GRADED_STEPS(name, topic, inputs) ROW_ESTIMATE_STEPS(name, topic, inputs))
 
 SG_IMPL_ROW_DRAW_CALLS(APPLY_ROW_DRAW)
 SG_IMPL_ROW_SINGLE_CALLS(APPLY_ROW_SINGLE)

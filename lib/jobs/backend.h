@@ -27,6 +27,7 @@ typedef struct {
 /* A draw, or a call along rows. A draw's plan is numbered. A row's value is the last operand. */
 typedef struct {
     sg_impl_call_id id;
+    bool estimates; /* runs NAME_estimate of row_operations.h */
     kernel_settings settings;
     iteration_plan plan;
 } call_job;

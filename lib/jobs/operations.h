@@ -13,15 +13,31 @@
 /* Rows are X(name, inputs, outputs, precision), where precision is what f32 computes in. Each
  * has a function apply_name in apply_activations.h or apply_calls.h. */
 
+/* What follows a graded call's own inputs, and its slopes; see chain.h. Any may be absent. */
+enum { CHAIN_UPSTREAM, CHAIN_KEPT_LOG, CHAIN_INPUTS };
+enum { CHAIN_RESIDUAL, CHAIN_OUTPUTS };
+
+typedef struct {
+    bool has_upstream;
+    bool has_kept_logs;
+    bool has_residual;
+} chain_settings;
+
+/* The numbers that a checked call works out from its parameters alone. */
+enum { MAX_CONSTANTS = 6 };
+
 /* clang-format off */
 
 /* The catalogue's elementwise calls, as X = OPERATION, which the user defines. */
 #define CALL_OPERATIONS \
     SG_IMPL_SINGLE_CALLS(OPERATION_OF_CALL) \
     SG_IMPL_TWIN_CALLS(OPERATIONS_OF_TWINS) \
-    SG_IMPL_GRADED_CALLS(OPERATION_OF_CALL)
+    SG_IMPL_GRADED_CALLS(OPERATION_OF_GRADED)
 #define OPERATION_OF_CALL(name, topic, options, precision, methods, inputs, outputs) \
     OPERATION(name, SG_IMPL_LENGTH(inputs), SG_IMPL_LENGTH(outputs), precision)
+#define OPERATION_OF_GRADED(name, topic, options, precision, methods, inputs, outputs) \
+    OPERATION(name, SG_IMPL_LENGTH(inputs) + CHAIN_INPUTS, \
+              SG_IMPL_LENGTH(outputs) + CHAIN_OUTPUTS, precision)
 #define OPERATIONS_OF_TWINS(name, topic, options, precision, methods, inputs, outputs) \
     OPERATION(name##_a, SG_IMPL_LENGTH(inputs), 1, precision) \
     OPERATION(name##_b, SG_IMPL_LENGTH(inputs), 1, precision) \
@@ -86,6 +102,8 @@ typedef struct {
     SETTINGS_IN(double) f64;
     bool blends; /* the scales are not 1 and 0 */
     bool suppresses_nan;
+    bool mends; /* only the rows whose value is NaN are wanted */
+    chain_settings chain;
     sg_impl_request request;
     draw_settings draws;
 } kernel_settings;
@@ -93,7 +111,8 @@ typedef struct {
 /* In a body for instantiate.h: keeps what follows a call's precision, in the passes that have it.
  */
 #define IF_COMPUTED_IN(precision, ...) IF_COMPUTED_IN_##precision(__VA_ARGS__)
-#define IF_COMPUTED_IN_wide(...) BY_FORMAT(DROP_ALL, KEEP_ALL)(__VA_ARGS__)
+#define IF_COMPUTED_IN_wide(...) __VA_ARGS__
+#define IF_COMPUTED_IN_checked(...) BY_FORMAT(KEEP_ALL, BY_RESULT(DROP_ALL, KEEP_ALL))(__VA_ARGS__)
 #define IF_COMPUTED_IN_f64(...) BY_RESULT(DROP_ALL, KEEP_ALL)(__VA_ARGS__)
 #define DROP_ALL(...)
 #define KEEP_ALL(...) __VA_ARGS__

@@ -11,6 +11,13 @@ SG_IMPL_FN void FN(copy_reals)(void *to, const void *from, int count)
         memcpy((char *)to + i * sizeof(real), (const char *)from + i * sizeof(real), sizeof(real));
 }
 
+SG_IMPL_FN void FN(fill_reals)(real *to, real value, int count)
+{
+    SG_IMPL_UNROLL
+    for (int i = 0; i < count; i++)
+        to[i] = value;
+}
+
 /* Declares a variable that is read from an array. */
 #define UNPACK(type, variable, array)                                                              \
     FN(type) variable; /* NOLINT: a name */                                                        \

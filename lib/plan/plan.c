@@ -139,6 +139,15 @@ static bool plan_if_dense(iteration_plan *plan, const argument *arguments, int i
     plan->has_f64 = false;
     for (int i = 0; i < inputs + outputs; i++) {
         const sg_tensor *tensor = arguments[i].tensor;
+        operand *held = &plan->operands[i];
+        held->name = arguments[i].name;
+        if (tensor == NULL && arguments[i].optional && i > 0) {
+            held->data = NULL;
+            held->dtype = SG_F32;
+            held->strides[0] = 0;
+            ends[i] = 0;
+            continue;
+        }
         if (!is_dense_like(tensor, arguments[0].tensor, &size, &ends[i]))
             return false;
         uintptr_t begin = (uintptr_t)tensor->data;
@@ -148,8 +157,6 @@ static bool plan_if_dense(iteration_plan *plan, const argument *arguments, int i
             if (other < ends[i] && begin < ends[j] && !in_place)
                 return false;
         }
-        operand *held = &plan->operands[i];
-        held->name = arguments[i].name;
         held->data = tensor->data;
         held->dtype = tensor->dtype;
         held->strides[0] = 1;
@@ -190,7 +197,8 @@ static argument giving_length(const argument *inputs, int count)
 {
     argument chosen = inputs[0];
     for (int i = 1; i < count; i++)
-        if (broadcast_extent(chosen.tensor, 0) == 1 && inputs[i].tensor->ndim > 0)
+        if (broadcast_extent(chosen.tensor, 0) == 1 && inputs[i].tensor != NULL &&
+            inputs[i].tensor->ndim > 0)
             chosen = inputs[i];
     return chosen;
 }

@@ -6,11 +6,11 @@
  *
  *   topic      what it computes, from sg_impl_topic. For a draw, its support, from sg_impl_domain
  *   options    NONE, VARIATE, TAIL (which comes with a variate) or GENERATOR
- *   precision  what an f32 call computes in: wide or f64
- *   methods    UNSORTED, or SORTED if a CPU first sorts the elements by NAME_method, from 0 to 7,
- *              or QUICK if it also tries NAME_quick. For a draw, the rejection method of its
- * variates inputs     each with its sg_impl_domain outputs    in the order of specgrad.h. Of
- * several, any but all may be NULL. */
+ *   precision  what an f32 call computes in: wide or f64; or checked, which is a textbook formula
+ * in f64 where that can be trusted. A context may ask for all but f64 in f32 methods    UNSORTED,
+ * or SORTED if the elements are first sorted by NAME_method, from 0 to 7, or QUICK if a CPU also
+ * tries NAME_quick. For a draw, its variates' rejection method inputs     each with its
+ * sg_impl_domain outputs    in the order of specgrad.h. Of several, any but all may be NULL */
 #ifndef SG_IMPL_CALLS_H
 #define SG_IMPL_CALLS_H
 
@@ -46,17 +46,18 @@
       ((x, POSITIVE_DRAW), (a, SHAPE_OR_END)), (value, d_dx, d_da)) \
     X(beta_cdf, TAIL, TAIL, f64, UNSORTED, \
       ((x, UNIT_DRAW), (a, SHAPE_OR_END), (b, SHAPE_OR_END)), (value, d_dx, d_da, d_db)) \
-    X(gamma_log_prob, DENSITY, VARIATE, f64, UNSORTED, \
+    X(gamma_log_prob, DENSITY, VARIATE, checked, UNSORTED, \
       ((x, POSITIVE_DRAW), (a, SHAPE), (rate, RATE)), (value, d_dx, d_da, d_drate)) \
-    X(beta_log_prob, DENSITY, VARIATE, f64, UNSORTED, \
+    X(beta_log_prob, DENSITY, VARIATE, checked, UNSORTED, \
       ((x, UNIT_DRAW), (a, SHAPE), (b, SHAPE)), (value, d_dx, d_da, d_db)) \
-    X(gamma_entropy, ENTROPY, NONE, f64, UNSORTED, \
+    X(gamma_entropy, ENTROPY, NONE, checked, UNSORTED, \
       ((a, SHAPE), (rate, RATE)), (value, d_da, d_drate)) \
-    X(beta_entropy, ENTROPY, NONE, f64, UNSORTED, ((a, SHAPE), (b, SHAPE)), (value, d_da, d_db)) \
-    X(gamma_kl, KL, NONE, f64, UNSORTED, \
+    X(beta_entropy, ENTROPY, NONE, checked, UNSORTED, \
+      ((a, SHAPE), (b, SHAPE)), (value, d_da, d_db)) \
+    X(gamma_kl, KL, NONE, checked, UNSORTED, \
       ((p_a, SHAPE), (p_rate, RATE), (q_a, SHAPE), (q_rate, RATE)), \
       (value, d_dp_a, d_dp_rate, d_dq_a, d_dq_rate)) \
-    X(beta_kl, KL, NONE, f64, UNSORTED, \
+    X(beta_kl, KL, NONE, checked, UNSORTED, \
       ((p_a, SHAPE), (p_b, SHAPE), (q_a, SHAPE), (q_b, SHAPE)), \
       (value, d_dp_a, d_dp_b, d_dq_a, d_dq_b))
 
@@ -69,10 +70,10 @@
 
 /* Along rows, with a value for each row and its partial derivative in each input. */
 #define SG_IMPL_ROW_GRADED_CALLS(X) \
-    X(dirichlet_log_prob, DENSITY, VARIATE, f64, UNSORTED, \
+    X(dirichlet_log_prob, DENSITY, VARIATE, checked, UNSORTED, \
       ((x, SIMPLEX_DRAW), (alpha, SHAPE)), (value, d_dx, d_dalpha)) \
-    X(dirichlet_entropy, ENTROPY, NONE, f64, UNSORTED, ((alpha, SHAPE)), (value, d_dalpha)) \
-    X(dirichlet_kl, KL, NONE, f64, UNSORTED, \
+    X(dirichlet_entropy, ENTROPY, NONE, checked, UNSORTED, ((alpha, SHAPE)), (value, d_dalpha)) \
+    X(dirichlet_kl, KL, NONE, checked, UNSORTED, \
       ((p_alpha, SHAPE), (q_alpha, SHAPE)), (value, d_dp_alpha, d_dq_alpha))
 
 /* Elementwise draws, from a variate for each input. The first output is clamped. */

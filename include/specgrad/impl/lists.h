@@ -40,4 +40,10 @@
 #define SG_IMPL_MEMBERS(array, list) SG_IMPL_MAP(SG_IMPL_MEMBER, array, list)
 #define SG_IMPL_MEMBER(array, index, item) (array)[index]
 
+/* A list of inputs as parameters of one type, and as arguments. */
+#define SG_IMPL_PARAMETERS(type, inputs) SG_IMPL_MAP(SG_IMPL_PARAMETER, type, inputs)
+#define SG_IMPL_PARAMETER(type, index, input) type SG_IMPL_NAME_OF(input)
+#define SG_IMPL_NAMES(inputs) SG_IMPL_MAP(SG_IMPL_NAME, ~, inputs)
+#define SG_IMPL_NAME(unused, index, input) SG_IMPL_NAME_OF(input)
+
 #endif

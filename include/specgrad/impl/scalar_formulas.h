@@ -2,5 +2,6 @@
 #include "lanes/one_lane.h"
 
 #include "activations/all.h"
+#include "checked.h"
 #include "distributions.h"
 #include "random/one_draw.h"

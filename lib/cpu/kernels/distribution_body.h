@@ -3,14 +3,16 @@
  * A vector pays for every method that any of its lanes needs, so a kernel may first sort its
  * elements by method. The results do not depend on the sorting. */
 
-#if SG_IMPL_FORMAT_BITS == 64
-
 #include "lib/cpu/kernels/maps.h"
 
 #include <specgrad/impl/distributions.h>
 
+#include "lib/cpu/kernels/checked_maps.h"
 #include "lib/cpu/kernels/grouped_maps.h"
 #include "lib/cpu/kernels/quick_maps.h"
+
+#include "lib/jobs/chain.h"
+
 #include "lib/jobs/apply_calls.h"
 
 #define GROUP_BY_METHOD(name, inputs)                                                              \
@@ -23,8 +25,10 @@
 #define KERNEL_UNSORTED_wide(name, inputs, outputs)                                                \
     MAP(kernel_##name, name, SG_IMPL_LENGTH(inputs), outputs, STORED_SIZE, WAYS)
 #define KERNEL_UNSORTED_f64(name, inputs, outputs)                                                 \
-    MAP(kernel_##name, name, SG_IMPL_LENGTH(inputs), outputs, sizeof(double), 1)                   \
-    MAP(kernel_##name##_on_floats, name, SG_IMPL_LENGTH(inputs), outputs, sizeof(float), 1)
+    IN_BOTH_FORMATS(name, SG_IMPL_LENGTH(inputs), outputs)
+#define IN_BOTH_FORMATS(name, inputs, outputs)                                                     \
+    MAP(kernel_##name, name, inputs, outputs, sizeof(double), 1)                                   \
+    MAP(kernel_##name##_on_floats, name, inputs, outputs, sizeof(float), 1)
 #define KERNEL_SORTED_wide(name, inputs, outputs)                                                  \
     GROUP_BY_METHOD(name, inputs) GROUPED(name, SG_IMPL_LENGTH(inputs), STORED_SIZE)
 #define KERNEL_QUICK_wide(name, inputs, outputs)                                                   \
@@ -32,6 +36,15 @@
 
 #define CALL_KERNEL(name, topic, options, precision, methods, inputs, outputs)                     \
     IF_COMPUTED_IN(precision, KERNEL_##methods##_##precision(name, inputs, SG_IMPL_LENGTH(outputs)))
+
+#define GRADED_KERNELS_f64(name, inputs, outputs)                                                  \
+    IN_BOTH_FORMATS(name, (inputs) + CHAIN_INPUTS, outputs)
+#define GRADED_KERNELS_checked(name, inputs, outputs)                                              \
+    MAP(kernel_##name, name, (inputs) + CHAIN_INPUTS, outputs, sizeof(number), 1)                  \
+    CHECKED_KERNELS(name, inputs)
+#define GRADED_KERNELS(name, topic, options, precision, methods, inputs, outputs)                  \
+    IF_COMPUTED_IN(precision, GRADED_KERNELS_##precision(name, SG_IMPL_LENGTH(inputs),             \
+                                                         SG_IMPL_LENGTH(outputs) + CHAIN_OUTPUTS))
 
 /* Twins sort differently. The first waits aside, since its output may be an input. */
 static void FN(run_both)(kernel *for_a, kernel *for_b, int inputs, int64_t count,
@@ -62,6 +75,4 @@ static void FN(run_both)(kernel *for_a, kernel *for_b, int inputs, int64_t count
 
 SG_IMPL_SINGLE_CALLS(CALL_KERNEL)
 SG_IMPL_TWIN_CALLS(TWIN_KERNELS)
-SG_IMPL_GRADED_CALLS(CALL_KERNEL)
-
-#endif
+SG_IMPL_GRADED_CALLS(GRADED_KERNELS)

@@ -163,7 +163,8 @@ SG_IMPL_FN void FN(store_output)(void *const *out, int which, int i, const draw_
 SG_IMPL_DRAW_CALLS(DRAW_KERNEL)
 
 #define ROW_DRAW_PREPARER(name, support, options, precision, method, inputs, outputs)              \
-    void BY_RESULT(OF_ISA(prepare_##name##_wide), OF_ISA(prepare_##name##_f64))(                   \
+    void BY_FORMAT(OF_ISA(prepare_##name##_f32),                                                   \
+                   BY_RESULT(OF_ISA(prepare_##name##_wide), OF_ISA(prepare_##name##_f64)))(        \
         int count, int64_t first, void *const *held, const kernel_settings *settings)              \
     {                                                                                              \
         enum { INPUTS = SG_IMPL_LENGTH(inputs), HELD = sizeof(FN(name##_held)) / sizeof(real) };   \
@@ -181,6 +182,4 @@ SG_IMPL_DRAW_CALLS(DRAW_KERNEL)
             FN(store_each)(values + INPUTS, columns + INPUTS, HELD - INPUTS, i, sizeof(double));   \
         }                                                                                          \
     }
-#if SG_IMPL_FORMAT_BITS == 64
 SG_IMPL_ROW_DRAW_CALLS(ROW_DRAW_PREPARER)
-#endif

@@ -7,7 +7,8 @@
 
 /* A row draw's prepare step on a block, retrying only the variates that were rejected. */
 #define DECLARE_PREPARERS(name, ...)                                                               \
-    row_preparer OF_ISA(prepare_##name##_wide), OF_ISA(prepare_##name##_f64);
+    row_preparer OF_ISA(prepare_##name##_f32), OF_ISA(prepare_##name##_wide),                      \
+        OF_ISA(prepare_##name##_f64);
 SG_IMPL_ROW_DRAW_CALLS(DECLARE_PREPARERS)
 
 #endif

@@ -7,7 +7,7 @@ SG_IMPL_FN void FN(enrol)(uint64_t *planes, real group)
     word number_of_group = to_word(group + K(SG_IMPL_ROUNDER));
     SG_IMPL_UNROLL
     for (int b = 0; b < GROUP_BITS; b++) {
-        uint64_t bits = FN(lane_signs)(number_of_group << (63 - b));
+        uint64_t bits = FN(lane_signs)(number_of_group << (SG_IMPL_FORMAT_BITS - 1 - b));
         planes[b] = planes[b] >> LANES | bits << (64 - LANES);
     }
 }

@@ -19,9 +19,9 @@ SG_IMPL_FN real FN(load)(const void *array, int64_t index, size_t size)
         memcpy(&narrow, (const float *)array + index, sizeof narrow);
         return FN(lane_from_floats)(narrow);
     }
-    real x;
-    memcpy(&x, (const number *)array + index, sizeof x);
-    return x;
+    FN(doubles) wide;
+    memcpy(&wide, (const double *)array + index, sizeof wide);
+    return FROM_DOUBLES(wide);
 }
 
 SG_IMPL_FN void FN(store)(void *array, int64_t index, size_t size, real x)
@@ -30,7 +30,8 @@ SG_IMPL_FN void FN(store)(void *array, int64_t index, size_t size, real x)
         FN(floats) narrow = FN(lane_to_floats)(x);
         memcpy((float *)array + index, &narrow, sizeof narrow);
     } else {
-        memcpy((number *)array + index, &x, sizeof x);
+        FN(doubles) wide = TO_DOUBLES(x);
+        memcpy((double *)array + index, &wide, sizeof wide);
     }
 }
 

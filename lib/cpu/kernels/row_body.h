@@ -1,17 +1,18 @@
 /* A body for instantiate.h: the steps of the row operations, as kernels on arrays of doubles. */
 
-#if SG_IMPL_FORMAT_BITS == 64
-
 #include "lib/cpu/kernels/maps.h"
 
 #include <specgrad/impl/distributions.h>
 
 #include "lib/cpu/kernels/grouped_maps.h"
+
+#include "lib/jobs/chain.h"
+
 #include "lib/jobs/apply_rows.h"
 
 SG_IMPL_FN mask FN(first_lanes)(int count)
 {
-    static const double numbers[MAX_ROW_LANES] = {0, 1, 2, 3, 4, 5, 6, 7};
+    static const double numbers[MAX_LANES] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     return FN(load)(numbers, 0, sizeof(double)) < K(count);
 }
 
@@ -62,22 +63,30 @@ SG_IMPL_FN void FN(merge_terms)(real *earlier, const real *later)
 
 MERGE_KERNEL(terms, 1)
 
+#define STEP_KERNEL(step, inputs, outputs)                                                         \
+    MAP(kernel_##step, step, inputs, outputs, sizeof(double), 1)
+
 #define COMMON_KERNELS(name)                                                                       \
     PREPARE_KERNEL(name, FN(name##_inputs), FN(name##_helds))                                      \
-    MAP(kernel_##name##_summarise, name##_summarise, FN(name##_helds), FN(name##_parts),           \
-        sizeof(double), 1)                                                                         \
-    MERGE_KERNEL(name, FN(name##_parts))                                                           \
-    MAP(kernel_##name##_value, name##_value, FN(name##_parts) + FN(name##_sums), 1,                \
-        sizeof(double), 1)
+    STEP_KERNEL(name##_summarise, FN(name##_helds), FN(name##_parts))                              \
+    MERGE_KERNEL(name, FN(name##_parts))
 
-#define UNSORTED_KERNELS(name, topic, options, precision, ...)                                     \
-    IF_COMPUTED_IN(precision, COMMON_KERNELS(name)                                                 \
-                                  MAP(kernel_##name##_component, name##_component,                 \
-                                      FN(name##_helds) + FN(name##_parts),                         \
-                                      FN(name##_outputs) + FN(name##_sums), sizeof(double), 1))
+#define COMPONENT_KERNEL(name)                                                                     \
+    STEP_KERNEL(name##_component, FN(name##_helds) + FN(name##_parts) + FN(name##_total_count),    \
+                FN(name##_outputs) + FN(name##_term_count))
 
-SG_IMPL_ROW_DRAW_CALLS(UNSORTED_KERNELS)
-SG_IMPL_ROW_GRADED_CALLS(UNSORTED_KERNELS)
+#define VALUE_KERNEL(name) STEP_KERNEL(name##_value, FN(name##_parts) + FN(name##_term_count), 1)
+
+#define DRAW_KERNELS(name, ...) COMMON_KERNELS(name) COMPONENT_KERNEL(name)
+SG_IMPL_ROW_DRAW_CALLS(DRAW_KERNELS)
+
+#define GRADED_KERNELS(name, topic, options, precision, ...)                                       \
+    IF_COMPUTED_IN(precision,                                                                      \
+                   COMMON_KERNELS(name)                                                            \
+                       STEP_KERNEL(name##_conclude, FN(name##_parts), FN(name##_total_count))      \
+                           COMPONENT_KERNEL(name) VALUE_KERNEL(name)                               \
+                               COMMON_KERNELS(name##_estimate) VALUE_KERNEL(name##_estimate))
+SG_IMPL_ROW_GRADED_CALLS(GRADED_KERNELS)
 
 MAP(kernel_scaled_product, scaled_product, 3, 1, sizeof(double), 1)
 
@@ -107,5 +116,3 @@ static void FN(run_stages)(kernel *pose, kernel *solve, int size, int64_t count,
     }
 
 SG_IMPL_ROW_SINGLE_CALLS(SORTED_KERNELS)
-
-#endif

@@ -7,25 +7,41 @@
 #define SG_IMPL_BODY "lib/cpu/kernels/row_body.h"
 #include <specgrad/impl/lanes/instantiate.h>
 
-_Static_assert(sizeof(sg_impl_real_f64) <= MAX_ROW_LANES * sizeof(double),
+_Static_assert(sizeof(sg_impl_real_f32) <= MAX_LANES * sizeof(float),
                "a vector that overhangs a column stays in its padding");
 
-#define PLAIN_PREPARER(name, precision) false, sg_impl_kernel_prepare_##name##_##precision
-#define DRAW_PREPARER(name, precision) true, OF_ISA(prepare_##name##_##precision)
-
 /* clang-format off */
-#define STEPS(preparer, name, precision) \
-    {{ROW_COUNTS(name)}, preparer(name, precision), sg_impl_kernel_##name##_summarise_##precision, \
-     sg_impl_kernel_merge_##name##_##precision, sg_impl_kernel_##name##_component_##precision, \
-     sg_impl_kernel_##name##_value_##precision}
+#define KERNEL(step, pass) sg_impl_kernel_##step##_##pass
+#define SUMMARY_STEPS(name, pass) \
+    .counts = {ROW_COUNTS(name, pass)}, .summarise = KERNEL(name##_summarise, pass), \
+    .merge = KERNEL(merge_##name, pass)
+
+#define DRAW_STEPS(name, pass) \
+    {SUMMARY_STEPS(name, pass), .source = FROM_GENERATOR, \
+     .prepare = OF_ISA(prepare_##name##_##pass), .component = KERNEL(name##_component, pass)}
+#define SINGLE_STEPS(name, pass) \
+    {SUMMARY_STEPS(name, pass), .source = FROM_INPUTS, .prepare = KERNEL(prepare_##name, pass), \
+     .component = KERNEL(name##_component, pass)}
+#define VALUE_STEPS(name, pass) \
+    SUMMARY_STEPS(name, pass), .source = FROM_LAST_PARAMETER, \
+    .prepare = KERNEL(prepare_##name, pass), .value = KERNEL(name##_value, pass)
+#define GRADED_STEPS(name, pass) \
+    {VALUE_STEPS(name, pass), .conclude = KERNEL(name##_conclude, pass), \
+     .component = KERNEL(name##_component, pass), .add_terms = KERNEL(merge_terms, pass)}
+
+#define ENTRY(steps, name, wide) \
+    [SG_IMPL_CALL_##name] = \
+        {[IN_WIDE] = steps(name, wide), [IN_F64] = steps(name, f64), [IN_F32] = steps(name, f32)},
+#define DRAW_ENTRY(name, ...) ENTRY(DRAW_STEPS, name, wide)
+#define SINGLE_ENTRY(name, ...) ENTRY(SINGLE_STEPS, name, wide)
+#define GRADED_ENTRY(name, ...) ENTRY(GRADED_STEPS, name, f64)
+#define ESTIMATE_ENTRY(name, ...) \
+    [SG_IMPL_CALL_##name] = {[IN_WIDE] = {VALUE_STEPS(name##_estimate, f64)}, \
+                             [IN_F32] = {VALUE_STEPS(name##_estimate, f32)}},
 /* clang-format on */
-#define ENTRY(preparer, name, precision)                                                           \
-    [SG_IMPL_CALL_##name] = {STEPS(preparer, name, precision), STEPS(preparer, name, f64)},
-#define PLAIN_ENTRY(name, topic, options, precision, ...) ENTRY(PLAIN_PREPARER, name, precision)
-#define DRAW_ENTRY(name, support, options, precision, ...) ENTRY(DRAW_PREPARER, name, precision)
 
 const row_table OF_ISA(row_kernels) = {
-    .steps = {SG_IMPL_ROW_DRAW_CALLS(DRAW_ENTRY) SG_IMPL_ROW_SINGLE_CALLS(PLAIN_ENTRY)
-                  SG_IMPL_ROW_GRADED_CALLS(PLAIN_ENTRY)},
-    .add_terms = sg_impl_kernel_merge_terms_f64,
+    .steps = {SG_IMPL_ROW_DRAW_CALLS(DRAW_ENTRY) SG_IMPL_ROW_SINGLE_CALLS(SINGLE_ENTRY)
+                  SG_IMPL_ROW_GRADED_CALLS(GRADED_ENTRY)},
+    .estimates = {SG_IMPL_ROW_GRADED_CALLS(ESTIMATE_ENTRY)},
 };

@@ -25,3 +25,7 @@ SG_IMPL_FN float FN(lane_to_floats)(real x)
 {
     return (float)x;
 }
+
+typedef double FN(doubles);
+#define FROM_DOUBLES(x) ((real)(x))
+#define TO_DOUBLES(x) ((double)(x))

@@ -222,3 +222,8 @@ SG_IMPL_FN FN(floats) FN(lane_to_floats)(real x)
 {
     return __builtin_convertvector(x, FN(floats));
 }
+
+/* And to f64 storage. These are macros, since no register may hold as many doubles. */
+typedef double FN(doubles) __attribute__((vector_size(LANES * sizeof(double))));
+#define FROM_DOUBLES(x) __builtin_convertvector(x, real)
+#define TO_DOUBLES(x) __builtin_convertvector(x, FN(doubles))

@@ -2,6 +2,8 @@
 
 #include <specgrad/impl/scalar_formulas.h>
 
+#include "lib/jobs/chain.h"
+
 #include "lib/jobs/apply_calls.h"
 
 typedef void FN(applier)(const real *in, real *out, const kernel_settings *settings);
@@ -24,7 +26,7 @@ DEVICE_FN void FN(write_outputs)(const layout *tensors, int inputs, int outputs,
     for (int i = 0; i < outputs; i++)
         if (tensors->views[inputs + i].data != NULL)
             BY_RESULT(write_f32, write_f64)
-            (tensors, inputs + i, index, (BY_RESULT(float, double))out[i]);
+    (tensors, inputs + i, index, (BY_RESULT(float, double))out[i]);
 }
 
 /* One element of a plain operation. */

@@ -1,15 +1,15 @@
 /* A kernel for each precision of the catalogue's elementwise calls. */
 #include "lib/cuda/kernels/call_maps.h"
 
-/* What reads and writes f32 for a formula of each precision. */
-#define MAP_F32_FOR_f32 sg_impl_map_element_f32
-#define MAP_F32_FOR_wide sg_impl_map_element_wide
-#define MAP_F32_FOR_f64 sg_impl_map_element_wide
+/* What gives f32 results, for a call of each precision. */
+#define FOR_FLOATS_wide(name) sg_impl_apply_##name##_wide
+#define FOR_FLOATS_f64(name) sg_impl_apply_##name##_f64
+#define FOR_FLOATS_checked(name) sg_impl_apply_##name##_checked_f64
 
 #define PLAIN_KERNELS(name, inputs, outputs, precision)                                            \
     KERNEL(sg_impl_calls_##name##_f32, call_arguments)                                             \
     {                                                                                              \
-        MAP_F32_FOR_##precision(sg_impl_apply_##name##_##precision, inputs, outputs, args);        \
+        sg_impl_map_element_wide(FOR_FLOATS_##precision(name), inputs, outputs, args);             \
     }                                                                                              \
     KERNEL(sg_impl_calls_##name##_f64, call_arguments)                                             \
     {                                                                                              \

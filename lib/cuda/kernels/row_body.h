@@ -2,4 +2,6 @@
 
 #include <specgrad/impl/scalar_formulas.h>
 
+#include "lib/jobs/chain.h"
+
 #include "lib/jobs/apply_rows.h"

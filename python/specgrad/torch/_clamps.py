@@ -37,7 +37,7 @@ class Range(NamedTuple):
     def slope(self, logs: Tensor, dtype: torch.dtype, x: Tensor | None = None) -> Tensor:
         """dx/dlog x at the true draw, for a sample of `dtype`. Its x saves an exponential.
 
-        This is the rule of lib/jobs/apply_draw_steps.h, for where it must be differentiable.
+        This is the rule of impl/random/sample_slope.h, for where it must be differentiable.
         """
         floor = FLOORS[widened(dtype)]
         if x is None or x.itemsize == 2:

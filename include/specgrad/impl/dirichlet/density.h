@@ -34,7 +34,9 @@ SG_IMPL_FN FN(dirichlet_log_prob_summary)
     mask inside = request.variate == SG_X ? (held >= K(0)) & (held <= K(1)) : held <= K(0);
     mask valid = inside & FN(is_positive_finite)(alpha);
     FN(dirichlet_log_prob_summary) row = {{select(valid, FN(bounded_shape)(alpha), K(NAN)), K(0)},
-                                          FN(dirichlet_share)(held, request.variate)};
+                                          {K(0), K(0)}};
+    if (SG_IMPL_WANTS_VALUE(request))
+        row.x = FN(dirichlet_share)(held, request.variate);
     return row;
 }
 
