@@ -55,7 +55,7 @@ SG_IMPL_FN real FN(beta_by_raising)(real x, real a, real b, real offset, real ra
 
 /* The upper tail's fraction is that of beta_terms in f64_gradient.h, with p = b, q = a and s = y.
  * After this many terms it is taken to repeat, with the numerator that m has this much further on.
- * That gains as much as five more terms. A search found the value that errs least. */
+ * A search found the value that errs least. */
 #define SG_IMPL_BETA_UPPER_TERMS 9
 #define SG_IMPL_BETA_UPPER_LEAD 0.569
 
@@ -122,8 +122,9 @@ SG_IMPL_FN real FN(beta_logit_slope)(real x, real y, real a, real b, mask live)
         h = FN(beta_by_uniform_expansion)(x, select(lower, a + K(SG_IMPL_BETA_UNIFORM_FROM), a), b);
     if (any(lower))
         h = select(lower, FN(beta_by_raising)(x, a, b, offset, h), h);
+    /* In the other lanes y can be so small that its square is subnormal. */
     if (any(upper))
-        h = select(upper, FN(beta_by_upper_fraction)(x, y, a, b, offset), h);
+        h = select(upper, FN(beta_by_upper_fraction)(x, select(upper, y, K(0)), a, b, offset), h);
     return h;
 }
 #endif

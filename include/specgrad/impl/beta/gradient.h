@@ -54,7 +54,10 @@ typedef struct {
 
 SG_IMPL_FN FN(shares) FN(shares_of_logit)(real logit)
 {
-    real odds = FN(decay)(logit);
+    real log_odds = FN(minus_abs)(logit);
+    real least = K(SG_IMPL_LOG_DRAW_FLOOR);
+    real odds = FN(join_down)(FN(exp_of_reduced)(FN(exp_reduce)(max(least, log_odds))));
+    odds = select(log_odds < least, K(0), odds);
     real greater = K(1) / (K(1) + odds);
     real lesser = mul(odds, greater);
     FN(shares) both = {select(logit < K(0), lesser, greater),

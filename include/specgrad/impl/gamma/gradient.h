@@ -189,7 +189,7 @@ SG_IMPL_FN real FN(gamma_log_slope_from_log)(real x, real log_x, real a, mask li
 SG_IMPL_FN real FN(gamma_log_grad)(real log_x, real a)
 {
     mask valid = invert(FN(is_nan)(log_x)) & FN(is_positive_finite)(a);
-    real h = FN(gamma_log_slope_from_log)(FN(exponential)(log_x), log_x, a, valid);
+    real h = FN(gamma_log_slope_from_log)(FN(draw_of_log)(log_x), log_x, a, valid);
     return select(valid, h, K(NAN));
 }
 
@@ -197,7 +197,7 @@ SG_IMPL_FN real FN(gamma_log_grad)(real log_x, real a)
 
 SG_IMPL_FN real FN(gamma_log_grad_method)(real log_x, real a)
 {
-    return FN(gamma_grad_method)(FN(exponential)(log_x), a);
+    return FN(gamma_grad_method)(FN(draw_of_log)(log_x), a);
 }
 
 SG_IMPL_FN mask FN(gamma_grad_is_slow)(SG_IMPL_UNUSED real x, real a)
@@ -225,6 +225,6 @@ SG_IMPL_FN mask FN(gamma_grad_quick)(real x, real a, real *grad)
 
 SG_IMPL_FN mask FN(gamma_log_grad_quick)(real log_x, real a, real *grad)
 {
-    return FN(quick_gamma_log_slope)(FN(exponential)(log_x), a, grad);
+    return FN(quick_gamma_log_slope)(FN(draw_of_log)(log_x), a, grad);
 }
 #endif

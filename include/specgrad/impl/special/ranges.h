@@ -35,6 +35,15 @@ SG_IMPL_FN real FN(held_above_underflow)(real x)
     return max(K(SG_IMPL_LEAST_DRAW), x);
 }
 
+/* A smaller log is held at this, so that its exponential is not subnormal, which is slow. */
+#define SG_IMPL_LOG_DRAW_FLOOR (SG_IMPL_LOG_OF_LEAST_DRAW - 1)
+
+SG_IMPL_FN real FN(draw_of_log)(real log_x)
+{
+    real held = min(K(SG_IMPL_EXP_SATURATES), max(K(SG_IMPL_LOG_DRAW_FLOOR), log_x));
+    return FN(join)(FN(exp_of_reduced)(FN(exp_reduce)(held)));
+}
+
 /* h at x, from h at held_above_underflow(x). log_x is read only where the two differ. */
 SG_IMPL_FN real FN(continued_below)(real h, real x, real log_x, real a)
 {
