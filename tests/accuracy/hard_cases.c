@@ -94,6 +94,8 @@ static const hard_case cases[] = {
     /* The pathwise gradient overflows, but its product with the hazard does not. */
     {"beta_tails_from_log", SG_F64, .length = 1, ARGUMENTS(7e304, 1.8, 1.4e-7)},
     {"gamma_tails_from_log", SG_F64, .length = 1, ARGUMENTS(-7e304, 1.4e-7)},
+    /* x is subnormal, but its product with b is not. */
+    {"beta_log_prob_from_log", SG_F64, .length = 1, ARGUMENTS(-728, 1, 1e9)},
     /* a - 1 rounds to a. */
     {"gamma_log_prob", SG_F32, .length = 1, ARGUMENTS(2.4803067e+27, 2.4803067e+27, 1)},
 };

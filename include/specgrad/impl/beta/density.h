@@ -50,6 +50,19 @@ SG_IMPL_FN real FN(beta_lead)(const FN(proportion) *draw, real a, real b)
                                FN(pair_product)(FN(pair_of)(b, K(0)), draw->x));
 }
 
+/* The same from a logit. A product may be in range though the lesser share is not. */
+SG_IMPL_FN real FN(beta_lead_at_logit)(const FN(proportion) *draw, real logit, real a, real b)
+{
+    real lead = FN(beta_lead)(draw, a, b);
+    mask underflowed = min(draw->x.high, draw->y.high) < K(SG_IMPL_LEAST_NORMAL);
+    if (any(underflowed)) {
+        mask lags = logit < K(0);
+        real lesser = FN(draw_times)(FN(minus_abs)(logit), SG_LOG_X, select(lags, b, a)).high;
+        lead = select(underflowed, select(lags, a - lesser, lesser - b), lead);
+    }
+    return lead;
+}
+
 typedef struct {
     FN(point) first, second;
 } FN(beta_points);
@@ -109,7 +122,7 @@ SG_IMPL_SHARED_FN FN(graded) FN(beta_log_prob)(real x, real a, real b, sg_impl_r
         f.slope[0] = FN(pair_difference)(FN(slope_of_times_log)(a, order, draw.x),
                                          FN(slope_of_times_log)(b, order, draw.y));
     else if (SG_IMPL_WANTS_SLOPE(request, 0))
-        f.slope[0] = FN(beta_lead)(&draw, a - order, b - order);
+        f.slope[0] = FN(beta_lead_at_logit)(&draw, x, a - order, b - order);
     if (SG_IMPL_WANTS_SLOPE(request, 1))
         f.slope[1] = FN(score_of_share)(&at.first, b);
     if (SG_IMPL_WANTS_SLOPE(request, 2))

@@ -101,13 +101,14 @@ SG_IMPL_SHARED_FN real FN(dirichlet_term_in_pairs)(real held, real a, FN(pair) n
 
 /* A term errs by a few roundings of its parts, and a long row of like components adds those errors
  * up. They are harmless while the term is as large, or the component has a large share of the row:
- * the shares sum to 1. The factors leave the error below 1e-13 of 1 + (sum of |term|) / 16. */
+ * the shares sum to 1. The factors leave the error below 1e-13 of 1 + (sum of |term|) / 16, and
+ * in f32 below 3e-5. */
 SG_IMPL_FN mask FN(dirichlet_term_cancels)(real term, const FN(point) *at, real n, real log_n,
                                            real order)
 {
     real power = select(at->a < K(SG_IMPL_STIRLING_FROM), abs(at->a - order), K(1));
     real parts = fma(power, abs(at->rough_log), fma(order, abs(log_n), K(1)));
-    return (parts > fma(K(16), abs(term), mul(K(256), at->a / n))) &
+    return (parts > fma(K(BY_FORMAT(8, 16)), abs(term), mul(K(BY_FORMAT(96, 256)), at->a / n))) &
            (at->a < K(SG_IMPL_PAIR_TERM_BELOW));
 }
 
