@@ -27,6 +27,10 @@ enum { MAX_ARGUMENTS = SG_IMPL_MAX_CALL_INPUTS, MAX_CALL_OUTPUTS = MAX_ARGUMENTS
 #define SMALLEST_SHAPE_IN_F32 1e-6
 #define LARGEST_SHAPE_IN_F32 1e7
 
+/* There the gradients keep their sign at any shape, and the others in this range. */
+#define SMALLEST_SIGNED_SHAPE_IN_F32 1e-37
+#define LARGEST_SIGNED_SHAPE_IN_F32 1e30
+
 bool is_shape_domain(sg_impl_domain domain);
 bool is_parameter(sg_impl_domain domain); /* a shape, a rate or a total */
 

@@ -9,6 +9,9 @@ static bool is_in_domain(const subject *s, int input, double value, double previ
     case SG_IMPL_DOMAIN_UPSTREAM:
         return true;
     case SG_IMPL_DOMAIN_SHAPE:
+        return is_value_in_f32(s)
+                   ? value >= SMALLEST_SIGNED_SHAPE_IN_F32 && value <= LARGEST_SIGNED_SHAPE_IN_F32
+                   : is_shape(value);
     case SG_IMPL_DOMAIN_SHAPE_OR_END:
     case SG_IMPL_DOMAIN_ANY_SHAPE:
     case SG_IMPL_DOMAIN_RATE:

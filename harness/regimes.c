@@ -371,22 +371,22 @@ static void add_widened(regime_list *list, const regime_list *usual)
     }
 }
 
-/* What lies above the shapes of f32 accumulation becomes their last two decades. */
-static range narrowed(range r)
+/* What lies above `most` becomes the last two decades below it. */
+static range narrowed(range r, double least, double most)
 {
     if (r.kind == RANGE_LOG || r.kind == RANGE_SHAPES) {
-        r.low = fmin(fmax(r.low, SMALLEST_SHAPE_IN_F32), LARGEST_SHAPE_IN_F32 / 100);
-        r.high = fmin(r.high, LARGEST_SHAPE_IN_F32);
+        r.low = fmin(fmax(r.low, least), most / 100);
+        r.high = fmin(r.high, most);
     }
     return r;
 }
 
-static void narrow_shapes(regime_list *list, const sg_impl_call *c)
+static void narrow_shapes(regime_list *list, const sg_impl_call *c, double least, double most)
 {
     bool b_is_rate = c->inputs[c->input_count - 1].domain == SG_IMPL_DOMAIN_RATE;
     for (regime *r = list->at; r < list->at + list->count; r++) {
-        r->a = narrowed(r->a);
-        r->b = b_is_rate ? r->b : narrowed(r->b);
+        r->a = narrowed(r->a, least, most);
+        r->b = b_is_rate ? r->b : narrowed(r->b, least, most);
     }
 }
 
@@ -398,7 +398,7 @@ regime_list call_regimes(const subject *s)
         harness_fail("harness/regimes.c has no inputs for the arguments of %s", c->name);
     }
     if (s->in_f32 && !s->beyond) {
-        narrow_shapes(&usual, c);
+        narrow_shapes(&usual, c, SMALLEST_SHAPE_IN_F32, LARGEST_SHAPE_IN_F32);
         return usual;
     }
     if (s->beyond && is_gradient(s)) {
@@ -407,6 +407,9 @@ regime_list call_regimes(const subject *s)
     regime_list list = s->beyond ? (regime_list){0} : usual;
     if (s->beyond || c->topic == SG_IMPL_TOPIC_LOG_GRADIENT) {
         add_widened(&list, &usual);
+    }
+    if (is_value_in_f32(s)) {
+        narrow_shapes(&list, c, SMALLEST_SIGNED_SHAPE_IN_F32, LARGEST_SIGNED_SHAPE_IN_F32);
     }
     return list;
 }

@@ -72,6 +72,11 @@ bool is_f32_in_f64(const subject *s)
     return s->format->dtype == SG_F32 && s->act.accumulate == SG_F64;
 }
 
+bool is_value_in_f32(const subject *s)
+{
+    return s->in_f32 && !gives_gradients(call_of(s));
+}
+
 bool has_tails(const subject *s)
 {
     return call_of(s)->topic == SG_IMPL_TOPIC_TAIL;

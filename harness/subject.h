@@ -62,6 +62,7 @@ bool is_by_rows(const subject *s);
 bool has_tails(const subject *s);
 bool has_one_real_argument(const subject *s);
 bool is_f32_in_f64(const subject *s);
+bool is_value_in_f32(const subject *s); /* with f32 accumulation, and no pathwise gradient */
 
 /* An activation is described as an elementwise call of one real argument. */
 const sg_impl_call *call_of(const subject *s);

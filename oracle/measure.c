@@ -86,16 +86,45 @@ static double error_of(const subject *s, const answer *a, double result)
     return relative_error(s->format, result, a->value, floor) / tail_allowance(log_tail);
 }
 
+/* Whether the f64 path gives a normal f32 of one sign, however one argument moves by a few ULPs.
+ * At huge shapes, a density's zero can lie closer than f32 arithmetic sees. */
+static bool has_firm_sign(const subject *s, const question *q, const answer *a)
+{
+    enum { STEPS = 4 };
+    subject precise = call_subject(s->call, s->variate, SG_F64);
+    column_set in = allocate_columns(q->length);
+    size_t count = (size_t)argument_count(s) * q->length;
+    double *values = in.at[0];
+    for (size_t i = 0; i < count; i++) {
+        values[i] = q->arg[i / q->length][i % q->length];
+    }
+    double right = mpfr_get_d(a->value, MPFR_RNDN);
+    bool is_firm = fabs(right) >= format_smallest_normal(s->format);
+    for (size_t i = 0; is_firm && i < 2 * count; i++) {
+        double given = values[i / 2];
+        values[i / 2] = format_step(s->format, given, i % 2 ? STEPS : -STEPS);
+        column_set out = evaluate_call(&precise, &in);
+        is_firm = !(out.at[a->output][a->component] * right <= 0);
+        free_columns(&out);
+        values[i / 2] = given;
+    }
+    free_columns(&in);
+    return is_firm;
+}
+
 /* An error is infinite for what no shape excuses: a NaN, an impossible value, or a wrong sign away
  * from a zero. */
-static void compare(const subject *s, const answer *a, sample *p)
+static void compare(const subject *s, const question *q, const answer *a, sample *p)
 {
     p->reference = mpfr_get_d(a->value, MPFR_RNDN);
     p->error = fmin(error_of(s, a, p->result), DBL_MAX);
     bool is_reversed = p->result != 0 && (p->result > 0 ? p->reference < 0 : p->reference > 0);
     is_reversed &= a->jitter == NULL || mpfr_cmpabs(a->value, a->jitter) > 0;
-    if (isnan(p->result) != isnan(p->reference) || !is_possible(s, a, p->result) ||
-        (is_reversed && p->error > plain_bound(s))) {
+    is_reversed &= p->error > plain_bound(s);
+    if (is_reversed && s->beyond && is_value_in_f32(s)) {
+        is_reversed = has_firm_sign(s, q, a);
+    }
+    if (isnan(p->result) != isnan(p->reference) || !is_possible(s, a, p->result) || is_reversed) {
         p->error = INFINITY;
     }
 }
@@ -138,6 +167,7 @@ typedef struct {
 typedef struct {
     const subject *subject;
     const column_set *in;
+    const question *question;
     column_set results[TAIL_SLOTS];
     size_t element; /* 0 for a row */
     sample_list samples;
@@ -162,7 +192,7 @@ static void record_answer(void *listener, const answer *a)
             reports_other_shapes(s, k) ? sum_of_others(m->in, k - 1, index) : m->in->at[k][index];
     }
     int mark = big_mark();
-    compare(s, a, p);
+    compare(s, m->question, a, p);
     big_release(mark);
 }
 
@@ -179,6 +209,7 @@ static sample_list measure_results(const subject *s, const column_set *in)
     m.samples.at = harness_allocate(tails * outputs * in->length, sizeof *m.samples.at);
 
     question q = {s->variate, is_by_rows(s) ? in->length : 1, {NULL}, record_answer, &m, s->output};
+    m.question = &q;
     for (m.element = 0; m.element < in->length; m.element += q.length) {
         for (int k = 0; k < argument_count(s); k++) {
             q.arg[k] = in->at[k] + m.element;
@@ -202,6 +233,7 @@ tally measure_input(const subject *s, const column_set *in)
 
 typedef struct {
     const subject *subject;
+    const question *question;
     sample *sample;
 } verdict;
 
@@ -209,14 +241,15 @@ static void judge_answer(void *listener, const answer *a)
 {
     const verdict *v = listener;
     if (is_selected(v->subject, a)) {
-        compare(v->subject, a, v->sample);
+        compare(v->subject, v->question, a, v->sample);
     }
 }
 
 void judge(const subject *s, sample *p)
 {
-    verdict v = {s, p};
+    verdict v = {.subject = s, .sample = p};
     question q = {s->variate, 1, {NULL}, judge_answer, &v, s->output};
+    v.question = &q;
     for (int k = 0; k < argument_count(s); k++) {
         q.arg[k] = &p->arg[k];
     }

@@ -33,7 +33,7 @@ SG_IMPL_FN FN(dirichlet_log_prob_summary)
 {
     mask inside = request.variate == SG_X ? (held >= K(0)) & (held <= K(1)) : held <= K(0);
     mask valid = inside & FN(is_positive_finite)(alpha);
-    FN(dirichlet_log_prob_summary) row = {{select(valid, FN(bounded_shape)(alpha), K(NAN)), K(0)},
+    FN(dirichlet_log_prob_summary) row = {{select(valid, FN(row_shape)(alpha), K(NAN)), K(0)},
                                           {K(0), K(0)}};
     if (SG_IMPL_WANTS_VALUE(request))
         row.x = FN(dirichlet_share)(held, request.variate);
@@ -120,7 +120,7 @@ SG_IMPL_FN FN(dirichlet_log_prob_terms)
     FN(dirichlet_log_prob_component)(real held, real shape, FN(dirichlet_log_prob_summary) row,
                                      sg_impl_request request, real *slopes)
 {
-    real alpha = FN(bounded_shape)(shape);
+    real alpha = FN(row_shape)(shape);
     real order = FN(order_of)(request.variate);
     FN(pair) n = FN(pair_normalised)(row.alpha);
     real log_n = FN(shared_log)(n.high);

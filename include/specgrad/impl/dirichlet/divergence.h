@@ -121,11 +121,7 @@ SG_IMPL_SHARED_FN real FN(kl_slope_by_exponents)(FN(segment) own, real others, r
     real per_step = FN(joint_integrand)(own.from, others, K(1), K(0)).slope;
     FN(scaled) gained = FN(times)(FN(split)(gap), FN(split)(per_gap));
     FN(scaled) lost = FN(times)(FN(split)(own.step), FN(split)(per_step));
-    real top = max(gained.exponent, lost.exponent);
-    FN(scaled) net = FN(split)(FN(scale)(gained.fraction, gained.exponent - top) -
-                               FN(scale)(lost.fraction, lost.exponent - top));
-    net.exponent = net.exponent + top;
-    return FN(join)(FN(over)(net, FN(split)(own.from)));
+    return FN(join)(FN(over)(FN(less)(gained, lost), FN(split)(own.from)));
 }
 
 /* One component's term of the sum, and the slopes of KL, which `request` numbers in this order:

@@ -37,8 +37,7 @@ SG_IMPL_FN FN(dirichlet_kl_summary)
 {
     FN(pair) zero = {K(0), K(0)};
     FN(pair) unless_bad = {select(FN(both_positive_finite)(p, q), K(0), K(NAN)), K(0)};
-    FN(dirichlet_kl_summary) row = {
-        FN(bounded_shape)(p), FN(bounded_shape)(q), {unless_bad, zero, zero}};
+    FN(dirichlet_kl_summary) row = {FN(row_shape)(p), FN(row_shape)(q), {unless_bad, zero, zero}};
     return row;
 }
 
@@ -65,7 +64,7 @@ SG_IMPL_FN FN(dirichlet_kl_terms)
     FN(dirichlet_kl_component)(real p, real q, FN(dirichlet_kl_summary) row,
                                sg_impl_request request, real *slopes)
 {
-    FN(shape_sums) own = FN(shape_sums_of)(FN(bounded_shape)(p), FN(bounded_shape)(q));
+    FN(shape_sums) own = FN(shape_sums_of)(FN(row_shape)(p), FN(row_shape)(q));
     FN(shape_sums) all = FN(sums_of_row)(row);
     mask is_top = (own.p.high == row.top_p) & (own.q.high == row.top_q);
     FN(shape_sums) rest = {FN(sum_beside)(is_top, row.others.p, all.p, own.p),

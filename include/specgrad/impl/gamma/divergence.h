@@ -48,8 +48,13 @@ SG_IMPL_SHARED_FN FN(graded)
         f.value = FN(bregman)(shape) + of_mean.deviance;
     if (SG_IMPL_WANTS_SLOPE(request, 0)) {
         real of_gap = FN(join)(FN(over)(gap, FN(split)(p_a)));
-        real of_step = mul(shape.step / p_a, FN(trigamma_remainder)(p_a, K(0)).value) / p_a;
-        f.slope[0] = select(of_gap == K(INFINITY), of_gap, of_gap - of_step);
+        real j = FN(trigamma_remainder)(p_a, K(0)).value;
+        f.slope[0] = of_gap - mul(shape.step / p_a, j) / p_a;
+        mask finite = abs(f.slope[0]) < K(INFINITY);
+        if (any(invert(finite))) {
+            FN(scaled) net = FN(less)(gap, FN(times)(FN(split)(shape.step), FN(split)(j / p_a)));
+            f.slope[0] = select(finite, f.slope[0], FN(join)(FN(over)(net, FN(split)(p_a))));
+        }
     }
     f.slope[1] = -FN(join)(FN(over)(gap, FN(split)(p_rate)));
     if (SG_IMPL_WANTS_SLOPE(request, 2))

@@ -116,6 +116,14 @@ SG_IMPL_FN FN(scaled) FN(over)(FN(scaled) a, FN(scaled) b)
     return FN(scaled_of)(a.fraction / b.fraction, a.exponent - b.exponent);
 }
 
+SG_IMPL_FN FN(scaled) FN(less)(FN(scaled) a, FN(scaled) b)
+{
+    real top = max(a.exponent, b.exponent);
+    FN(scaled) net = FN(split)(FN(scale)(a.fraction, a.exponent - top) -
+                               FN(scale)(b.fraction, b.exponent - top));
+    return FN(scaled_of)(net.fraction, net.exponent + top);
+}
+
 SG_IMPL_FN real FN(join)(FN(scaled) x)
 {
     return FN(scale)(x.fraction, x.exponent);

@@ -58,7 +58,7 @@ SG_IMPL_FN FN(point) FN(point_of)(real a, FN(pair) z, real rough_log)
 }
 
 /* Below this, z may be the product of a number that has underflowed. */
-#define SG_IMPL_LEAST_TRUSTED BY_FORMAT(0x1p-80, 0x1p-600)
+#define SG_IMPL_LEAST_TRUSTED BY_FORMAT(0x1p-26, 0x1p-600)
 
 SG_IMPL_FN mask FN(is_trusted)(real z)
 {

@@ -16,7 +16,7 @@ SG_IMPL_FN real FN(bounded_shape)(real shape)
 /* A shape whose reciprocal is finite. */
 SG_IMPL_FN real FN(invertible_shape)(real shape)
 {
-    return max(K(1 / SG_IMPL_GREATEST_SHAPE), shape);
+    return max(K(BY_FORMAT(0x1p-125, 1 / SG_IMPL_GREATEST_SHAPE)), shape);
 }
 
 /* A shape whose sum with another is finite too. */
