@@ -99,7 +99,7 @@ typedef struct {
 } row_table;
 
 typedef struct {
-    draw_kernel *elementwise[SG_IMPL_CALL_END][2];
+    draw_kernel *elementwise[SG_IMPL_CALL_END][ARITHMETICS];
 } draw_table;
 
 typedef struct {

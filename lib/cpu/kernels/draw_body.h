@@ -6,13 +6,18 @@
 
 #include "lib/jobs/packing.h"
 
-/* Runs the statement that follows for each vector, WAYS at a time so that they are interleaved. */
+/* Runs the statement that follows for each vector, `ways` at a time so that they are interleaved.
+ */
 /* clang-format off */
-#define FOR_VECTORS(i, count)                                                                      \
-    for (int group = 0; group < (count); group += WAYS * LANES)                                    \
+#define FOR_VECTORS(i, count, ways)                                                                \
+    for (int group = 0; group < (count); group += (ways) * LANES)                                  \
         SG_IMPL_UNROLL                                                                             \
-        for (int way = 0, i = group; way < WAYS; way++, (i) += LANES) /* NOLINT: i is a name */
+        for (int way = 0, i = group; way < (ways); way++, (i) += LANES) /* NOLINT: i is a name */
 /* clang-format on */
+
+/* An attempt is one long chain, so AVX-512, which has the registers, gains a tenth from four
+ * vectors at a time. A retry has too few draws to fill them. */
+#define MOST_WAYS (X86_BITS == 512 ? 4 : WAYS)
 
 #define GET(buffer, i) FN(load)(buffer, i, sizeof(number))
 #define PUT(buffer, i, x) FN(store)(buffer, i, sizeof(number), x)
@@ -39,14 +44,14 @@ typedef void FN(attempter)(const FN(pending_draws) *pending, uint32_t attempt,
 /* The random numbers of one attempt for each pending draw, and for the padding after them. In one
  * loop with the rest, the chain of dependent steps would be too long for the processor to overlap
  * it with the next. */
-SG_IMPL_FN void FN(draw_logs)(const FN(pending_draws) *pending, uint32_t attempt,
+SG_IMPL_FN void FN(draw_logs)(int ways, const FN(pending_draws) *pending, uint32_t attempt,
                               number *restrict angle, number *restrict radial,
                               number *restrict verdict)
 {
     int count = pending->count;
     uint64_t seed = pending->seed, first = pending->first;
     uint32_t substream = pending->substream;
-    FOR_VECTORS (i, count) {
+    FOR_VECTORS (i, count, ways) {
         word place;
         memcpy(&place, pending->place + i, sizeof place);
         FN(uniforms) u = FN(draw_uniforms)(seed, FN(index_after)(first, place), substream, attempt);
@@ -54,7 +59,7 @@ SG_IMPL_FN void FN(draw_logs)(const FN(pending_draws) *pending, uint32_t attempt
         PUT(radial, i, u.radial);
         PUT(verdict, i, u.verdict);
     }
-    FOR_VECTORS (i, count) {
+    FOR_VECTORS (i, count, ways) {
         PUT(radial, i, FN(log_of_uniform)(GET(radial, i)));
         PUT(verdict, i, FN(log_of_uniform)(GET(verdict, i)));
     }
@@ -62,18 +67,26 @@ SG_IMPL_FN void FN(draw_logs)(const FN(pending_draws) *pending, uint32_t attempt
 
 /* To spare the stack, a proposal replaces its angle, and a variate its verdict's number. */
 #define ATTEMPTER(method)                                                                          \
-    static void FN(attempt_##method)(const FN(pending_draws) *pending, uint32_t attempt,           \
-                                     number *restrict variates)                                    \
+    SG_IMPL_FN void FN(attempt_##method##_by)(int ways, const FN(pending_draws) *pending,          \
+                                              uint32_t attempt, number *restrict variates)         \
     {                                                                                              \
         const number *shape = pending->shape.at;                                                   \
         int count = pending->count;                                                                \
         FN(column) angle, radial;                                                                  \
-        FN(draw_logs)(pending, attempt, angle.at, radial.at, variates);                            \
-        FOR_VECTORS (i, count)                                                                     \
+        FN(draw_logs)(ways, pending, attempt, angle.at, radial.at, variates);                      \
+        FOR_VECTORS (i, count, ways)                                                               \
             PUT(&angle, i, FN(method##_proposal)(GET(shape, i), GET(&angle, i), GET(&radial, i))); \
-        FOR_VECTORS (i, count)                                                                     \
+        FOR_VECTORS (i, count, ways)                                                               \
             PUT(variates, i,                                                                       \
                 FN(method##_verdict)(GET(shape, i), GET(&angle, i), GET(variates, i)));            \
+    }                                                                                              \
+    static void FN(attempt_##method)(const FN(pending_draws) *pending, uint32_t attempt,           \
+                                     number *restrict variates)                                    \
+    {                                                                                              \
+        if (MOST_WAYS > WAYS && pending->count > BLOCK / 4)                                        \
+            FN(attempt_##method##_by)(MOST_WAYS, pending, attempt, variates);                      \
+        else                                                                                       \
+            FN(attempt_##method##_by)(WAYS, pending, attempt, variates);                           \
     }
 SG_IMPL_REJECTION_METHODS(ATTEMPTER)
 
@@ -109,7 +122,7 @@ static void FN(draw_variates)(FN(attempter) *attempt_each, int count, const void
     pending.seed = seed;
     pending.first = first;
     pending.substream = substream;
-    FOR_VECTORS (i, count) {
+    FOR_VECTORS (i, count, MOST_WAYS) {
         word place = FN(lane_numbers)() + (uint32_t)i;
         memcpy(pending.place + i, &place, sizeof place);
         PUT(&pending.shape, i, i < count ? FN(load)(shapes, i, size) : K(0));
@@ -139,9 +152,8 @@ SG_IMPL_FN void FN(store_output)(void *const *out, int which, int i, const draw_
 }
 
 #define DRAW_KERNEL(name, support, options, precision, method, inputs, outputs)                    \
-    static inline SG_IMPL_UNUSED void FN(kernel_##name)(                                           \
-        int count, const void *const *in, void *const *out, const draw_settings *settings,         \
-        uint64_t first)                                                                            \
+    static void FN(kernel_##name)(int count, const void *const *in, void *const *out,              \
+                                  const draw_settings *settings, uint64_t first)                   \
     {                                                                                              \
         enum { INPUTS = SG_IMPL_LENGTH(inputs) };                                                  \
         const draw_settings fixed = *settings;                                                     \

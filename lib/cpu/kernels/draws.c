@@ -4,7 +4,9 @@
 #define SG_IMPL_BODY "lib/cpu/kernels/draw_body.h"
 #include <specgrad/impl/lanes/instantiate.h>
 
-#define ENTRY(name, support, options, precision, ...)                                              \
-    [SG_IMPL_CALL_##name] = KERNELS(name, precision),
+#define ENTRY(name, ...)                                                                           \
+    [SG_IMPL_CALL_##name] = {[IN_F32] = sg_impl_kernel_##name##_f32,                               \
+                             [IN_WIDE] = sg_impl_kernel_##name##_wide,                             \
+                             [IN_F64] = sg_impl_kernel_##name##_f64},
 
 const draw_table OF_ISA(draw_kernels) = {.elementwise = {SG_IMPL_DRAW_CALLS(ENTRY)}};
