@@ -27,6 +27,7 @@ tests_cuda_libmirror_la_CPPFLAGS = $(GPU_CPPFLAGS)
 
 simulated_tests = \
 	tests/cuda/composites_simulated \
+	tests/cuda/draw_calls_simulated \
 	tests/cuda/draws_simulated \
 	tests/cuda/faults \
 	tests/cuda/huge_simulated \
@@ -35,7 +36,7 @@ simulated_tests = \
 	tests/cuda/streams_simulated \
 	tests/cuda/sums
 gpu_tests = tests/cuda/composites tests/cuda/huge tests/cuda/same_bits tests/cuda/streams
-gpu_tests += tests/cuda/draws
+gpu_tests += tests/cuda/draw_calls tests/cuda/draws
 
 if CAN_SIMULATE_CUDA
 check_LTLIBRARIES += tests/cuda/libsimulated.la
@@ -62,6 +63,12 @@ tests_cuda_composites_LDADD = $(GPU_LIBS)
 tests_cuda_composites_simulated_SOURCES = tests/cuda/composites.c
 tests_cuda_composites_simulated_CPPFLAGS = $(SIMULATED_CPPFLAGS)
 tests_cuda_composites_simulated_LDADD = $(SIMULATED_LIBS)
+
+tests_cuda_draw_calls_CPPFLAGS = $(GPU_CPPFLAGS)
+tests_cuda_draw_calls_LDADD = $(GPU_LIBS)
+tests_cuda_draw_calls_simulated_SOURCES = tests/cuda/draw_calls.c
+tests_cuda_draw_calls_simulated_CPPFLAGS = $(SIMULATED_CPPFLAGS)
+tests_cuda_draw_calls_simulated_LDADD = $(SIMULATED_LIBS)
 
 tests_cuda_draws_CPPFLAGS = $(GPU_CPPFLAGS)
 tests_cuda_draws_LDADD = $(GPU_LIBS)

@@ -51,15 +51,16 @@ SG_IMPL_DRAW_CALLS(WRAP_DRAW)
 /* x and its log. Unless the log is wanted, the header gets NULL for it. */
 static void draw_by_header(const draw_call *call, int64_t element, bool with_log, double drawn[2])
 {
-#define BY_WIDTH(name, ...) [SG_IMPL_CALL_##name] = {wrap_##name##_f32, wrap_##name##_f64},
-    static header_wrapper *const wrappers[][2] = {SG_IMPL_DRAW_CALLS(BY_WIDTH)};
+#define FORMS(name, ...)                                                                           \
+    [SG_IMPL_CALL_##name] = {wrap_##name##_f32, wrap_##name##_in_f32, wrap_##name##_f64},
+    static header_wrapper *const wrappers[][3] = {SG_IMPL_DRAW_CALLS(FORMS)};
     double arguments[MAX_ARGUMENTS] = {0};
     for (int k = 0; k < sg_impl_describe(call->kind)->input_count; k++)
         arguments[k] = tensor_get(&call->tensors[k], draws_output(call), element);
     header_input given = {arguments, (const double[]){-0.0, -0.0}, with_log ? 3 : 1,
                           .seed = call->generator.seed,
                           .index = call->generator.offset + (uint64_t)element};
-    wrappers[call->kind][computes_in_f64(call)](&given, drawn);
+    wrappers[call->kind][computes_in_f64(call) ? 2 : draws_context != NULL](&given, drawn);
 }
 
 /* The same call on dense tensors of the type that it computes in. */
@@ -111,7 +112,7 @@ static bool equals_header(const draw_call *call)
 static bool equals_plain_version(const draw_call *call)
 {
     draw_call right = plain_version(call);
-    draws_run(&right, NULL);
+    draws_run(&right, draws_context);
     store_as(call, &right);
     bool agrees = draws_agree(call, &right, 0);
     draws_free(&right);
@@ -123,12 +124,13 @@ static void test_layouts(sampler kind, random_state *rng)
     bool has_header = !sampler_is_on_rows(kind), agrees = true;
     for (int trial = 0; agrees && trial < 200; trial++) {
         draw_call call = draws_new_random(kind, trial % 4 ? 200 : 3000, rng);
-        draws_run(&call, NULL);
+        draws_run(&call, draws_context);
         agrees = has_header ? equals_header(&call) : equals_plain_version(&call);
         draws_free(&call);
     }
-    tap_ok(agrees, "%s on any layout and dtypes gives the bits of %s", sampler_name(kind),
-           has_header ? "the header" : "a dense call");
+    tap_ok(agrees, "%s on any layout and dtypes gives the bits of %s%s", sampler_name(kind),
+           has_header ? "the header" : "a dense call",
+           draws_context ? ", accumulating in f32" : "");
 }
 
 /* Rows [first, first + count) of a dense call. It shares the shapes, and has its own outputs. */
@@ -145,7 +147,7 @@ static bool shard_equals_slice(const draw_call *whole, int64_t first, int64_t co
         shard.generator.extra_offset = &skipped;
     else
         shard.generator.offset += skipped;
-    draws_run(&shard, NULL);
+    draws_run(&shard, draws_context);
     bool agrees = draws_agree(&shard, whole, first * width);
     draws_free(&shard);
     return agrees;
@@ -160,21 +162,31 @@ static void test_shards(sampler kind, sg_dtype dtype, random_state *rng)
         draw_call whole = draws_new(kind, dtype, ROWS, WIDTH);
         whole.generator = (sg_generator){.seed = random_bits(rng), .offset = offsets[i]};
         draws_fill_shapes(&whole, rng);
-        draws_run(&whole, NULL);
+        draws_run(&whole, draws_context);
         agrees = agrees && (sampler_is_on_rows(kind) || equals_header(&whole));
         for (int64_t first = 1, count = 1; first + count <= ROWS; first += count++)
             agrees = agrees && shard_equals_slice(&whole, first, count, count % 2);
         draws_free(&whole);
     }
     tap_ok(agrees, "%s in %s: a shard at its offset equals the slice, across 2^32 and 2^64",
-           sampler_name(kind), dtype_name(dtype));
+           sampler_name(kind), draws_format_name(dtype));
+}
+
+static sg_context *on_threads(int threads)
+{
+    sg_context *base = context_with_threads(threads);
+    if (draws_context == NULL)
+        return base;
+    sg_context *in_f32 = new_context_in_f32(base);
+    sg_context_destroy(base);
+    return in_f32;
 }
 
 static void test_threads_and_in_place(sampler kind, int64_t rows, int64_t width, random_state *rng)
 {
     draw_call alone = draws_new(kind, SG_F32, rows, width);
     draws_fill_shapes(&alone, rng);
-    sg_context *one = context_with_threads(1), *many = context_with_threads(5);
+    sg_context *one = on_threads(1), *many = on_threads(5);
     draws_run(&alone, one);
 
     bool agrees = true;
@@ -186,8 +198,9 @@ static void test_threads_and_in_place(sampler kind, int64_t rows, int64_t width,
         agrees = agrees && draws_agree(&shared, &alone, 0);
         draws_free(&shared);
     }
-    tap_ok(agrees, "%s of %" PRId64 " by %" PRId64 " is the same on five threads, and in place",
-           sampler_name(kind), rows, width);
+    tap_ok(agrees,
+           "%s of %" PRId64 " by %" PRId64 " in %s is the same on five threads, and in place",
+           sampler_name(kind), rows, width, draws_format_name(SG_F32));
     sg_context_destroy(one);
     sg_context_destroy(many);
     draws_free(&alone);
@@ -201,27 +214,34 @@ static void test_header_without_log(sampler kind, sg_dtype dtype)
     draw_by_header(&call, 0, false, alone);
     draw_by_header(&call, 0, true, both);
     tap_ok(alone[0] == both[0], "the header's %s in %s takes NULL for the log", sampler_name(kind),
-           dtype_name(dtype));
+           draws_format_name(dtype));
     draws_free(&call);
 }
 
-int main(void)
+static void test_samplers(void)
 {
     random_state rng = random_seeded(5);
-    test_known_answers();
+    sg_dtype widest = draws_context == NULL ? SG_F64 : SG_F32;
     for (sampler kind = 0; (kind = next_call(kind, is_draw));) {
         test_layouts(kind, &rng);
-        test_shards(kind, SG_F32, &rng);
-        test_shards(kind, SG_F64, &rng);
+        for (sg_dtype dtype = SG_F32; dtype <= widest; dtype++) {
+            test_shards(kind, dtype, &rng);
+            if (!sampler_is_on_rows(kind) && sampler_last_output(kind) == DRAWN_LOG)
+                test_header_without_log(kind, dtype);
+        }
         test_threads_and_in_place(kind, 1500, 7, &rng);
         if (sampler_is_on_rows(kind)) {
             test_threads_and_in_place(kind, 40, 700, &rng);
             test_threads_and_in_place(kind, 2, 20011, &rng);
             test_threads_and_in_place(kind, 1, (1 << 18) + 3, &rng);
-        } else if (sampler_last_output(kind) == DRAWN_LOG) {
-            test_header_without_log(kind, SG_F32);
-            test_header_without_log(kind, SG_F64);
         }
     }
+}
+
+int main(void)
+{
+    test_known_answers();
+    test_samplers();
+    draws_with_f32_accumulation(test_samplers);
     return tap_finish();
 }

@@ -4,6 +4,8 @@
 #include "tests/support/tap.h"
 #include "tests/support/tensors.h"
 
+#include <specgrad/scalar.h>
+
 #include <float.h>
 #include <inttypes.h>
 
@@ -55,7 +57,7 @@ static void test_clamps(sampler kind, sg_dtype dtype)
         draw_call call = draws_new(kind, dtype, EXTREME_ROWS, 2);
         for (int k = 0; k < DRAWN_X; k++)
             call.tensors[k] = source.tensors[k];
-        draws_run(&call, NULL);
+        draws_run(&call, draws_context);
         for (int i = 0; inside && i < 2 * EXTREME_ROWS; i++) {
             double x = drawn(&call, DRAWN_X, i), log_x = drawn(&call, DRAWN_LOG, i);
             if (!(x >= floor && x <= ceiling) || isnan(log_x) ||
@@ -70,7 +72,7 @@ static void test_clamps(sampler kind, sg_dtype dtype)
     }
     if (!tap_ok(inside && lowest == floor && highest == ceiling && lowest_log < -1e4,
                 "%s in %s reaches its clamps and stays within them, and the log goes beyond",
-                sampler_name(kind), dtype_name(dtype)))
+                sampler_name(kind), draws_format_name(dtype)))
         tap_diag("x ran from %a to %a, and the log down to %g", lowest, highest, lowest_log);
 }
 
@@ -89,7 +91,7 @@ static void test_bad_shapes(sampler kind, sg_dtype dtype, int64_t width)
         tensor_set(shape, shape, places[i],
                    domain == SG_IMPL_DOMAIN_SHAPE || domain == SG_IMPL_DOMAIN_RATE ? bad[i] : NAN);
     }
-    draws_run(&call, NULL);
+    draws_run(&call, draws_context);
 
     bool right = true;
     for (int64_t i = 0; right && i < 2 * LENGTH(bad) * width; i++) {
@@ -100,7 +102,7 @@ static void test_bad_shapes(sampler kind, sg_dtype dtype, int64_t width)
             right = complain(&call, i, spoilt ? "should be NaN" : "should be a number");
     }
     tap_ok(right, "%s in %s, %" PRId64 " wide: a bad shape gives NaN in its own %s alone",
-           sampler_name(kind), dtype_name(dtype), width,
+           sampler_name(kind), draws_format_name(dtype), width,
            sampler_is_on_rows(kind) ? "row" : "element");
     draws_free(&call);
 }
@@ -119,7 +121,7 @@ static draw_call drawn_at_ordinary_shapes(sampler kind, sg_dtype dtype, int64_t 
     for (const sg_tensor *shape = call.tensors; shape < &call.tensors[DRAWN_X]; shape++)
         for (int64_t i = 0; shape->dtype && i < rows * width; i++)
             tensor_set(shape, shape, i, (float)random_log_uniform(&rng, least, most));
-    draws_run(&call, NULL);
+    draws_run(&call, draws_context);
     return call;
 }
 
@@ -138,19 +140,19 @@ static void test_x_matches_log(sampler kind, sg_dtype dtype)
             right = complain(&call, i, "differs from its log");
     }
     tap_ok(right, "%s in %s: x and its log are the same draw", sampler_name(kind),
-           dtype_name(dtype));
+           draws_format_name(dtype));
     draws_free(&call);
 }
 
 /* How far an f32 draw may be from the f64 one. Refining the angle moves the threshold, and a small
- * shape magnifies that. */
+ * shape magnifies that, as it does the threshold's rounding in f32 arithmetic. */
 static double gap_between_formats(const draw_call *call, int64_t index)
 {
     int64_t width = sampler_is_on_rows(call->kind) ? call->tensors[DRAWN_X].shape[1] : 1;
     double least = call->tensors[SHAPE_B].dtype ? drawn(call, SHAPE_B, index) : INFINITY;
     for (int64_t j = 0; j < width; j++)
         least = fmin(least, drawn(call, SHAPE_A, index - index % width + j));
-    return FLT_EPSILON + 0x1p-28 / least;
+    return draws_context == NULL ? FLT_EPSILON + 0x1p-28 / least : (8 + 8 / least) * FLT_EPSILON;
 }
 
 /* f64 refines the same uniforms by 32 bits each. If f32's were too coarse, or its arithmetic, the
@@ -165,11 +167,14 @@ static void test_f32_is_rounded_f64(sampler kind)
         double x = fmax(draws_clamp(kind, SG_F32, -INFINITY), drawn(&wide, DRAWN_X, i));
         double log_x = drawn(&wide, DRAWN_LOG, i);
         double slack = gap_between_formats(&wide, i);
-        if (!(fabs(drawn(&narrow, DRAWN_X, i) / x - 1) <= slack &&
-              fabs(drawn(&narrow, DRAWN_LOG, i) - log_x) <= slack + FLT_EPSILON * fabs(log_x)))
+        double of_log = slack + (draws_context == NULL ? 1 : 4) * FLT_EPSILON * fabs(log_x);
+        double of_x = draws_context == NULL ? slack : expm1(of_log);
+        if (!(fabs(drawn(&narrow, DRAWN_X, i) / x - 1) <= of_x &&
+              fabs(drawn(&narrow, DRAWN_LOG, i) - log_x) <= of_log))
             right = complain(&narrow, i, "differs from f64's");
     }
-    tap_ok(right, "%s: f32 and f64 make the same draws", sampler_name(kind));
+    tap_ok(right, "%s makes the same draws in f64 and in %s", sampler_name(kind),
+           draws_format_name(SG_F32));
     draws_free(&narrow);
     draws_free(&wide);
 }
@@ -205,9 +210,27 @@ static void test_dirichlet_normalises_gammas(sg_dtype dtype, int64_t rows, int64
     tap_ok(right,
            "dirichlet_sample in %s, %" PRId64 " wide, normalises the Gamma draws at its indices, "
            "and a dominant component's log keeps its digits",
-           dtype_name(dtype), width);
+           draws_format_name(dtype), width);
     draws_free(&gammas);
     draws_free(&call);
+}
+
+/* A Gamma(a) draw at a tiny shape is large only if its uniform number is within about a of 1. */
+static void test_uniforms_keep_their_digits_at_both_ends(void)
+{
+    bool right = true;
+    for (int shift = 0; shift < 32; shift++) {
+        for (int is_near_one = 0; is_near_one < 2; is_near_one++) {
+            uint32_t bits = (0x9e3779b9U >> shift) ^ (is_near_one ? UINT32_MAX : 0), more = 0x7f4c;
+            double u = (bits + (more + 2) * 0x1p-16) * 0x1p-32;
+            float got = sg_impl_log_of_uniform_f32(sg_impl_unit_uniform_f32(bits, more, 0.5F));
+            if (!(fabs(got / log(u) - 1) < 2 * FLT_EPSILON)) {
+                tap_diag("the log of %a is %a, and should be %a", u, got, log(u));
+                right = false;
+            }
+        }
+    }
+    tap_ok(right, "in f32 arithmetic, the log of a uniform number keeps its digits near 0 and 1");
 }
 
 /* The library's clamps, also on the supports that no draw has yet. */
@@ -220,15 +243,15 @@ static void test_clamps_of_supports(sg_dtype dtype)
     for (sg_impl_domain on = SG_IMPL_DOMAIN_POSITIVE_DRAW; on <= SG_IMPL_DOMAIN_CIRCLE_DRAW; on++) {
         sg_impl_clamps got = sg_impl_clamps_of(on, limits[dtype]), right = clamps_on(on, dtype);
         if (!tap_ok(got.least == right.least && got.greatest == right.greatest,
-                    "%s is clamped from %a to %a on support %d", dtype_name(dtype), right.least,
-                    right.greatest, (int)on))
+                    "%s is clamped from %a to %a on support %d", draws_format_name(dtype),
+                    right.least, right.greatest, (int)on))
             tap_diag("the clamps are %a and %a", got.least, got.greatest);
     }
 }
 
-static void test_sampler(sampler kind)
+static void test_sampler(sampler kind, sg_dtype widest)
 {
-    for (sg_dtype dtype = SG_F16; dtype <= SG_F64; dtype++)
+    for (sg_dtype dtype = SG_F16; dtype <= widest; dtype++)
         test_bad_shapes(kind, dtype, 5);
     if (sampler_is_on_rows(kind)) {
         test_bad_shapes(kind, SG_F32, 1);
@@ -236,22 +259,30 @@ static void test_sampler(sampler kind)
     }
     if (sampler_last_output(kind) != DRAWN_LOG)
         return;
-    for (sg_dtype dtype = SG_F16; dtype <= SG_F64; dtype++)
+    for (sg_dtype dtype = SG_F16; dtype <= widest; dtype++)
         test_clamps(kind, dtype);
-    test_x_matches_log(kind, SG_F32);
-    test_x_matches_log(kind, SG_F64);
+    for (sg_dtype dtype = SG_F32; dtype <= widest; dtype++)
+        test_x_matches_log(kind, dtype);
     test_f32_is_rounded_f64(kind);
+}
+
+static void test_samplers(void)
+{
+    sg_dtype widest = draws_context == NULL ? SG_F64 : SG_F32;
+    for (sampler kind = 0; (kind = next_call(kind, is_draw));)
+        test_sampler(kind, widest);
+    const int64_t widths[] = {1, 2, 3, 33, 512, 513, 5000, (1 << 18) + 3};
+    for (sg_dtype dtype = SG_F32; dtype <= widest; dtype++)
+        for (int i = 0; i < LENGTH(widths); i++)
+            test_dirichlet_normalises_gammas(dtype, 1 + 10000 / widths[i], widths[i]);
 }
 
 int main(void)
 {
     for (sg_dtype dtype = SG_F16; dtype <= SG_F64; dtype++)
         test_clamps_of_supports(dtype);
-    for (sampler kind = 0; (kind = next_call(kind, is_draw));)
-        test_sampler(kind);
-    const int64_t widths[] = {1, 2, 3, 33, 512, 513, 5000, (1 << 18) + 3};
-    for (sg_dtype dtype = SG_F32; dtype <= SG_F64; dtype++)
-        for (int i = 0; i < LENGTH(widths); i++)
-            test_dirichlet_normalises_gammas(dtype, 1 + 10000 / widths[i], widths[i]);
+    test_uniforms_keep_their_digits_at_both_ends();
+    test_samplers();
+    draws_with_f32_accumulation(test_samplers);
     return tap_finish();
 }

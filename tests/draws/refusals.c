@@ -4,6 +4,8 @@
 #include "tests/support/tap.h"
 #include "tests/support/tensors.h"
 
+#include <specgrad/impl/draw_calls.h>
+
 #include <string.h>
 
 enum { ROWS = 3, COLUMNS = 4 };
@@ -87,6 +89,49 @@ static void test_tensors(const draw_call *good)
     tap_ok(draws_call(&call, NULL) == SG_OK, "%s accepts empty tensors", sampler_name(call.kind));
 }
 
+/* Each is two jobs, and only one of them reads the faulty tensor. */
+static void test_calls_for_bindings(void)
+{
+    float given[COLUMNS] = {1, 1, 1, 1}, results[3][COLUMNS] = {{0}};
+    const sg_tensor good = sg_tensor_vector(given, SG_F32, COLUMNS);
+    const sg_tensor bad = sg_tensor_vector(given, SG_F32, COLUMNS - 1);
+    const sg_tensor narrow = sg_tensor_vector(results[0], SG_BF16, COLUMNS);
+    const sg_generator generator = {0};
+    sg_tensor out[3];
+    for (int i = 0; i < LENGTH(out); i++)
+        out[i] = sg_tensor_vector(results[i], SG_F32, COLUMNS);
+
+    tap_ok(is_refusal(sg_impl_gamma_sample_at_rate(NULL, &generator, &good, &bad, out, out + 1,
+                                                   out + 2, NULL),
+                      SG_BAD_SHAPE, "rate") &&
+               is_refusal(sg_impl_gamma_sample_at_rate(NULL, &generator, &bad, &good, out, out + 1,
+                                                       out + 2, NULL),
+                          SG_BAD_SHAPE, "a"),
+           "a Gamma draw at a rate refuses a parameter that does not broadcast");
+    tap_ok(is_refusal(sg_impl_gamma_pull_back(NULL, &good, &good, &good, &good, &good, NULL, &bad,
+                                              out, out + 1),
+                      SG_BAD_SHAPE, "grad_x") &&
+               is_refusal(sg_impl_beta_pull_back(NULL, &good, &good, &good, &good, NULL, &bad, out,
+                                                 out + 1),
+                          SG_BAD_SHAPE, "grad_x") &&
+               is_refusal(sg_impl_dirichlet_pull_back(NULL, &good, &good, &good, NULL, &bad, out,
+                                                      out + 1, out + 2),
+                          SG_BAD_SHAPE, "grad_x"),
+           "a pull-back refuses a gradient that does not broadcast");
+    tap_ok(
+        is_refusal(sg_impl_beta_pull_back(NULL, &good, &good, &good, &good, NULL, out, out, NULL),
+                   SG_OVERLAP, "grad_a") &&
+            is_refusal(sg_impl_beta_pull_back(NULL, &good, &good, &good, &good, NULL, &good,
+                                              &narrow, NULL),
+                       SG_BAD_ARGUMENT, "grad_a"),
+        "a pull-back refuses an output that is in place, or narrow");
+
+    bool untouched = true;
+    for (int i = 0; i < LENGTH(results) * COLUMNS; i++)
+        untouched = untouched && results[i / COLUMNS][i % COLUMNS] == 0;
+    tap_ok(untouched, "none of those refused calls has written anything");
+}
+
 int main(void)
 {
     for (sampler kind = 0; (kind = next_call(kind, is_draw));) {
@@ -97,5 +142,6 @@ int main(void)
         test_tensors(&good);
         draws_free(&good);
     }
+    test_calls_for_bindings();
     return tap_finish();
 }

@@ -41,7 +41,7 @@ static draw_call draw(sampler kind, sg_dtype dtype, int64_t count, double a, dou
     draw_call call = draws_new(kind, dtype, 1, count);
     call.generator = generator;
     draws_set_shapes(&call, a, b);
-    draws_run(&call, NULL);
+    draws_run(&call, draws_context);
     return call;
 }
 
@@ -62,7 +62,7 @@ static draw_call draw_dirichlet(sg_dtype dtype, int width, const double *alpha, 
     for (int i = 0; i < width; i++)
         tensor_set(shapes, shapes, i, alpha[i % period]);
     tensor_tile(shapes, width);
-    draws_run(&call, NULL);
+    draws_run(&call, draws_context);
     return call;
 }
 
@@ -122,7 +122,7 @@ static void test_fit(sampler kind, sg_dtype dtype, double a, double b)
     snprintf(shapes, sizeof shapes, kind == SG_IMPL_CALL_beta_sample ? "%g, %g" : "%g", a, b);
     if (!tap_ok(distance < DISTANCE_LIMIT && control > DISTANCE_LIMIT,
                 "%s(%s) in %s fits its CDF, and not a nearby shape's", sampler_name(kind), shapes,
-                dtype_name(dtype)))
+                draws_format_name(dtype)))
         tap_diag("the distances are %g and %g", distance, control);
 }
 
@@ -157,7 +157,7 @@ static void test_marginals(sg_dtype dtype, int width, double first, double secon
         }
     }
     tap_ok(fits, "dirichlet_sample(%g, %g, %g), %d wide, in %s has Beta marginals", first, second,
-           third, width, dtype_name(dtype));
+           third, width, draws_format_name(dtype));
     draws_free(&call);
 }
 
@@ -173,7 +173,7 @@ static void test_normal_limit(sampler kind, sg_dtype dtype, double a)
     }
     double distance = distance_from_uniform(values);
     if (!tap_ok(distance < DISTANCE_LIMIT, "%s at %g in %s is normal", sampler_name(kind), a,
-                dtype_name(dtype)))
+                draws_format_name(dtype)))
         tap_diag("the distance is %g", distance);
 }
 
@@ -198,7 +198,7 @@ static void test_subnormal_shapes(sg_dtype dtype, double a)
         of_dirichlet += tensor_get(&rows.tensors[DRAWN_X], &rows.tensors[DRAWN_X], 2 * i) > 0.9;
     }
     tap_ok(count_is_likely(of_beta, DRAWS, 0.25) && count_is_likely(of_dirichlet, DRAWS, 0.25),
-           "subnormal shapes in %s choose an end with the right odds", dtype_name(dtype));
+           "subnormal shapes in %s choose an end with the right odds", draws_format_name(dtype));
     draws_free(&rows);
 }
 
@@ -218,7 +218,8 @@ static void test_tails(double a, double low, double high)
     tail_of(SG_IMPL_CALL_gamma_sample, SG_CDF, one(&low), a, 0, one(&lower));
     tail_of(SG_IMPL_CALL_gamma_sample, SG_SF, one(&high), a, 0, one(&upper));
     tap_ok(count_is_likely(below, MANY, lower) && count_is_likely(above, MANY, upper),
-           "gamma_sample(%g) has its tails of %.1e and %.1e", a, lower, upper);
+           "gamma_sample(%g) in %s has its tails of %.1e and %.1e", a, draws_format_name(SG_F32),
+           lower, upper);
     draws_free(&call);
 }
 
@@ -259,7 +260,8 @@ static void test_independence(sg_dtype dtype, double a)
         take(draw(SG_IMPL_CALL_gamma_sample, dtype, DRAWS, a, 0, pairs[i].other), DRAWN_LOG,
              second);
         tap_ok(fabs(dependence(first, second, a)) < ERRORS_LIMIT,
-               "a Gamma(%g) draw in %s is independent of %s", a, dtype_name(dtype), pairs[i].name);
+               "a Gamma(%g) draw in %s is independent of %s", a, draws_format_name(dtype),
+               pairs[i].name);
     }
 
     /* A Beta's logit is the log of the Gamma draw, less that of the second substream's. */
@@ -267,7 +269,8 @@ static void test_independence(sg_dtype dtype, double a)
     for (int i = 0; i < DRAWS; i++)
         second[i] = first[i] - second[i];
     tap_ok(fabs(dependence(first, second, a)) < ERRORS_LIMIT,
-           "a Gamma(%g) draw in %s is independent of the next substream's", a, dtype_name(dtype));
+           "a Gamma(%g) draw in %s is independent of the next substream's", a,
+           draws_format_name(dtype));
 
     for (int i = 0; i < DRAWS; i += 20)
         second[i] = first[i];
@@ -312,7 +315,7 @@ static void test_gamma_gradients(sg_dtype dtype, double a)
     must(sg_gamma_log_grad(NULL, &t[DRAWN_LOG], &t[SHAPE_A], &dlog));
     tap_ok(has_mean("dx/da", of_x, 1, 1) && has_mean("d(log x)/da", of_log, 1, trigamma(a)),
            "Gamma(%g) in %s: the gradients of E[x] and E[log x] have their closed forms", a,
-           dtype_name(dtype));
+           draws_format_name(dtype));
     draws_free(&call);
 }
 
@@ -337,7 +340,7 @@ static void test_beta_gradients(sg_dtype dtype, double a, double b)
                has_mean("d(log x)/da", values[2], 1, trigamma(a) - trigamma(n)) &&
                has_mean("d(log x)/db", values[3], 1, -trigamma(n)),
            "Beta(%g, %g) in %s: the gradients of E[x] and E[log x] have their closed forms", a, b,
-           dtype_name(dtype));
+           draws_format_name(dtype));
     draws_free(&call);
 }
 
@@ -363,7 +366,7 @@ static void test_dirichlet_gradients(sg_dtype dtype, double scale)
     tap_ok(agree,
            "Dirichlet(%g, %g, %g) in %s: the gradients of E[x] and E[log x] have their "
            "closed forms",
-           alpha[0], alpha[1], alpha[2], dtype_name(dtype));
+           alpha[0], alpha[1], alpha[2], draws_format_name(dtype));
     draws_free(&call);
 }
 
@@ -395,16 +398,24 @@ static void test_format(sg_dtype dtype)
     }
 }
 
-int main(void)
+static void test_f32(void)
 {
     test_format(SG_F32);
+    test_tails(1e-4, -92000, -1.3);
+    test_tails(1, -9.2, 2.22);
+    test_tails(400, 5.8, 6.17);
+    test_fit(SG_IMPL_CALL_gamma_sample, SG_F32, 1e7, 0);
+    test_fit(SG_IMPL_CALL_beta_sample, SG_F32, 1e7, 3e6);
+}
+
+int main(void)
+{
+    test_f32();
     test_format(SG_F64);
     test_fit(SG_IMPL_CALL_gamma_sample, SG_F64, 1e9, 0);
     test_fit(SG_IMPL_CALL_beta_sample, SG_F64, 1e9, 3e9);
     test_normal_limit(SG_IMPL_CALL_gamma_sample, SG_F64, 0x1p40);
     test_normal_limit(SG_IMPL_CALL_gamma_sample, SG_F64, 0x1p85);
-    test_tails(1e-4, -92000, -1.3);
-    test_tails(1, -9.2, 2.22);
-    test_tails(400, 5.8, 6.17);
+    draws_with_f32_accumulation(test_f32);
     return tap_finish();
 }

@@ -188,6 +188,26 @@ bool draws_agree(const draw_call *part, const draw_call *whole, int64_t first)
     return true;
 }
 
+const sg_context *draws_context;
+
+void draws_with_f32_accumulation(void (*tests)(void))
+{
+    sg_context *ctx = new_context_in_f32(NULL);
+    draws_context = ctx;
+    tests();
+    draws_context = NULL;
+    sg_context_destroy(ctx);
+}
+
+const char *draws_format_name(sg_dtype dtype)
+{
+    static const char *const in_f32[] = {[SG_F16] = "f16, accumulated in f32",
+                                         [SG_BF16] = "bf16, accumulated in f32",
+                                         [SG_F32] = "f32, accumulated in f32",
+                                         [SG_F64] = "f64"};
+    return draws_context != NULL ? in_f32[dtype] : dtype_name(dtype);
+}
+
 void draws_describe(const draw_call *call)
 {
     tap_diag("%s with seed %" PRIu64 " and offset %" PRIu64, sampler_name(call->kind),

@@ -61,6 +61,15 @@ void draws_run(const draw_call *call, const sg_context *ctx);
  * Prints the first difference. */
 bool draws_agree(const draw_call *part, const draw_call *whole, int64_t first);
 
+/* The context that a test is drawing in: the default, or else one with f32 accumulation. */
+extern const sg_context *draws_context;
+
+/* Runs `tests` with draws_context set to the latter. */
+void draws_with_f32_accumulation(void (*tests)(void));
+
+/* For the name of a test: the dtype, and the accumulation if it is not the default. */
+const char *draws_format_name(sg_dtype dtype);
+
 void draws_describe(const draw_call *call);
 void draws_free(draw_call *call);
 

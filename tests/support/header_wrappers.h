@@ -60,9 +60,12 @@ typedef void header_wrapper(const header_input *given, double *results);
     number second = 0; \
     GIVE(0, function##suffix(__VA_ARGS__)); \
     GIVE(1, second);
+#define DRAW_ARGUMENTS(inputs, outputs) \
+    SG_IMPL_MEMBERS(in, inputs), given->seed, \
+    given->index SG_IMPL_PASTE(SECOND_OF_, SG_IMPL_LENGTH(outputs))
 #define WRAP_DRAW(name, support, options, precision, method, inputs, outputs) \
-    WRAP(wrap_##name, DRAW_BODY, sg_##name, SG_IMPL_MEMBERS(in, inputs), given->seed, \
-         given->index SG_IMPL_PASTE(SECOND_OF_, SG_IMPL_LENGTH(outputs)))
+    WRAP(wrap_##name, DRAW_BODY, sg_##name, DRAW_ARGUMENTS(inputs, outputs)) \
+    WRAP_IN(float, _in_f32, wrap_##name, DRAW_BODY, sg_##name, DRAW_ARGUMENTS(inputs, outputs))
 
 #define NEXT_PARAMETER(unused, index, ...) , in[1 + (index)]
 #define WRAP_PASS(wrapper, function, ...) \

@@ -75,13 +75,14 @@
 #define SG_IMPL_STORE_SECOND_OF_1(type)
 #define SG_IMPL_STORE_SECOND_OF_2(type) if (second) *second = (type)drawn[1];
 
-#define SG_IMPL_SCALAR_DRAW_IN(name, suffix, type, precision, limits, support, inputs, count) \
+#define SG_IMPL_SCALAR_DRAW_IN(name, suffix, type, precision, limits, support, inputs, arguments, \
+                               count) \
     SG_IMPL_PUBLIC type sg_##name##suffix(SG_IMPL_PARAMETERS(type, inputs), uint64_t seed, \
         uint64_t index SG_IMPL_PASTE(SG_IMPL_DECLARE_SECOND_OF_, count)(type)) \
     { \
         const sg_impl_limits of_format = SG_IMPL_LIMITS_##limits; \
-        const double given[] = {SG_IMPL_ARGUMENTS(inputs)}; \
-        double drawn[count]; \
+        const sg_impl_number_##precision given[] = {SG_IMPL_OPEN arguments}; \
+        sg_impl_number_##precision drawn[count]; \
         sg_impl_##name##_##precision(given, seed, index, sg_impl_clamps_of(support, of_format), drawn); \
         SG_IMPL_PASTE(SG_IMPL_STORE_SECOND_OF_, count)(type) \
         return (type)drawn[0]; \
@@ -89,9 +90,11 @@
 
 #define SG_IMPL_SCALAR_DRAW(name, support, options, precision, method, inputs, outputs) \
     SG_IMPL_SCALAR_DRAW_IN(name, _f32, float, precision, F32, SG_IMPL_DOMAIN_##support, inputs, \
-                           SG_IMPL_LENGTH(outputs)) \
+                           (SG_IMPL_ARGUMENTS(inputs)), SG_IMPL_LENGTH(outputs)) \
     SG_IMPL_SCALAR_DRAW_IN(name, _f64, double, f64, F64, SG_IMPL_DOMAIN_##support, inputs, \
-                           SG_IMPL_LENGTH(outputs))
+                           (SG_IMPL_NAMES(inputs)), SG_IMPL_LENGTH(outputs)) \
+    SG_IMPL_SCALAR_DRAW_IN(name, _in_f32, float, f32, F32, SG_IMPL_DOMAIN_##support, inputs, \
+                           (SG_IMPL_NAMES(inputs)), SG_IMPL_LENGTH(outputs))
 
 SG_IMPL_SINGLE_CALLS(SG_IMPL_SCALAR_SINGLE)
 SG_IMPL_TWIN_CALLS(SG_IMPL_SCALAR_TWIN)
