@@ -1,5 +1,6 @@
 """Where draws come from, and their gradients."""
 
+import math
 import subprocess
 import sys
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 import pytest
 import torch
 from torch.testing import assert_close
+from torch.utils._python_dispatch import TorchDispatchMode
 
 import specgrad
 from families import (
@@ -104,6 +106,60 @@ def test_a_backward_overwrites_nothing_that_a_later_one_needs(name):
         ]
         assert_close(batched, tuple(map(torch.stack, zip(*in_turn, strict=True))))
     assert torch.equal(upstream, kept)
+
+
+@pytest.mark.parametrize("dtype", DTYPES)
+@pytest.mark.parametrize("wanted", [(0,), (1,), (0, 1)])
+@each(UNIVARIATE)
+def test_the_one_call_and_the_differentiable_backward_agree(name, wanted, dtype):
+    shapes = torch.tensor([1e-30, 1e-14, 1e-3, 0.1, 3, 1e4], dtype=dtype).clamp(
+        min=1e-4 * (dtype == torch.float16)
+    )
+    arguments = [shapes[:, None].repeat(200, 6), shapes.repeat(1200, 1)]
+    leaves = [arguments[i].requires_grad_() for i in wanted]
+    x = ours(name, *arguments).rsample(seed=1)
+    upstream = torch.randint(-2, 3, x.shape).to(dtype)
+    results = [
+        torch.autograd.grad(x, leaves, upstream, retain_graph=True, create_graph=records)
+        for records in (False, True)
+    ]
+    assert_close(*results, rtol=8 * torch.finfo(dtype).eps, atol=torch.finfo(dtype).tiny)
+
+
+@pytest.mark.parametrize("poison", [0.0, -1.0, math.inf, math.nan, 1e-44])
+@each(ALL)
+def test_an_unused_draw_adds_nothing_and_a_used_bad_one_is_nan(name, poison):
+    pairs = torch.tensor([[0.7, 2.0], [poison, 2.0], [-1.0, 2.0]], requires_grad=True)
+    arguments = [pairs] if "Dirichlet" in name else pairs.unbind(-1)
+    x = ours(name, *arguments, validate_args=False).rsample(seed=1).reshape(3, -1)
+    (gradient,) = torch.autograd.grad(x[0, 0] + x[2, 0], pairs)
+    assert gradient[0].isfinite().all()
+    assert gradient[0].count_nonzero() == 2
+    assert gradient[1].count_nonzero() == 0
+    assert gradient[2, 0].isnan()
+
+
+class Operations(TorchDispatchMode):
+    """Records those that compute."""
+
+    def __init__(self):
+        super().__init__()
+        self.seen = []
+
+    def __torch_dispatch__(self, function, types, arguments=(), options=None):
+        if not (function.is_view or "empty" in function.name()):
+            self.seen.append(function.name())
+        return function(*arguments, **(options or {}))
+
+
+@each(ALL)
+def test_a_draw_is_one_operation_each_way(name):
+    arguments = [torch.ones(2, 3, requires_grad=True) for _ in parameters(name)]
+    distribution, upstream = ours(name, *arguments), torch.ones(2, 3)
+    with Operations() as operations:
+        torch.autograd.grad(distribution.rsample(seed=1), arguments, upstream)
+    family = name.removeprefix("Logit").removeprefix("Log").lower()
+    assert operations.seen == [f"specgrad::{family}_draw", f"specgrad::{family}_pull_back"]
 
 
 @each(ALL)

@@ -198,6 +198,17 @@ def test_a_stored_program_may_call_a_draw_with_its_size():
     assert torch.equal(x, Gamma(a, a + 1).sample((4,), seed=1))
 
 
+def test_a_stored_program_gets_gammas_logs_at_rate_1_and_their_gradient():
+    a, rate = torch.rand(3, requires_grad=True), torch.full((3,), 5.0)
+    (sized,) = torch.ops.specgrad.gamma_sample(a, rate, None, (3,), 1, 0, False)
+    like = torch.ops.specgrad.gamma_draw(a, rate, rate, None, 1, 0, [], False, False)[0]
+    results = [
+        (logs, torch.autograd.grad(logs.sum(), a))
+        for logs in (sized, like, ours("LogGamma", a, 1.0).rsample(seed=1))
+    ]
+    assert_close(results[:2], results[1:], rtol=0, atol=0)
+
+
 def code_of(path):
     return re.sub(r'(?s)""".*?"""|specgrad\.torch', "", path.read_text())
 

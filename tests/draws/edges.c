@@ -152,7 +152,7 @@ static double gap_between_formats(const draw_call *call, int64_t index)
     double least = call->tensors[SHAPE_B].dtype ? drawn(call, SHAPE_B, index) : INFINITY;
     for (int64_t j = 0; j < width; j++)
         least = fmin(least, drawn(call, SHAPE_A, index - index % width + j));
-    return draws_context == NULL ? FLT_EPSILON + 0x1p-28 / least : (8 + 8 / least) * FLT_EPSILON;
+    return draws_context == NULL ? FLT_EPSILON + 0x1p-28 / least : 0x1p-15 * (1 + 1 / least);
 }
 
 /* f64 refines the same uniforms by 32 bits each. If f32's were too coarse, or its arithmetic, the
