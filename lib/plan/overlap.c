@@ -189,7 +189,7 @@ sg_status sg_impl_check_overlaps(const argument *arguments, const footprint *spa
 sg_status sg_impl_check_not_in_place(argument sum, const argument *inputs, int count)
 {
     for (int i = 0; i < count && !is_empty(sum.tensor); i++)
-        if (sg_impl_same_view(sum.tensor, inputs[i].tensor))
+        if (inputs[i].tensor != NULL && sg_impl_same_view(sum.tensor, inputs[i].tensor))
             return REFUSE(SG_OVERLAP, "%s: overlaps %s, but is a sum and cannot be in place",
                           sum.name, inputs[i].name);
     return SG_OK;
