@@ -1,33 +1,74 @@
-/* Beta's log density, entropy and divergence as the textbooks have them. An output is NaN where it
- * cannot be trusted as an f32 result. Side 0 is that of a and x, and side 1 of b and y = 1 - x. */
+/* Beta's log density, entropy and divergence in the manner of special/textbook.h. An output is NaN
+ * where it cannot be trusted as an f32 result. Side 0 is that of a and x, and side 1 of b and 1 -
+ * x.
+ *
+ * With n = a + b, and c = 1 or for the density of the logit 0,
+ *
+ *   log_prob = height + the sum over both sides of (a - c) log(x (n + 2) / (a + 1)),
+ *
+ * in which each logarithm has the mean R(a) - [psi(n) - log(n + 2)]. */
 #if SG_IMPL_FORMAT_BITS == SG_IMPL_RESULT_BITS && !defined(SG_IMPL_BETA_TEXTBOOK_H)
 #define SG_IMPL_BETA_TEXTBOOK_H
 #include "../special/textbook.h"
 
-typedef struct {
-    FN(rough) log_beta;
-    FN(rough) mean_log[2]; /* psi(shape) - psi(a + b) */
-} FN(beta_constants);
-
-SG_IMPL_FN FN(beta_constants) FN(no_beta_constants)(void)
+/* log(a b (n + 2)^(2c + 3/2) / (n (n + 1) ((a + 1) (b + 1))^(c + 1/2))) - log(2 pi) / 2
+ *   + S(n + 2) - S(a + 1) - S(b + 1) */
+SG_IMPL_FN real FN(beta_height)(real a, real b, bool loses_a_power)
 {
-    FN(beta_constants) zero = {{K(0), K(0)}, {{K(0), K(0)}, {K(0), K(0)}}};
-    return zero;
+    real n = a + b;
+    real total = n + K(2);
+    real shifted = mul(a + K(1), b + K(1));
+    real above = mul(a, b), below = fma(n, n, n);
+    if (loses_a_power) {
+        above = mul(above, mul(total, total));
+        below = mul(below, shifted);
+    }
+    real root = mul(above / below, total);
+    real logarithm = FN(half_log_ratio)(mul(mul(root, root), total), mul(K(SG_IMPL_TURN), shifted));
+    return logarithm + (FN(stirling)(n + K(1)) - (FN(stirling)(a) + FN(stirling)(b)));
 }
 
-SG_IMPL_FN FN(beta_constants)
-    FN(beta_constants_of)(real a, real b, bool wants_log_beta, bool wants_means)
+/* The roundings of the logarithm's argument count however small the logarithm is. */
+SG_IMPL_FN FN(rough) FN(rough_beta_height)(real height, bool loses_a_power)
 {
-    FN(beta_constants) of = FN(no_beta_constants)();
-    if (wants_log_beta)
-        of.log_beta = FN(rough_difference)(FN(rough_sum)(FN(rough_lgamma)(a), FN(rough_lgamma)(b)),
-                                           FN(rough_lgamma_of_sum)(a + b));
+    return FN(rough_with_doubt)(height, K(loses_a_power ? 1.5F : 0.75F));
+}
+
+typedef struct {
+    real height;
+    real rest[2];    /* R of each shape */
+    real total_rest; /* psi(n) - log(n + 2) */
+} FN(beta_constants);
+
+SG_IMPL_FN FN(beta_constants)
+    FN(beta_constants_of)(real a, real b, bool wants_height, bool loses_a_power, bool wants_means)
+{
+    FN(beta_constants) of = {K(0), {K(0), K(0)}, K(0)};
+    if (wants_height)
+        of.height = FN(beta_height)(a, b, loses_a_power);
     if (wants_means) {
-        FN(rough) of_sum = FN(rough_digamma_of_sum)(a + b);
-        of.mean_log[0] = FN(rough_difference)(FN(rough_digamma)(a), of_sum);
-        of.mean_log[1] = FN(rough_difference)(FN(rough_digamma)(b), of_sum);
+        real n = a + b;
+        of.rest[0] = FN(digamma_rest)(a);
+        of.rest[1] = FN(digamma_rest)(b);
+        of.total_rest =
+            FN(digamma_rest_at)(n + K(1), FN(shift_error)(a) + FN(shift_error)(b)) - K(1) / n;
     }
     return of;
+}
+
+SG_IMPL_FN FN(rough) FN(mean_log_ratio)(FN(beta_constants) of, int side)
+{
+    return FN(rough_gap)(of.rest[side], of.total_rest);
+}
+
+/* Both logarithms, at the draw x = parts[0] / whole, where `whole` is the sum of the parts. */
+SG_IMPL_FN void FN(beta_log_ratios)(const real *parts, real whole, real a, real b, real *ratios)
+{
+    const real shifted[] = {a + K(1), b + K(1)};
+    real total = shifted[0] + shifted[1];
+    real lead = FN(difference_of_products)(parts[0], shifted[1], parts[1], shifted[0]);
+    ratios[0] = FN(log_quotient)(parts[0], total, mul(shifted[0], whole), lead);
+    ratios[1] = FN(log_quotient)(parts[1], total, mul(shifted[1], whole), -lead);
 }
 
 SG_IMPL_FN bool FN(wants_either_side)(sg_impl_request request, int first)
@@ -35,50 +76,53 @@ SG_IMPL_FN bool FN(wants_either_side)(sg_impl_request request, int first)
     return SG_IMPL_WANTS_SLOPE(request, first) || SG_IMPL_WANTS_SLOPE(request, first + 1);
 }
 
-/* (a - 1) log x + (b - 1) log y - log_beta */
-
 typedef FN(beta_constants) FN(beta_log_prob_constants);
 
 SG_IMPL_FN FN(beta_constants)
     FN(beta_log_prob_constants_of)(const real *shapes, sg_impl_request request)
 {
     return FN(beta_constants_of)(shapes[0], shapes[1], SG_IMPL_WANTS_VALUE(request),
-                                 FN(wants_either_side)(request, 1));
+                                 FN(loses_a_power)(request), FN(wants_either_side)(request, 1));
 }
 
-/* A draw as the ratio of two parts, neither above 1. Their sum is 1 + excess. */
+/* A draw as the ratio of two parts, neither above 1. The members are as in textbook_draw. */
 typedef struct {
-    FN(rough) part[2];
-    real excess;
-    FN(rough) log_share[2];
+    real value[2], shortfall[2], doubt[2];
+    real whole;
 } FN(beta_parts);
 
 SG_IMPL_FN FN(beta_parts) FN(beta_parts_of)(real held, mask is_logit)
 {
-    FN(rough) zero = FN(rough_of)(K(0)), odds = zero;
-    real logs[] = {min(K(0), held), min(K(0), -held)};
-    real log1p_of = -held;
-    if (any(is_logit)) {
-        odds = FN(rough_exp)(FN(minus_abs)(held));
-        log1p_of = select(is_logit, odds.value, log1p_of);
-    }
-    real shared = FN(logarithm_1p)(log1p_of);
-    real log_x = FN(textbook_log)(held, is_logit);
-    /* The log of the greater share is minus the odds where they are tiny, and so no better. */
-    real size = select(is_logit, odds.size, K(0));
-
-    FN(beta_parts) draw;
-    draw.excess = select(is_logit, odds.value, K(0));
+    real y = K(1) - held;
+    FN(beta_parts) parts = {{held, y}, {K(0), K(0)}, {K(0), mul(K(0.25), y)}, K(1)};
+    if (!any(is_logit))
+        return parts;
+    FN(textbook_draw) odds = FN(textbook_draw_of)(FN(minus_abs)(held), is_logit);
+    mask first_lags = held < K(0);
     SG_IMPL_UNROLL
     for (int i = 0; i < 2; i++) {
-        mask lags = logs[i] < K(0);
-        real plain = i == 0 ? held : K(1) - held;
-        draw.part[i].value = select(is_logit, select(lags, odds.value, K(1)), plain);
-        draw.part[i].size = select(is_logit & lags, odds.size, draw.part[i].value);
-        real log_share = select(is_logit, logs[i] - shared, i == 0 ? log_x : shared);
-        draw.log_share[i] = FN(rough_with_size)(log_share, max(size, -log_share));
+        mask lags = i == 0 ? first_lags : invert(first_lags);
+        parts.value[i] = select(is_logit, select(lags, odds.value, K(1)), parts.value[i]);
+        parts.shortfall[i] = select(lags, odds.shortfall, K(0));
+        parts.doubt[i] = select(is_logit, select(lags, odds.doubt, K(0)), parts.doubt[i]);
     }
-    return draw;
+    parts.whole = select(is_logit, K(1) + odds.value, K(1));
+    return parts;
+}
+
+/* (a - c) y - (b - c) x, times the whole. A power is rounded only where it is negative. */
+SG_IMPL_FN real FN(beta_textbook_lead)(const FN(beta_parts) *draw, const real *powers)
+{
+    real doubt = K(0);
+    SG_IMPL_UNROLL
+    for (int i = 0; i < 2; i++)
+        doubt = fma(abs(powers[i]), draw->doubt[1 - i],
+                    fma(max(K(0), -powers[i]), draw->value[1 - i], doubt));
+    FN(rough) lead = FN(rough_with_doubt)(
+        FN(difference_of_products)(powers[0], draw->value[1], powers[1], draw->value[0]), doubt);
+    return SG_IMPL_VOUCHED_IN_WINDOW(
+        lead,
+        FN(slope_window)(fma(abs(powers[0]), draw->value[1], mul(abs(powers[1]), draw->value[0]))));
 }
 
 SG_IMPL_FN FN(graded) FN(beta_log_prob_textbook)(real held, real a, real b, mask is_logit,
@@ -86,81 +130,125 @@ SG_IMPL_FN FN(graded) FN(beta_log_prob_textbook)(real held, real a, real b, mask
 {
     const real powers[] = {FN(textbook_power)(a, request), FN(textbook_power)(b, request)};
     FN(beta_parts) draw = FN(beta_parts_of)(held, is_logit);
+    real ratios[] = {K(0), K(0)};
+    if (SG_IMPL_WANTS_VALUE(request) || FN(wants_either_side)(request, 1)) {
+        FN(beta_log_ratios)(draw.value, draw.whole, a, b, ratios);
+        ratios[0] = ratios[0] + draw.shortfall[0];
+        ratios[1] = ratios[1] + draw.shortfall[1];
+    }
 
     FN(graded) f = FN(graded_zero)();
     if (SG_IMPL_WANTS_VALUE(request)) {
-        FN(rough) rest = FN(rough_fma)(-powers[1], draw.log_share[1], of.log_beta);
-        f.value = -FN(vouched)(FN(rough_fma)(-powers[0], draw.log_share[0], rest), K(1));
+        FN(rough) sum =
+            FN(rough_sum)(FN(rough_gap)(mul(powers[0], ratios[0]), -mul(powers[1], ratios[1])),
+                          FN(rough_beta_height)(of.height, FN(loses_a_power)(request)));
+        f.value = SG_IMPL_VOUCHED_IN_WINDOW(sum, K(1));
     }
-    if (SG_IMPL_WANTS_SLOPE(request, 0)) {
-        FN(rough) lead = FN(rough_fma)(-powers[1], draw.part[0],
-                                       FN(rough_fma)(powers[0], draw.part[1], FN(rough_of)(K(0))));
-        real divisor = select(is_logit, K(1) + draw.excess, mul(held, K(1) - held));
-        f.slope[0] = FN(vouched)(FN(rough_over)(lead, divisor), K(0));
-    }
+    if (SG_IMPL_WANTS_SLOPE(request, 0))
+        f.slope[0] = FN(beta_textbook_lead)(&draw, powers) /
+                     select(is_logit, draw.whole, mul(draw.value[0], draw.value[1]));
     SG_IMPL_UNROLL
-    for (int i = 0; i < 2; i++)
-        if (SG_IMPL_WANTS_SLOPE(request, 1 + i))
-            f.slope[1 + i] =
-                FN(vouched)(FN(rough_difference)(draw.log_share[i], of.mean_log[i]), K(0));
-    return FN(graded_if)(FN(is_textbook_draw)(held, is_logit, 1) & FN(both_positive_finite)(a, b),
-                         f);
+    for (int i = 0; i < 2; i++) {
+        if (!SG_IMPL_WANTS_SLOPE(request, 1 + i))
+            continue;
+        /* Either part's error reaches this side's logarithm as the other side's share of it. */
+        real doubt = fma(K(SG_IMPL_EXP_DOUBT), draw.value[1 - i], draw.doubt[1 - i]);
+        FN(rough) score =
+            FN(rough_difference)(FN(rough_with_doubt)(ratios[i], doubt), FN(mean_log_ratio)(of, i));
+        f.slope[1 + i] = SG_IMPL_VOUCHED_IN_WINDOW(
+            score, FN(score_window)(of.rest[i], (i == 0 ? b : a) / (a + b)));
+    }
+    mask takes = FN(is_textbook_draw)(held, is_logit, SG_IMPL_TEXTBOOK_LEAST_DRAW,
+                                      1 - FLT_EPSILON / 2, SG_IMPL_LARGEST);
+    return FN(graded_if)(takes & FN(are_textbook_parameters)(a, b), f);
 }
 
-/* q's log_beta - p's + the sum over both sides of (p's shape - q's) p's mean_log */
+/* The slopes of KL in p, as wanted: with the E(a) = a psi'(a) - 1 of trigamma_excess,
+ *
+ *   a d/da = (a q_b - q_a b) psi'(n) + (a - q_a) (E(a) - E(n)). */
+SG_IMPL_FN void FN(beta_kl_slopes_in_p)(const real *p, const real *q, sg_impl_request request,
+                                        real *slopes)
+{
+    if (!FN(wants_either_side)(request, 0))
+        return;
+    real n = p[0] + p[1];
+    real of_total = FN(trigamma_excess)(n);
+    real pull = mul(FN(difference_of_products)(p[0], q[1], q[0], p[1]), (K(1) + of_total) / n);
+    SG_IMPL_UNROLL
+    for (int i = 0; i < 2; i++) {
+        if (!SG_IMPL_WANTS_SLOPE(request, i))
+            continue;
+        FN(rough) fall = FN(rough_gap)(FN(trigamma_excess)(p[i]), of_total);
+        FN(rough) sum = FN(rough_fma)(p[i] - q[i], fall, FN(rough_of)(i == 0 ? pull : -pull));
+        slopes[i] = SG_IMPL_VOUCHED_IN_WINDOW(
+                        sum, mul(K(1.0 / 16), fma(abs(p[i] - q[i]), fall.value, abs(pull)))) /
+                    p[i];
+    }
+}
+
+/* KL is the mean under p of p's log_prob less q's, for c = 0. Each of q's logarithms is p's plus
+ * its own value at the draw (p_a + 1) / (n + 2). */
 
 typedef FN(beta_constants) FN(beta_kl_constants);
 
 SG_IMPL_FN FN(beta_constants) FN(beta_kl_constants_of)(const real *q, sg_impl_request request)
 {
-    return FN(beta_constants_of)(q[0], q[1], SG_IMPL_WANTS_VALUE(request),
+    return FN(beta_constants_of)(q[0], q[1], SG_IMPL_WANTS_VALUE(request), false,
                                  FN(wants_either_side)(request, 2));
 }
 
 SG_IMPL_FN FN(graded) FN(beta_kl_textbook)(real p_a, real p_b, real q_a, real q_b,
-                                           FN(beta_constants) q, sg_impl_request request)
+                                           FN(beta_constants) of_q, sg_impl_request request)
 {
+    const real p[] = {p_a, p_b}, q[] = {q_a, q_b}, parts[] = {p_a + K(1), p_b + K(1)};
     bool wants_value = SG_IMPL_WANTS_VALUE(request);
-    FN(beta_constants) p = FN(beta_constants_of)(p_a, p_b, wants_value,
-                                                 wants_value || FN(wants_either_side)(request, 2));
-    const real shapes[] = {p_a, p_b}, steps[] = {p_a - q_a, p_b - q_b};
+    bool wants_means = wants_value || FN(wants_either_side)(request, 2);
+    FN(beta_constants) of_p = FN(beta_constants_of)(p_a, p_b, wants_value, false, wants_means);
+    real ratios[] = {K(0), K(0)};
+    if (wants_means)
+        FN(beta_log_ratios)(parts, parts[0] + parts[1], q_a, q_b, ratios);
 
     FN(graded) f = FN(graded_zero)();
     if (wants_value) {
-        FN(rough) rest =
-            FN(rough_fma)(steps[1], p.mean_log[1], FN(rough_difference)(q.log_beta, p.log_beta));
-        f.value = FN(vouched)(FN(rough_fma)(steps[0], p.mean_log[0], rest), K(0));
+        FN(rough) sum = FN(rough_difference)(FN(rough_beta_height)(of_p.height, false),
+                                             FN(rough_beta_height)(of_q.height, false));
+        SG_IMPL_UNROLL
+        for (int i = 0; i < 2; i++)
+            sum = FN(rough_fma)(p[i] - q[i], FN(mean_log_ratio)(of_p, i),
+                                FN(rough_fma)(-q[i], FN(rough_of)(ratios[i]), sum));
+        f.value = FN(vouched)(sum);
     }
-    FN(rough) of_sum = FN(rough_of)(K(0));
-    if (FN(wants_either_side)(request, 0))
-        of_sum = FN(rough_fma)(-FN(trigamma_of_positive)(p_a + p_b),
-                               FN(rough_gap)(steps[0], -steps[1]), of_sum);
+    FN(beta_kl_slopes_in_p)(p, q, request, f.slope);
     SG_IMPL_UNROLL
-    for (int i = 0; i < 2; i++) {
-        if (SG_IMPL_WANTS_SLOPE(request, i))
-            f.slope[i] = FN(vouched)(
-                FN(rough_fma)(steps[i], FN(rough_of)(FN(trigamma_of_positive)(shapes[i])), of_sum),
-                K(0));
+    for (int i = 0; i < 2; i++)
         if (SG_IMPL_WANTS_SLOPE(request, 2 + i))
-            f.slope[2 + i] = FN(vouched)(FN(rough_difference)(q.mean_log[i], p.mean_log[i]), K(0));
-    }
-    return FN(graded_if)(FN(both_positive_finite)(p_a, p_b) & FN(both_positive_finite)(q_a, q_b),
-                         f);
+            f.slope[2 + i] = FN(vouched)(FN(rough_difference)(
+                FN(mean_log_ratio)(of_q, i),
+                FN(rough_sum)(FN(mean_log_ratio)(of_p, i), FN(rough_of)(ratios[i]))));
+    return FN(graded_if)(
+        FN(are_textbook_parameters)(p_a, p_b) & FN(are_textbook_parameters)(q_a, q_b), f);
 }
 
-/* -KL(Beta(a, b) || Beta(1, 1)). It depends on the parameters alone. */
+/* Minus the mean of log_prob, or -KL(Beta(a, b) || Beta(1, 1)). It depends on the shapes alone. */
 
 typedef FN(graded) FN(beta_entropy_constants);
 
 SG_IMPL_FN FN(graded) FN(beta_entropy_constants_of)(const real *shapes, sg_impl_request request)
 {
-    request.wanted &= 7U;
-    FN(graded) f =
-        FN(beta_kl_textbook)(shapes[0], shapes[1], K(1), K(1), FN(no_beta_constants)(), request);
-    f.value = K(0) - f.value;
-    f.slope[0] = K(0) - f.slope[0];
-    f.slope[1] = K(0) - f.slope[1];
-    return f;
+    FN(graded) f = FN(graded_zero)();
+    if (SG_IMPL_WANTS_VALUE(request)) {
+        FN(beta_constants) of = FN(beta_constants_of)(shapes[0], shapes[1], true, true, true);
+        FN(rough) mean = FN(rough_beta_height)(of.height, true);
+        SG_IMPL_UNROLL
+        for (int i = 0; i < 2; i++)
+            mean = FN(rough_fma)(shapes[i] - K(1), FN(mean_log_ratio)(of, i), mean);
+        f.value = -FN(vouched)(mean);
+    }
+    const real uniform[] = {K(1), K(1)};
+    FN(beta_kl_slopes_in_p)(shapes, uniform, request, f.slope);
+    f.slope[0] = -f.slope[0];
+    f.slope[1] = -f.slope[1];
+    return FN(graded_if)(FN(are_textbook_parameters)(shapes[0], shapes[1]), f);
 }
 
 SG_IMPL_FN FN(graded)

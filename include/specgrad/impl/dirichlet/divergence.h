@@ -28,7 +28,7 @@ typedef struct {
  * rise of J, in g, the `growth` of the shape, and in g - G, that of its share a / (a + b). */
 SG_IMPL_FN FN(joint) FN(joint_integrand)(real a, real b, real growth, real share_growth)
 {
-    FN(secant) j = FN(trigamma_remainder)(a, b);
+    FN(secant) j = FN(trigamma_remainder_secant)(a, b);
     real of_share = mul(share_growth, j.value + j.rise);
     real n = a + b;
     FN(joint) integrand = {

@@ -48,7 +48,7 @@ SG_IMPL_SHARED_FN FN(graded)
         f.value = FN(bregman)(shape) + of_mean.deviance;
     if (SG_IMPL_WANTS_SLOPE(request, 0)) {
         real of_gap = FN(join)(FN(over)(gap, FN(split)(p_a)));
-        real j = FN(trigamma_remainder)(p_a, K(0)).value;
+        real j = FN(trigamma_remainder)(p_a);
         f.slope[0] = of_gap - mul(shape.step / p_a, j) / p_a;
         mask finite = abs(f.slope[0]) < K(INFINITY);
         if (any(invert(finite))) {
@@ -72,7 +72,7 @@ SG_IMPL_SHARED_FN FN(graded) FN(gamma_entropy)(real a, real rate, sg_impl_reques
         f.value = fma(K(1) - a, FN(digamma_remainder)(a), FN(lgamma_remainder)(a)) +
                   (FN(shared_log)(a) - FN(shared_log)(rate));
     if (SG_IMPL_WANTS_SLOPE(request, 0))
-        f.slope[0] = fma((K(1) - a) / a, FN(trigamma_remainder)(a, K(0)).value, K(1)) / a;
+        f.slope[0] = fma((K(1) - a) / a, FN(trigamma_remainder)(a), K(1)) / a;
     f.slope[1] = K(-1) / rate;
     return FN(graded_if)(FN(both_positive_finite)(a, rate), f);
 }

@@ -29,6 +29,13 @@ SG_IMPL_FN FN(pair) FN(exact_product)(real a, real b)
     return FN(pair_of)(high, fma(a, b, -high));
 }
 
+/* a b - c d, to its own relative accuracy (Kahan's method). */
+SG_IMPL_FN real FN(difference_of_products)(real a, real b, real c, real d)
+{
+    FN(pair) second = FN(exact_product)(c, d);
+    return fma(a, b, -second.high) - second.low;
+}
+
 /* The next two leave the high part as plain arithmetic gives it, so an infinity stays one. */
 
 SG_IMPL_FN FN(pair) FN(pair_sum)(FN(pair) a, FN(pair) b)

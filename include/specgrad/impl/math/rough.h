@@ -44,22 +44,35 @@ SG_IMPL_FN FN(rough) FN(rough_fma)(real factor, FN(rough) a, FN(rough) b)
     return FN(rough_with_size)(fma(factor, a.value, b.value), fma(abs(factor), a.size, b.size));
 }
 
-SG_IMPL_FN FN(rough) FN(rough_over)(FN(rough) a, real divisor)
+/* For an error that the term's size does not show. Eight roundings are a doubt of 1. */
+SG_IMPL_FN FN(rough) FN(rough_with_doubt)(real term, real doubt)
 {
-    real factor = K(1) / divisor;
-    return FN(rough_with_size)(mul(a.value, factor), mul(a.size, abs(factor)));
+    return FN(rough_with_size)(term, abs(term) + doubt);
 }
 
-/* How many times a result its terms may be. In f64, eight roundings of them are then a quarter of
- * an f32's ULP. In f32, four are 3e-5. */
-#define SG_IMPL_CANCELLATION_ALLOWED BY_FORMAT(120, 0x1p24)
-
-/* The value, if it is finite and can be trusted as an f32 result; else NaN. `window` is at most the
- * result's in the manual. Only f32 arithmetic needs one. */
-SG_IMPL_FN real FN(vouched)(FN(rough) sum, SG_IMPL_UNUSED real window)
+SG_IMPL_FN FN(rough) FN(rough_if)(mask valid, FN(rough) sum)
 {
-    real scale = BY_FORMAT(max(window, abs(sum.value)), abs(sum.value));
-    real allowed = min(K(SG_IMPL_LARGEST), mul(scale, K(SG_IMPL_CANCELLATION_ALLOWED)));
-    return select(sum.size <= allowed, sum.value, K(NAN));
+    return FN(rough_with_size)(sum.value, select(valid, sum.size, K(NAN)));
 }
+
+/* How many times a result its terms may be. Eight roundings of them are then a quarter of an f32's
+ * ULP in f64, and 3e-5 in f32. */
+#define SG_IMPL_CANCELLATION_ALLOWED BY_FORMAT(62, 0x1p24)
+
+SG_IMPL_FN real FN(vouched_at_scale)(FN(rough) sum, real scale)
+{
+    real allowed = mul(scale, K(SG_IMPL_CANCELLATION_ALLOWED));
+    return select(sum.size < allowed, sum.value, K(NAN));
+}
+
+/* The value, if it is finite and can be trusted as an f32 result; else NaN. */
+SG_IMPL_FN real FN(vouched)(FN(rough) sum)
+{
+    return FN(vouched_at_scale)(sum, abs(sum.value));
+}
+
+/* The same for a result with a window in the manual, which is at least `window`. Default accuracy
+ * gets too little of a window to be worth computing it. */
+#define SG_IMPL_VOUCHED_IN_WINDOW(sum, window)                                                     \
+    BY_FORMAT(FN(vouched_at_scale)(sum, max(window, abs((sum).value))), FN(vouched)(sum))
 #endif

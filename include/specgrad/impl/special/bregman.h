@@ -42,7 +42,7 @@ SG_IMPL_SHARED_FN real FN(bregman)(FN(segment) shape)
     for (int i = 0; i < SG_IMPL_COUNT(nodes) && any(is_short); i++) {
         real a = fma(K(nodes[i]), shape.step, shape.from);
         real growth = shape.step / a;
-        real integrand = mul(mul(growth, growth), FN(trigamma_remainder)(a, K(0)).value);
+        real integrand = mul(mul(growth, growth), FN(trigamma_remainder)(a));
         sum = fma(mul(K(weights[i]), K(1 - nodes[i])), integrand, sum);
     }
     if (any(invert(is_short))) {

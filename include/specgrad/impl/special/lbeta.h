@@ -136,7 +136,7 @@ SG_IMPL_SHARED_FN FN(graded) FN(digamma_difference)(real a, real b, sg_impl_requ
         f.value = FN(digamma_rise)(a, b);
     if (SG_IMPL_WANTS_SLOPE(request, 0)) {
         /* psi' = 1 / a + J / a^2, and both terms fall. */
-        FN(secant) j = FN(trigamma_remainder)(a, b);
+        FN(secant) j = FN(trigamma_remainder_secant)(a, b);
         real fall = (b / n) / a;
         f.slope[0] = j.rise / n / n - fma(j.value, fall / a + fall / n, fall);
     }

@@ -41,13 +41,23 @@ SG_IMPL_SHARED_FN real FN(shared_lgamma)(real a)
     return FN(lgamma_of_positive)(a);
 }
 
+/* u^power P(v) at a, in the variables of coefficients/special.h. */
+SG_IMPL_FN real FN(half_line_value)(real a, const number *coefficients, int count, int power)
+{
+    real u = K(1) / (a + K(SG_IMPL_HALF_LINE_CENTRE));
+    real v = fma(K(-2 * SG_IMPL_HALF_LINE_CENTRE), u, K(1));
+    real value = FN(horner_by_parity)(v, mul(v, v), coefficients, count);
+    for (int i = 0; i < power; i++)
+        value = mul(value, u);
+    return value;
+}
+
 typedef struct {
     real value;
     real rise;
 } FN(secant);
 
-/* f = u^power P(v), in the variables of coefficients/special.h: f(a), and `step` times the slope of
- * the chord from a to `end`. */
+/* The same, and `step` times the slope of its chord from a to `end`. */
 SG_IMPL_FN FN(secant) FN(half_line_secant)(real a, real end, real step, const number *coefficients,
                                            int count, int power)
 {
@@ -69,16 +79,28 @@ SG_IMPL_FN FN(secant) FN(half_line_secant)(real a, real end, real step, const nu
 
 /* Stirling's remainder S at a + 1 (DLMF 5.11.1), and its slope. */
 
-SG_IMPL_FN FN(secant) FN(stirling)(real a, real b)
+SG_IMPL_FN real FN(stirling)(real a)
 {
     static const number coefficients[] = {TABLE(STIRLING)};
-    return FN(half_line_secant)(a, a + b, b, coefficients, SG_IMPL_COUNT(coefficients), 1);
+    return FN(half_line_value)(a, coefficients, SG_IMPL_COUNT(coefficients), 1);
 }
 
-SG_IMPL_FN FN(secant) FN(stirling_slope)(real a, real b)
+SG_IMPL_FN real FN(stirling_rise)(real a, real b)
+{
+    static const number coefficients[] = {TABLE(STIRLING)};
+    return FN(half_line_secant)(a, a + b, b, coefficients, SG_IMPL_COUNT(coefficients), 1).rise;
+}
+
+SG_IMPL_FN real FN(stirling_slope)(real a)
 {
     static const number coefficients[] = {TABLE(STIRLING_SLOPE)};
-    return FN(half_line_secant)(a, a + b, b, coefficients, SG_IMPL_COUNT(coefficients), 2);
+    return FN(half_line_value)(a, coefficients, SG_IMPL_COUNT(coefficients), 2);
+}
+
+SG_IMPL_FN real FN(stirling_slope_rise)(real a, real b)
+{
+    static const number coefficients[] = {TABLE(STIRLING_SLOPE)};
+    return FN(half_line_secant)(a, a + b, b, coefficients, SG_IMPL_COUNT(coefficients), 2).rise;
 }
 
 /* H(a) = (a + 1) log(1 + 1/a) - 1 - log(a + 1) / 2 + log(2 pi) / 2 + S(a + 1) */
@@ -86,7 +108,7 @@ SG_IMPL_SHARED_FN real FN(lgamma_remainder)(real a)
 {
     real log_of_step = FN(log1p_of_quotient)(K(1), a);
     real near_zero = fma(a, log_of_step, log_of_step - K(1));
-    real rest = FN(stirling)(a, K(0)).value + K(SG_IMPL_HALF_LOG_2PI);
+    real rest = FN(stirling)(a) + K(SG_IMPL_HALF_LOG_2PI);
     return fma(K(-0.5), FN(shared_log)(a + K(1)), near_zero + rest);
 }
 
@@ -96,13 +118,13 @@ SG_IMPL_SHARED_FN real FN(lgamma_remainder_rise)(real a, real b)
     real n = a + b;
     real log1p_w = FN(log1p_of_quotient)(b / (n + K(1)), a);
     real near_zero = fma(b, FN(log1p_of_quotient)(K(1), n), -fma(a, log1p_w, log1p_w));
-    return fma(K(-0.5), FN(log1p_of_quotient)(b, a + K(1)), near_zero + FN(stirling)(a, b).rise);
+    return fma(K(-0.5), FN(log1p_of_quotient)(b, a + K(1)), near_zero + FN(stirling_rise)(a, b));
 }
 
 SG_IMPL_SHARED_FN real FN(digamma_remainder)(real a)
 {
     real near_zero = FN(log1p_of_quotient)(K(1), a) - K(1) / a;
-    return near_zero + (FN(stirling_slope)(a, K(0)).value - K(0.5) / (a + K(1)));
+    return near_zero + (FN(stirling_slope)(a) - K(0.5) / (a + K(1)));
 }
 
 SG_IMPL_SHARED_FN real FN(digamma_remainder_rise)(real a, real b)
@@ -110,7 +132,13 @@ SG_IMPL_SHARED_FN real FN(digamma_remainder_rise)(real a, real b)
     real n = a + b;
     real share = b / (n + K(1));
     real near_zero = (b / n) / a - FN(log1p_of_quotient)(share, a);
-    return near_zero + fma(K(0.5), share / (a + K(1)), FN(stirling_slope)(a, b).rise);
+    return near_zero + fma(K(0.5), share / (a + K(1)), FN(stirling_slope_rise)(a, b));
+}
+
+SG_IMPL_FN real FN(trigamma_remainder)(real a)
+{
+    static const number coefficients[] = {TABLE(TRIGAMMA_REMAINDER)};
+    return FN(half_line_value)(a, coefficients, SG_IMPL_COUNT(coefficients), 1) + K(0.5);
 }
 
 SG_IMPL_FN FN(secant) FN(trigamma_remainder_chord)(real a, real end, real step)
@@ -122,7 +150,7 @@ SG_IMPL_FN FN(secant) FN(trigamma_remainder_chord)(real a, real end, real step)
 }
 
 /* J(a), and its rise. */
-SG_IMPL_FN FN(secant) FN(trigamma_remainder)(real a, real b)
+SG_IMPL_FN FN(secant) FN(trigamma_remainder_secant)(real a, real b)
 {
     return FN(trigamma_remainder_chord)(a, a + b, b);
 }

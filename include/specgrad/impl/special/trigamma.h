@@ -7,7 +7,7 @@
 
 SG_IMPL_SHARED_FN real FN(trigamma_of_positive)(real x)
 {
-    return (K(1) + FN(trigamma_remainder)(x, K(0)).value / x) / x;
+    return (K(1) + FN(trigamma_remainder)(x) / x) / x;
 }
 
 SG_IMPL_FN real FN(trigamma)(real x)
