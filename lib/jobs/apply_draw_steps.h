@@ -4,11 +4,13 @@
 #include <specgrad/impl/random/sample_slope.h>
 #include <specgrad/impl/random/uniforms.h>
 
+#define LOG_OF_FLOOR BY_FORMAT(-0x1.1542457337d43p6, -0x1.5a92d6d005c94p9)
+
 /* e^log_x, or the floor if that is greater. */
 SG_IMPL_FN real FN(floored_exp)(real log_x)
 {
-    real below_floor = K(BY_FORMAT(-70, -694));
-    return max(K(TABLE(DRAW_FLOOR)), FN(exponential)(max(below_floor, log_x)));
+    real above_subnormals = max(K(LOG_OF_FLOOR - 1), log_x);
+    return max(K(TABLE(DRAW_FLOOR)), FN(exponential)(above_subnormals));
 }
 
 SG_IMPL_FN real FN(through_x)(real grad_x, real slope, real log_x)
@@ -35,16 +37,31 @@ SG_IMPL_FN real FN(gradient_in_logit)(real logit_x, real x, real grad_logit_x, r
     return grad_logit_x + FN(through_x)(grad_x, slope, logit_x);
 }
 
+/* Where the log is the sample itself, the rate's is rounded once, which takes twice the time. */
+SG_IMPL_FN real FN(log_of_rate)(real rate, mask is_sample)
+{
+    real plain = FN(logarithm)(rate);
+    if (!any(is_sample))
+        return plain;
+    FN(pair) fine = FN(logarithm_pair)(rate);
+    return select(is_sample & FN(is_positive_finite)(rate), fine.high + fine.low, plain);
+}
+
 APPLY(gamma_at_rate)
 {
     real standard_x = in[0], standard_log_x = in[1], rate = in[2];
-    real log_x = standard_log_x - FN(logarithm)(rate);
-    real x = select(FN(is_nan)(log_x), log_x, standard_x / rate);
+    real log_x = standard_log_x - FN(log_of_rate)(rate, standard_x == K(0));
+    real quotient = select(FN(is_nan)(log_x), log_x, standard_x / rate);
 
     /* A small rate can lift a clamped draw above the floor, so the clamp is undone from the log. */
-    mask is_lifted = (standard_x == K(TABLE(DRAW_FLOOR))) & (x > standard_x);
-    if (any(is_lifted))
-        x = select(is_lifted, min(x, FN(floored_exp)(log_x)), x);
+    mask was_clamped = standard_x == K(TABLE(DRAW_FLOOR));
+    mask may_rise = log_x > K(LOG_OF_FLOOR - 1);
+    real x = select(was_clamped, min(standard_x, quotient), quotient);
+    if (any(was_clamped & may_rise)) {
+        real shortfall = select(may_rise, min(K(-0.0), standard_log_x - K(LOG_OF_FLOOR)), K(0));
+        real risen = FN(join)(FN(times)(FN(split)(quotient), FN(exp_scaled)(shortfall)));
+        x = select(was_clamped & may_rise, risen, x);
+    }
     out[0] = log_x;
     out[1] = out[2] = FN(clamp_draw)(x, settings->draws.clamps);
 }

@@ -181,10 +181,10 @@ def test_sparse_samples_lie_inside_the_support(name, dtype):
     assert name != "Beta" or x.max() < 1
 
 
-@pytest.mark.parametrize("rate", [1e-30, 1e30])
+@pytest.mark.parametrize("rate", [1e-44, 1e-30, 0.5, 1e30])
 def test_a_gamma_sample_is_clamped_after_it_is_scaled(rate):
     x, logs = (family(0.01, rate).sample((1000,), seed=1) for family in (Gamma, LogGamma))
-    assert_close(x, logs.exp().clamp(min=2.0**-100), rtol=2e-5, atol=0)
+    assert_close(x, logs.exp().clamp(2.0**-100, torch.finfo(x.dtype).max), rtol=2e-5, atol=0)
 
 
 @each(PLAIN)
