@@ -1,60 +1,107 @@
-/* The operations of row_operations.h: one launch if each row goes to one team, as it does without
+/* The operations of row_operations.h: one launch if blocks take whole rows, as they do without
  * scratch memory, and otherwise one for each stage. */
-#include "lib/cuda/call_kernels.h"
 #include "lib/cuda/launch.h"
 #include "lib/cuda/runtime.h"
 #include "lib/plan/error.h"
 
-/* Once a row's summary is known, components without terms are independent. A few for each lane
- * repay the finding of the row. */
-enum { COMPONENTS_PER_WARP = 4 * WARP };
+enum { WARPS = BLOCK_THREADS / WARP };
 
-static sg_status launch(const sg_context *ctx, kernel launched, row_stage stage, tiling tiles,
-                        row_arguments *arguments)
+/* Rows are cut only to keep a large GPU busy, into this many spans at most. That bounds the scratch
+ * memory. Most blocks of a call that mends have nothing to do, so it takes fewer. */
+enum { BUSY_BLOCKS = 8192, MENDING_BLOCKS = 1024 };
+
+/* A shorter span would leave warps without a chunk. */
+enum { LEAST_SPAN = WARPS * SUM_CHUNK };
+
+/* Longer rows have a whole warp for each piece. */
+enum { LONGEST_IN_SMALL_TEAM = 128 };
+
+static int bits_for(int64_t count)
 {
-    arguments->stage = stage;
-    arguments->tiles = tiles;
-    return sg_impl_cuda_launch(ctx, launched, threads_for_tiles(&tiles), arguments);
+    int bits = 0;
+    while (INT64_C(1) << bits < count)
+        bits++;
+    return bits;
 }
 
-static sg_status launch_on_cut_rows(const sg_context *ctx, kernel launched, tiling subtrees,
-                                    bool has_components, row_arguments *arguments)
+static int64_t span_for(const row_arguments *arguments)
 {
-    tiling whole = whole_rows(&subtrees);
-    tiling pieces = tile_rows(subtrees.rows, subtrees.width, COMPONENTS_PER_WARP);
-    TRY(launch(ctx, launched, ROW_SUMMARISE_SPANS, subtrees, arguments));
-    TRY(launch(ctx, launched, ROW_MERGE_SPANS, whole, arguments));
-    if (!arguments->wants_value)
-        return launch(ctx, launched, ROW_COMPONENTS, pieces, arguments);
-    if (has_components)
-        TRY(launch(ctx, launched, ROW_COMPONENTS, subtrees, arguments));
-    return launch(ctx, launched, ROW_VALUES, whole, arguments);
+    int64_t blocks = arguments->call.settings.mends ? MENDING_BLOCKS : BUSY_BLOCKS;
+    int64_t spans = at_most(ROW_SLOTS, divide_up(blocks, arguments->rows));
+    int64_t span = sum_span(arguments->width, spans);
+    return at_most(arguments->width, span < LEAST_SPAN ? LEAST_SPAN : span);
+}
+
+/* A block takes about `components`, unless one span is longer. */
+static void share_out(row_arguments *arguments, int64_t span, int components, int partials_a_lane)
+{
+    arguments->span = span;
+    arguments->spans = divide_up(arguments->width, span);
+
+    /* The pieces are chunks, if the slots suffice. */
+    bool is_shallow = span <= (int64_t)ROW_SLOTS * SUM_CHUNK;
+    int64_t piece = is_shallow ? SUM_CHUNK : sum_span(span, WARPS);
+    arguments->piece_bits = bits_for(piece);
+    arguments->depth = is_shallow ? 1 : ROW_SLOTS / WARPS;
+
+    int64_t partials = at_most(SUM_PARTIALS, span);
+    arguments->team_bits =
+        bits_for(span > LONGEST_IN_SMALL_TEAM ? WARP : divide_up(partials, partials_a_lane));
+
+    int64_t rows = at_most(ROW_SLOTS, components / span);
+    int64_t teams = BLOCK_THREADS >> arguments->team_bits;
+    rows = rows > 2 * teams ? rows / teams * teams : rows;
+    arguments->rows_per_block = arguments->spans > 1 || rows < 1 ? 1 : (int)rows;
+    arguments->per_width =
+        arguments->rows_per_block > 1 ? (uint32_t)divide_up(INT64_C(1) << 31, span) : 0;
+}
+
+static sg_status launch(const sg_context *ctx, row_kernel chosen, row_stage stage,
+                        row_arguments *arguments)
+{
+    int64_t blocks = divide_up(arguments->rows, arguments->rows_per_block) *
+                     (stage == ROW_VALUES ? 1 : arguments->spans);
+    arguments->stage = stage;
+    return sg_impl_cuda_launch(ctx, chosen.handle, blocks * BLOCK_THREADS, arguments);
+}
+
+static sg_status launch_on_cut_rows(const sg_context *ctx, row_kernel chosen,
+                                    row_arguments *arguments)
+{
+    TRY(launch(ctx, chosen, ROW_SUMMARIES, arguments));
+    if (chosen.counts.outputs > 0)
+        TRY(launch(ctx, chosen, ROW_COMPONENTS, arguments));
+    return arguments->wants_value ? launch(ctx, chosen, ROW_VALUES, arguments) : SG_OK;
 }
 
 sg_status sg_impl_cuda_launch_rows(const sg_context *ctx, const call_job *job)
 {
     const iteration_plan *plan = &job->plan;
-    row_counts counts;
-    kernel launched = sg_impl_cuda_row_kernel(job->id, job->estimates, plan->has_f64, &counts);
-    tiling tiles = tile_for_sums(plan->size / plan->shape[0], plan->shape[0]);
+    arithmetic in = arithmetic_of(ctx, plan);
+    row_kernel chosen = job->estimates ? sg_impl_cuda_row_estimate_kernel(job->id, in)
+                                       : sg_impl_cuda_row_kernel(job->id, in);
+    row_counts counts = chosen.counts;
     row_arguments arguments = {
-        .spans = (int)tiles.spans,
-        .in_f64 = plan->has_f64,
+        .rows = plan->size / plan->shape[0],
+        .width = plan->shape[0],
         .wants_value =
             has_value(counts) && plan->operands[counts.inputs + counts.outputs].data != NULL,
-        .settings = job->settings,
-        .tensors = sg_impl_cuda_layout(plan),
+        .call = sg_impl_cuda_call_arguments(plan, &job->settings),
     };
-    void *scratch = NULL;
-    int64_t summaries = tiles.rows + tiles.rows * tiles.spans;
-    if (tiles.spans > 1)
-        TRY(sg_impl_cuda_allocate(ctx, (size_t)(summaries * counts.parts) * sizeof(double),
-                                  &scratch));
-    if (scratch == NULL)
-        return launch(ctx, launched, ROW_WHOLE, whole_rows(&tiles), &arguments);
+    if (chosen.holds_doubles != plan->has_f64)
+        arguments.call.direct = 0;
+    int components = 0;
+    TRY(sg_impl_cuda_choose_tile(ctx, plan->size, chosen.capacity, &components));
 
-    arguments.of_rows = scratch;
-    arguments.of_spans = arguments.of_rows + tiles.rows * counts.parts;
-    return sg_impl_cuda_release(
-        ctx, scratch, launch_on_cut_rows(ctx, launched, tiles, counts.outputs > 0, &arguments));
+    int64_t span = span_for(&arguments);
+    size_t records = (size_t)(arguments.rows * divide_up(arguments.width, span));
+    size_t record_bytes = (size_t)(counts.parts + counts.terms) * sizeof(double);
+    if (span < arguments.width)
+        TRY(sg_impl_cuda_allocate(ctx, records * record_bytes, &arguments.of_spans));
+    share_out(&arguments, arguments.of_spans != NULL ? span : arguments.width, components,
+              chosen.partials_a_lane);
+    if (arguments.of_spans == NULL)
+        return launch(ctx, chosen, ROW_WHOLE, &arguments);
+    return sg_impl_cuda_release(ctx, arguments.of_spans,
+                                launch_on_cut_rows(ctx, chosen, &arguments));
 }

@@ -146,6 +146,11 @@ sg_status sg_impl_cuda_check_memory(const sg_context *ctx, const iteration_plan 
 
 /* Work on the stream ------------------------------------------------------------------------ */
 
+sg_status sg_impl_cuda_count_multiprocessors(const sg_context *ctx, int *count)
+{
+    return read_attribute(ctx->device, cudaDevAttrMultiProcessorCount, count);
+}
+
 sg_status sg_impl_cuda_launch(const sg_context *ctx, kernel launched, int64_t threads,
                               void *arguments)
 {

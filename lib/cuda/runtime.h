@@ -18,6 +18,8 @@ sg_status sg_impl_cuda_leave(int device, int callers_device, sg_status status);
 /* Refuses operands in memory that the device cannot reach. */
 sg_status sg_impl_cuda_check_memory(const sg_context *ctx, const iteration_plan *plan);
 
+sg_status sg_impl_cuda_count_multiprocessors(const sg_context *ctx, int *count);
+
 /* Starts at least `threads` threads, in blocks of BLOCK_THREADS. */
 sg_status sg_impl_cuda_launch(const sg_context *ctx, kernel launched, int64_t threads,
                               void *arguments);

@@ -11,6 +11,7 @@ tests_cuda_libsimulated_la_SOURCES = \
 	tests/cuda/mirror.c tests/cuda/mirror.h \
 	tests/cuda/simulator/call_kernels.c \
 	tests/cuda/simulator/cuda_runtime_api.h \
+	tests/cuda/simulator/draw_kernels.c \
 	tests/cuda/simulator/grid.c tests/cuda/simulator/grid.h \
 	tests/cuda/simulator/kernels.c \
 	tests/cuda/simulator/machine.c tests/cuda/simulator/machine.h \
@@ -28,6 +29,7 @@ tests_cuda_libmirror_la_CPPFLAGS = $(GPU_CPPFLAGS)
 simulated_tests = \
 	tests/cuda/composites_simulated \
 	tests/cuda/draw_calls_simulated \
+	tests/cuda/distributions_simulated \
 	tests/cuda/draws_simulated \
 	tests/cuda/faults \
 	tests/cuda/huge_simulated \
@@ -36,7 +38,7 @@ simulated_tests = \
 	tests/cuda/streams_simulated \
 	tests/cuda/sums
 gpu_tests = tests/cuda/composites tests/cuda/huge tests/cuda/same_bits tests/cuda/streams
-gpu_tests += tests/cuda/draw_calls tests/cuda/draws
+gpu_tests += tests/cuda/distributions tests/cuda/draw_calls tests/cuda/draws
 
 if CAN_SIMULATE_CUDA
 check_LTLIBRARIES += tests/cuda/libsimulated.la
@@ -69,6 +71,12 @@ tests_cuda_draw_calls_LDADD = $(GPU_LIBS)
 tests_cuda_draw_calls_simulated_SOURCES = tests/cuda/draw_calls.c
 tests_cuda_draw_calls_simulated_CPPFLAGS = $(SIMULATED_CPPFLAGS)
 tests_cuda_draw_calls_simulated_LDADD = $(SIMULATED_LIBS)
+
+tests_cuda_distributions_CPPFLAGS = $(GPU_CPPFLAGS)
+tests_cuda_distributions_LDADD = $(GPU_LIBS)
+tests_cuda_distributions_simulated_SOURCES = tests/cuda/distributions.c
+tests_cuda_distributions_simulated_CPPFLAGS = $(SIMULATED_CPPFLAGS)
+tests_cuda_distributions_simulated_LDADD = $(SIMULATED_LIBS)
 
 tests_cuda_draws_CPPFLAGS = $(GPU_CPPFLAGS)
 tests_cuda_draws_LDADD = $(GPU_LIBS)

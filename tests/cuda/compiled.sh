@@ -81,6 +81,42 @@ activations_spill_nothing() {
         END { exit failed || !count }' $kernels/dense_*.ptxas $kernels/general.ptxas
 }
 
+# computes_in_f32 PASS PTX...: prints each kernel of that pass which holds an f64 instruction, or
+# calls a function that does.
+computes_in_f32() {
+    pass=$1
+    shift
+    $AWK -v pass="$pass" '
+        function has_f64(name,    callees, i) {
+            split(calls[name], callees)
+            for (i in callees)
+                if (has_f64(callees[i]))
+                    return 1
+            return name in in_f64
+        }
+        /\.entry|\.func/ {
+            name = $NF
+            sub(/\($/, "", name)
+            if (/\.entry/ && name ~ "_" pass "$")
+                kernels[name] = ++count
+        }
+        /^[ \t]*[@a-z].*\.f64/ { in_f64[name] = 1 }
+        /^[ \t]*call/ { is_in_call = 1 }
+        is_in_call && match($0, /_Z[A-Za-z0-9_]+/) { calls[name] = calls[name] " " substr($0, RSTART, RLENGTH) }
+        /;/ { is_in_call = 0 }
+        END {
+            for (name in kernels)
+                if (has_f64(name)) { print name; failed = 1 }
+            exit failed || !count
+        }' "$@"
+}
+
+f32_kernels_hold_no_f64() {
+    for file in calls draws rows; do
+        computes_in_f32 f32 $kernels/$file.ptx && ! computes_in_f32 wide $kernels/$file.ptx >/dev/null || return
+    done
+}
+
 exports_one_function() {
     [ "$($NM --dynamic --defined-only $shared | $AWK '$3 !~ /^_/ { print $3 }')" = sg_cuda_context_create ]
 }
@@ -100,6 +136,7 @@ tap_check "the header is as exact in a user's kernel, under nvcc's defaults" hea
 tap_check "the header gains no fma from -fmad=true" header_gains_no_fma
 tap_check "every dense kernel loads and stores 128 bits at a time" dense_kernels_move_128_bits
 tap_check "no activation's kernel spills a register" activations_spill_nothing
+tap_check "the kernels for f32 accumulation hold no f64 instruction" f32_kernels_hold_no_f64
 tap_check_if "$no_shared" "the library exports only sg_cuda_context_create" exports_one_function
 tap_check_if "$no_shared" "the library needs no CUDA or C++ library" needs_no_cuda_or_cxx_library
 tap_finish

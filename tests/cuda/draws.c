@@ -46,7 +46,7 @@ static bool holds_same_bytes(const draw_call *on_device, const draw_call *on_hos
 }
 
 /* Frees the call. */
-static bool gives_cpu_bits(draw_call call, const sg_context *ctx, int in_place)
+static bool matches(draw_call call, const sg_context *ctx, const sg_context *on_cpu, int in_place)
 {
     draw_call on_device = upload(&call);
     if (in_place) {
@@ -54,11 +54,16 @@ static bool gives_cpu_bits(draw_call call, const sg_context *ctx, int in_place)
         on_device.tensors[in_place] = on_device.tensors[SHAPE_A];
     }
     draws_run(&on_device, ctx);
-    draws_run(&call, NULL);
+    draws_run(&call, on_cpu);
     bool same = holds_same_bytes(&on_device, &call);
     free_on_device(&on_device);
     draws_free(&call);
     return same;
+}
+
+static bool gives_cpu_bits(draw_call call, const sg_context *ctx, int in_place)
+{
+    return matches(call, ctx, NULL, in_place);
 }
 
 static draw_call dense_call(sampler kind, sg_dtype dtype, int64_t rows, int64_t width,
@@ -85,6 +90,22 @@ static void test_width(sampler kind, int64_t width, const sg_context *ctx, rando
                gives_cpu_bits(dense_call(kind, SG_F64, rows, width, rng), ctx,
                               sampler_last_output(kind)),
            "%s gives the CPU's bits in place, %" PRId64 " wide", sampler_name(kind), width);
+}
+
+/* Enough for the longest tiles, on one multiprocessor or on 132. */
+static void test_full_tiles(sampler kind, const sg_context *ctx, random_state *rng)
+{
+    enum { ROWS = CUDA_IS_SIMULATED ? 420 : 55000, WIDTH = 20 };
+    tap_ok(gives_cpu_bits(dense_call(kind, SG_F32, ROWS, WIDTH, rng), ctx, DRAWN_X) &&
+               gives_cpu_bits(dense_call(kind, SG_F64, ROWS, WIDTH, rng), ctx, 0),
+           "%s gives the CPU's bits in full tiles", sampler_name(kind));
+
+    sg_context *in_f32 = new_context_in_f32(ctx), *on_cpu = new_context_in_f32(NULL);
+    tap_ok(matches(dense_call(kind, SG_F32, ROWS, WIDTH, rng), in_f32, on_cpu, DRAWN_X) &&
+               matches(dense_call(kind, SG_BF16, 2, 4200, rng), in_f32, on_cpu, 0),
+           "%s gives the CPU's bits in f32 arithmetic", sampler_name(kind));
+    sg_context_destroy(in_f32);
+    sg_context_destroy(on_cpu);
 }
 
 static void test_bad_shape(sampler kind, const sg_context *ctx, random_state *rng)
@@ -171,10 +192,11 @@ int main(void)
     for (sampler kind = 0; (kind = next_call(kind, is_draw));) {
         test_layouts(kind, ctx, &rng);
         test_width(kind, 3, ctx, &rng);
+        test_full_tiles(kind, ctx, &rng);
         test_bad_shape(kind, ctx, &rng);
         test_replay(kind, &rng);
         test_offset_out_of_reach(kind, ctx, &rng);
-        const int64_t widths[] = {1, 2, 17, 32, 33, 512, 513, 2100};
+        const int64_t widths[] = {1, 2, 17, 32, 33, 512, 513, 1536, 1792, 2100, 4200};
         for (int i = 0; sampler_is_on_rows(kind) && i < LENGTH(widths); i++)
             test_width(kind, widths[i], ctx, &rng);
     }

@@ -8,8 +8,9 @@
 
 #include <string.h>
 
-/* Four chunks, the last one short, so that another order of the sum would show in f64. */
-enum { ROWS = 2, COLUMNS = 1700 };
+/* Enough chunks for a row to be cut, the last one short, so that another order of the sum would
+ * show in f64. */
+enum { ROWS = 2, COLUMNS = 4700 };
 
 static bool row_call_agrees(call_form form, const sg_context *ctx, random_state *rng)
 {
@@ -56,6 +57,15 @@ static bool every_long_sum_agrees(const sg_context *ctx, random_state *rng)
     for (call_form form = 0; (form = next_call(form, is_row_function));)
         agree = agree && row_call_agrees(form, ctx, rng);
     return agree && cudaGetLastError() == cudaSuccess && machine.allocations == 0;
+}
+
+/* A block then has fewer slots than the row has chunks. */
+static bool very_long_row_agrees(const sg_context *ctx, random_state *rng)
+{
+    operation op = operation_make(SG_IMPL_CALL_dirichlet_entropy, NULL);
+    mirrored_call call = mirror_dense(&op, SG_F64, 1, 267 * 512 - 9, rng);
+    inputs_fill_tame(&op, call.on_host, rng);
+    return mirror_gives_cpu_bits(&call, ctx);
 }
 
 static bool cuts_sums(const sg_context *ctx, random_state *rng)
@@ -113,6 +123,7 @@ static void test_first_device(random_state *rng)
     machine.has_no_pools = true;
     tap_ok(every_long_sum_agrees(ctx, rng) && !cuts_sums(ctx, rng),
            "a device without pools gives the CPU's bits");
+    tap_ok(very_long_row_agrees(ctx, rng), "one block can take a row of any length");
     tap_ok(agrees_from_graph(rng), "a device without pools can capture a long row");
     machine.has_no_pools = false;
 

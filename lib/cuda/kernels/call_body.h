@@ -1,6 +1,8 @@
-/* A body for instantiate.h: the catalogue's elementwise calls. */
+/* A body for instantiate.h: what a block does for each kind of elementwise call. */
 
-#include <specgrad/impl/scalar_formulas.h>
+#include "lib/cuda/kernels/tile_body.h"
+
+#include <specgrad/impl/distributions.h>
 
 #include "lib/jobs/chain.h"
 
@@ -8,38 +10,87 @@
 
 typedef void FN(applier)(const real *in, real *out, const kernel_settings *settings);
 
-/* An absent input reads as 0, and an absent output is not stored. */
-
-DEVICE_FN void FN(read_inputs)(const layout *tensors, int inputs, int64_t index, real *in)
+/* One formula over a staged tile. Its outputs are the operands from `output` on. */
+DEVICE_FN void FN(map_tile)(FN(applier) *apply, method_finder *method_of, int inputs, int output,
+                            int outputs, const FN(stored) *columns, const call_arguments *args)
 {
-    SG_IMPL_UNROLL
-    for (int i = 0; i < inputs; i++)
-        in[i] = tensors->views[i].data == NULL
-                    ? 0
-                    : (real)BY_RESULT(read_f32, read_f64)(tensors, i, index);
+    BLOCK_SHARED grouping groups;
+    tile own = own_tile(args);
+    bool is_sorted = method_of != NULL && sort_by_method(&groups, method_of, columns, own.count);
+    FOR_OWN (place, own.count) {
+        int i = is_sorted ? groups.order[place] : place;
+        real in[MAX_INPUTS] = {0}, out[MAX_OUTPUTS];
+        FN(read_staged)(columns, TILE_CAPACITY(inputs, sizeof *columns), inputs, i, in);
+        apply(in, out, &args->settings);
+        SG_IMPL_UNROLL
+        for (int k = 0; k < outputs; k++)
+            FN(store)(args, output + k, own.first + i, out[k]);
+    }
 }
 
-DEVICE_FN void FN(write_outputs)(const layout *tensors, int inputs, int outputs, int64_t index,
-                                 const real *out)
+/* A checked call over a staged tile. The careful formula comes last and apart, so its registers
+ * cost the estimate nothing, and the few elements that need it are packed. */
+DEVICE_FN void FN(estimate_tile)(FN(applier) *find_constants, FN(applier) *estimate,
+                                 FN(applier) *careful, int inputs, int output, int outputs,
+                                 const FN(stored) *columns, const call_arguments *args)
 {
-    SG_IMPL_UNROLL
-    for (int i = 0; i < outputs; i++)
-        if (tensors->views[inputs + i].data != NULL)
-            BY_RESULT(write_f32, write_f64)
-    (tensors, inputs + i, index, (BY_RESULT(float, double))out[i]);
+    BLOCK_SHARED backlog unsettled;
+    BLOCK_SHARED uint8_t lacking[MAX_TILE]; /* a bit for each output that is NaN */
+    const kernel_settings *settings = &args->settings;
+    int capacity = TILE_CAPACITY(inputs, sizeof *columns);
+    tile own = own_tile(args);
+    real in[MAX_INPUTS] = {0}, out[MAX_OUTPUTS];
+
+    clear_backlog(&unsettled);
+    FOR_OWN (start, args->period < own.count ? args->period : own.count) {
+        FN(read_staged)(columns, capacity, inputs, start, in);
+        find_constants(in, in + output, settings);
+        KEEP_ROLLED
+        for (int i = start; i < own.count; i += args->period) {
+            FN(read_staged)(columns, capacity, inputs, i, in);
+            estimate(in, out, settings);
+            unsigned nans = 0;
+            SG_IMPL_UNROLL
+            for (int k = 0; k < outputs; k++) {
+                if (!is_present(args, output + k))
+                    continue;
+                FN(store)(args, output + k, own.first + i, out[k]);
+                nans |= FN(is_nan)(out[k]) ? 1U << k : 0;
+            }
+            if ((nans & settings->request.wanted) != 0) {
+                lacking[i] = (uint8_t)nans;
+                postpone(&unsettled, i);
+            }
+        }
+    }
+    block_barrier();
+
+    FOR_OWN (place, unsettled.count) {
+        int i = unsettled.items[place];
+        FN(read_staged)(columns, capacity, inputs, i, in);
+        careful(in, out, settings);
+        SG_IMPL_UNROLL
+        for (int k = 0; k < outputs; k++)
+            if (lacking[i] >> k & 1)
+                FN(store)(args, output + k, own.first + i, out[k]);
+    }
 }
 
-/* One element of a plain operation. */
-DEVICE_FN void FN(map_element)(FN(applier) *apply, int inputs, int outputs,
-                               const call_arguments *args)
-{
-    const layout *tensors = &args->tensors;
-    int64_t index = thread_number();
-    if (index >= tensors->size)
-        return;
+#define METHOD_FINDER_UNSORTED(name, inputs)
+#define METHOD_FINDER_SORTED(name, inputs)                                                         \
+    DEVICE_FN int FN(method_of_##name)(const void *columns, int i)                                 \
+    {                                                                                              \
+        enum { INPUTS = SG_IMPL_LENGTH(inputs) };                                                  \
+        real in[INPUTS];                                                                           \
+        FN(read_staged)((const FN(stored) *)columns, TILE_CAPACITY(INPUTS, sizeof(FN(stored))),    \
+                        INPUTS, i, in);                                                            \
+        return (int)FN(name##_method)(SG_IMPL_MEMBERS(in, inputs));                                \
+    }
+#define METHOD_FINDER_QUICK METHOD_FINDER_SORTED
+#define METHOD_FINDER(name, topic, options, precision, methods, inputs, outputs)                   \
+    IF_COMPUTED_IN(precision, METHOD_FINDER_##methods(name, inputs))
+#define METHOD_FINDERS(name, ...)                                                                  \
+    METHOD_FINDER(name##_a, __VA_ARGS__) METHOD_FINDER(name##_b, __VA_ARGS__)
 
-    real in[MAX_INPUTS], out[MAX_OUTPUTS];
-    FN(read_inputs)(tensors, inputs, index, in);
-    apply(in, out, &args->settings);
-    FN(write_outputs)(tensors, inputs, outputs, index, out);
-}
+SG_IMPL_SINGLE_CALLS(METHOD_FINDER)
+SG_IMPL_TWIN_CALLS(METHOD_FINDERS)

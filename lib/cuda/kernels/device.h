@@ -15,6 +15,7 @@ typedef struct {
 
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
+#include <cuda_pipeline_primitives.h>
 
 /* Kernels pass sizes and formulas to these as constants, which inlining folds. */
 #define DEVICE_FN static __device__ __forceinline__ __attribute__((unused))
@@ -54,6 +55,13 @@ DEVICE_FN void shuffle(double *values, int count, int source)
         values[i] = __shfl_sync(0xffffffffU, values[i], source);
 }
 
+DEVICE_FN void shuffle_f32(float *values, int count, int source)
+{
+#pragma unroll
+    for (int i = 0; i < count; i++)
+        values[i] = __shfl_sync(0xffffffffU, values[i], source);
+}
+
 /* Every thread of the block must call these. The second tells whether any of them passed true. */
 
 DEVICE_FN void block_barrier(void)
@@ -64,6 +72,40 @@ DEVICE_FN void block_barrier(void)
 DEVICE_FN bool block_barrier_any(bool holds)
 {
     return __syncthreads_or(holds) != 0;
+}
+
+DEVICE_FN int count_ones(uint32_t bits)
+{
+    return __popc(bits);
+}
+
+/* These add 1 to a counter in shared memory, and give what it held. In the second, the lanes of a
+ * warp that choose the same counter share one atomic addition. */
+
+DEVICE_FN int count_one(int *counter)
+{
+    return atomicAdd(counter, 1);
+}
+
+DEVICE_FN int count_in_group(int *counters, int group)
+{
+    unsigned active = __activemask(), lane = threadIdx.x % WARP;
+    unsigned peers = __match_any_sync(active, group);
+    int earlier = __popc(peers & ((1U << lane) - 1));
+    int start = earlier == 0 ? atomicAdd(&counters[group], __popc(peers)) : 0;
+    return __shfl_sync(active, start, __ffs((int)peers) - 1) + earlier;
+}
+
+/* From global to shared memory, 4 or 8 bytes. They arrive by the thread's next finish_copies. */
+DEVICE_FN void start_copy(void *to, const void *from, int size)
+{
+    __pipeline_memcpy_async(to, from, (size_t)size);
+}
+
+DEVICE_FN void finish_copies(void)
+{
+    __pipeline_commit();
+    __pipeline_wait_prior(0);
 }
 
 DEVICE_FN packet load_packet(const char *aligned)

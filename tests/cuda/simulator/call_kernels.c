@@ -1,3 +1,2 @@
 /* Apart from kernels.c, so that the two compile side by side. */
 #include "lib/cuda/kernels/calls.cu"
-#include "lib/cuda/kernels/draws.cu"

@@ -37,6 +37,7 @@ enum cudaDeviceAttr {
     cudaDevAttrComputeCapabilityMajor,
     cudaDevAttrComputeCapabilityMinor,
     cudaDevAttrMemoryPoolsSupported,
+    cudaDevAttrMultiProcessorCount,
     cudaDevAttrPageableMemoryAccess
 };
 

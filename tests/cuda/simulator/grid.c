@@ -12,7 +12,7 @@
 #include <ucontext.h>
 
 enum { LANES = 32, MAX_THREADS = 256, STACK_BYTES = 1 << 16 };
-enum { MAX_SHUFFLED = 16, SAMPLED_FROM = 1 << 19 };
+enum { MAX_SHUFFLED = 128, MAX_COPIES = 64, SAMPLED_FROM = 1 << 19 };
 
 typedef enum { NOT_STARTED, RUNNING_OR_DONE, AT_SHUFFLE, AT_BARRIER } thread_state;
 
@@ -26,11 +26,19 @@ static struct {
     ucontext_t scheduler;
 } block;
 
+typedef struct {
+    void *to;
+    const void *from;
+    size_t size;
+} pending_copy;
+
 static struct {
     ucontext_t context;
-    double *values;
-    int count;
+    void *values;
+    size_t bytes;
     int source;
+    pending_copy copies[MAX_COPIES];
+    int copy_count;
     _Alignas(16) char stack[STACK_BYTES];
 } threads[MAX_THREADS];
 
@@ -62,14 +70,24 @@ static void wait_at(thread_state place)
     switch_context(&threads[block.thread].context, &block.scheduler);
 }
 
-void shuffle(double *values, int count, int source)
+static void shuffle_bytes(void *values, size_t bytes, int source)
 {
-    if (count > MAX_SHUFFLED)
+    if (bytes > MAX_SHUFFLED)
         device_fault("shuffles more than the simulator holds");
     threads[block.thread].values = values;
-    threads[block.thread].count = count;
+    threads[block.thread].bytes = bytes;
     threads[block.thread].source = source & (LANES - 1);
     wait_at(AT_SHUFFLE);
+}
+
+void shuffle(double *values, int count, int source)
+{
+    shuffle_bytes(values, (size_t)count * sizeof *values, source);
+}
+
+void shuffle_f32(float *values, int count, int source)
+{
+    shuffle_bytes(values, (size_t)count * sizeof *values, source);
 }
 
 bool block_barrier_any(bool holds)
@@ -82,6 +100,25 @@ bool block_barrier_any(bool holds)
 void block_barrier(void)
 {
     (void)block_barrier_any(false);
+}
+
+/* A copy arrives as late as it may. */
+void start_copy(void *to, const void *from, int size)
+{
+    int *count = &threads[block.thread].copy_count;
+    if (*count == MAX_COPIES)
+        device_fault("starts more copies than the simulator holds");
+    if (((uintptr_t)to | (uintptr_t)from) % (uintptr_t)size != 0)
+        device_fault("misaligned copy");
+    threads[block.thread].copies[(*count)++] = (pending_copy){to, from, (size_t)size};
+}
+
+void finish_copies(void)
+{
+    const pending_copy *copies = threads[block.thread].copies;
+    for (int i = 0; i < threads[block.thread].copy_count; i++)
+        memcpy(copies[i].to, copies[i].from, copies[i].size);
+    threads[block.thread].copy_count = 0;
 }
 
 static void run_lanes(void)
@@ -131,8 +168,8 @@ static bool all_wait_at(thread_state place, int first, int count)
 
 static void exchange(int first)
 {
-    double offered[LANES][MAX_SHUFFLED];
-    size_t bytes = (size_t)threads[first].count * sizeof(double);
+    char offered[LANES][MAX_SHUFFLED];
+    size_t bytes = threads[first].bytes;
     for (int lane = 0; lane < LANES; lane++)
         memcpy(offered[lane], threads[first + lane].values, bytes);
     for (int lane = 0; lane < LANES; lane++)

@@ -21,8 +21,11 @@ void run_grid(const simulated_kernel *launched, unsigned blocks, unsigned thread
 int64_t block_number(void);
 int thread_in_block(void);
 void shuffle(double *values, int count, int source);
+void shuffle_f32(float *values, int count, int source);
 void block_barrier(void);
 bool block_barrier_any(bool holds);
+void start_copy(void *to, const void *from, int size);
+void finish_copies(void);
 
 /* Ends the program where a GPU would fault or hang. */
 _Noreturn void device_fault(const char *cause);

@@ -58,6 +58,7 @@ cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, in
     const int values[] = {[cudaDevAttrComputeCapabilityMajor] = 7,
                           [cudaDevAttrComputeCapabilityMinor] = 5,
                           [cudaDevAttrMemoryPoolsSupported] = !machine.has_no_pools,
+                          [cudaDevAttrMultiProcessorCount] = 1,
                           [cudaDevAttrPageableMemoryAccess] = machine.reads_any_page};
     *value = values[attribute];
     return cudaSuccess;

@@ -25,6 +25,21 @@
     static inline void name##_body(const type *args)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
+DEVICE_FN int count_ones(uint32_t bits)
+{
+    return __builtin_popcount(bits);
+}
+
+DEVICE_FN int count_one(int *counter)
+{
+    return (*counter)++;
+}
+
+DEVICE_FN int count_in_group(int *counters, int group)
+{
+    return counters[group]++;
+}
+
 DEVICE_FN packet load_packet(const char *aligned)
 {
     if ((uintptr_t)aligned % sizeof(packet) != 0)
