@@ -159,14 +159,39 @@ SG_IMPL_FN real FN(normal_tail_factor)(real factor, real q)
     return fma(factor, K(coefficients[0]), mul(mul(factor, z), rest));
 }
 
-SG_IMPL_FN real FN(gelu_value)(real x)
+#if SG_IMPL_FORMAT_BITS == 32
+#define SG_IMPL_ROOT_2PI 2.5066282746310005024
+
+/* a Phi(-a). In f32 a short rational function serves, and its polynomials and the exponential's
+ * need not wait for the division. As n / (sqrt(2 pi) n + R), it hardly feels the roundings in n
+ * and R where they are many, at a large a. */
+SG_IMPL_FN real FN(gelu_tail)(real a)
 {
-    real a = min(K(SG_IMPL_GELU_VANISHES), abs(x));
+    static const number top[] = {TABLE(GELU_TOP)};
+    static const number rest[] = {TABLE(GELU_REST)};
+    static const number decay[] = {TABLE(GAUSS_DECAY)};
+    FN(pair) square = FN(exact_product)(a, a);
+    real n = fma(square.high, FN(horner)(a, top, SG_IMPL_COUNT(top)), a);
+    real factor = n / fma(n, K(SG_IMPL_ROOT_2PI), FN(horner)(a, rest, SG_IMPL_COUNT(rest)));
+
+    real k = fma(square.high, K(-0.5 * SG_IMPL_LOG2_E), K(SG_IMPL_ROUNDER)) - K(SG_IMPL_ROUNDER);
+    real r = fma(k, K(2 * SG_IMPL_LN2), square.high) + square.low;
+    real excess = mul(r, FN(horner)(r, decay, SG_IMPL_COUNT(decay)));
+    return FN(scale_down)(fma(factor, excess, factor), k);
+}
+#else
+SG_IMPL_FN real FN(gelu_tail)(real a)
+{
     real q = a / (a + K(2));
     real factor = FN(normal_tail_factor)(q, q);
     FN(reduced) parts = FN(gauss_reduce)(a);
-    real tail = FN(scale_down)(fma(factor, FN(expm1_reduced)(parts.r), factor), parts.k);
-    return max(K(-0.0), x) - tail;
+    return FN(scale_down)(fma(factor, FN(expm1_reduced)(parts.r), factor), parts.k);
+}
+#endif
+
+SG_IMPL_FN real FN(gelu_value)(real x)
+{
+    return max(K(-0.0), x) - FN(gelu_tail)(min(K(SG_IMPL_GELU_VANISHES), abs(x)));
 }
 
 SG_IMPL_FN real FN(gelu_slope)(real x)

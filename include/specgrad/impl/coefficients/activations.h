@@ -56,3 +56,12 @@
         -0x1.ec37af9959c94p-8, -0x1.b8b6775187b3cp-3, -0x1.ffe672fc666dap-4, 0x1.9b06240bc37b8p-4, \
         0x1.b56002dc57758p-3, 0x1.bbfcc0ea2efa6p-4, -0x1.149f937d68964p-3, -0x1.25f3c74e1554ep-2,  \
         -0x1.bd2712f5d259dp-4, 0x1.ba3e0c0278e8ep-3, 0x1.984d9c388f58bp-3, 0x1.096da4ad0a5bap-8
+
+/* 2^(-r / c) = 1 + r P(r) for |r| <= log 2, with c = 2 log 2 rounded; error below 2^-28. */
+#define SG_IMPL_GAUSS_DECAY_F32                                                                    \
+    -0x1p-1, 0x1.fffff8p-4, -0x1.555482p-6, 0x1.555b56p-9, -0x1.12409ep-12, 0x1.688cacp-16
+
+/* a 2^(a^2 / c) Phi(-a) = n / (sqrt(2 pi) n + R(a)), n = a + a^2 T(a), up to 13.3; error below
+ * 2^-26. */
+#define SG_IMPL_GELU_TOP_F32 0x1.cd6d72p-1, 0x1.89df8p-2, 0x1.65dd72p-4, 0x1.2b373ep-7
+#define SG_IMPL_GELU_REST_F32 0x1p1, 0x1.c87ee4p-1, 0x1.c5e114p-3, 0x1.748bbp-6, 0x1.059ec8p-18
