@@ -1,4 +1,5 @@
 import copy
+import math
 
 import pytest
 import torch
@@ -45,9 +46,10 @@ def test_with_tanh_the_gru_is_pytorchs(layers, bias, dropout, bidirectional, bat
     assert_alike([module.eval() for module in modules], nn.Module.__call__, x)
 
 
-def test_packed_sequences_are_run_as_pytorch_runs_them():
+@pytest.mark.parametrize("lengths", [[2, 5, 1, 4], [5, 5, 5, 5], [2, 5, 2, 5], [1, 1, 1, 1]])
+def test_packed_sequences_are_run_as_pytorch_runs_them(lengths):
     def run(module, x, h):
-        output, h_n = module(pack_padded_sequence(x, [2, 5, 1, 4], enforce_sorted=False), h)
+        output, h_n = module(pack_padded_sequence(x, lengths, enforce_sorted=False), h)
         return nn.utils.rnn.pad_packed_sequence(output)[0], h_n
 
     modules = pair(GRU, nn.GRU, 3, 4, num_layers=2, bidirectional=True)
@@ -61,6 +63,41 @@ def test_with_tanh_the_cell_is_pytorchs(batch, bias):
     x, h = variable(*batch, 3), variable(*batch, 4)
     assert_alike(modules, lambda module, x: [module(x)], x)
     assert_alike(modules, lambda module, x, h: [module(x, h)], x, h)
+
+
+def test_the_graph_does_not_grow_with_the_sequence():
+    def nodes(node):
+        return 0 if node is None else 1 + sum(nodes(after) for after, _ in node.next_functions)
+
+    gru = GRU(3, 4)
+    assert len({nodes(gru(torch.ones(length, 2, 3))[0].grad_fn) for length in (2, 9)}) == 1
+
+
+def test_the_outputs_may_be_modified_and_the_batch_empty():
+    modules = pair(GRU, nn.GRU, 3, 4)
+    assert_alike(modules, lambda module, x: [y.relu_() for y in module(x)], variable(5, 2, 3))
+    assert_alike(modules, nn.Module.__call__, variable(5, 0, 3))
+
+
+def test_the_gru_works_under_nested_vmap_over_weights_and_inputs():
+    gru = GRU(3, 4, bidirectional=True, activation="selu", dtype=torch.float64)
+
+    def loss(weights, x):
+        return sum(y.sin().sum() for y in torch.func.functional_call(gru, weights, x))
+
+    gradient = torch.func.grad(loss)
+    weights = {name: torch.stack([w, -w]).detach() for name, w in gru.named_parameters()}
+    xs = variable(3, 5, 2, 3).detach()
+    together = torch.vmap(torch.vmap(gradient, (None, 0)), (0, None))(weights, xs)
+    alone = gradient({name: w[1] for name, w in weights.items()}, xs[2])
+    assert_close({name: g[1, 2] for name, g in together.items()}, alone)
+    assert torch.autograd.gradcheck(gru, variable(2, 1, 3), check_batched_grad=True)
+
+
+def test_unused_steps_of_nan_leave_the_others_gradients_alone():
+    gru, x = GRU(3, 4, dtype=torch.float64), variable(5, 2, 3)
+    padded = torch.cat([x, x.new_full((2, 2, 3), math.nan)])
+    assert_close(*(torch.autograd.grad(gru(steps)[0][:5].sum(), x) for steps in (padded, x)))
 
 
 def test_the_activation_is_the_candidates():
@@ -103,6 +140,13 @@ def test_what_is_not_implemented_raises():
     with pytest.raises(NotImplementedError, match="forward mode"):
         torch.func.jacfwd(cell)(x)
 
+    gru, x = GRU(3, 4, dtype=torch.float64), variable(2, 3)
+    (first,) = torch.autograd.grad(gru(x)[0].sum(), x, create_graph=True)
+    with pytest.raises(NotImplementedError, match="gru_sweep_backward"):
+        first.sum().backward()
+    with pytest.raises(NotImplementedError, match="forward mode"):
+        torch.func.jacfwd(gru)(x)
+
 
 def test_bad_arguments_are_refused():
     for layer in (GRU, GRUCell):
@@ -112,5 +156,7 @@ def test_bad_arguments_are_refused():
             layer(3, 4)(torch.ones(1, 1, 1, 3))
         with pytest.raises(RuntimeError, match="hidden size"):
             layer(3, 4)(torch.ones(2, 3), torch.ones(1, 5))
+    with pytest.raises(RuntimeError, match="dtype"):
+        GRU(3, 4)(torch.ones(5, 2, 3), torch.ones(1, 2, 4, dtype=torch.float64))
     with pytest.raises(RuntimeError, match="length"):
         GRU(3, 4)(torch.ones(0, 2, 3))

@@ -22,11 +22,14 @@ def for_activation(name: str, x: Tensor) -> Tensor:
     return x.float() if wants_f32(x) and name in _IN_F32 and x.itemsize == 2 else x
 
 
-def lowered(tensor: Tensor) -> Tensor:
+def is_on(tensor: Tensor) -> bool:
     device = tensor.device.type
-    is_cast = device in ("cpu", "cuda") and torch.is_autocast_enabled(device)
-    if is_cast and tensor.is_floating_point() and tensor.dtype != torch.float64:
-        return tensor.to(torch.get_autocast_dtype(device))
+    return device in ("cpu", "cuda") and torch.is_autocast_enabled(device)
+
+
+def lowered(tensor: Tensor) -> Tensor:
+    if is_on(tensor) and tensor.is_floating_point() and tensor.dtype != torch.float64:
+        return tensor.to(torch.get_autocast_dtype(tensor.device.type))
     return tensor
 
 

@@ -1,12 +1,13 @@
 """Calls the library on tensors that hold data, and works out what its results look like."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 import torch
 from torch import Tensor
 
 from specgrad._axes import merge_axes
+from specgrad._declarations import ffi
 from specgrad._library import MAX_DIMS, NULL, CData, check, cpu_context, cuda_context, lib, view
 
 _Device = TypeVar("_Device", int, torch.device)
@@ -116,3 +117,33 @@ def call(
             address = tensor.data_ptr()
         views.append(view(address, dtype, shape, tensor.stride()))
     check(function(_context(only_device(devices)), *options, *views))
+
+
+def call_on_rows(
+    function: CData, options: Sequence[object], operands: Sequence[Tensor | None]
+) -> Callable[..., None]:
+    """Prepares a loop of calls on ranges of the second last axis, in tensors of one device.
+
+    The result takes the count of rows, and then the first row of each operand that is not None.
+    """
+    tensors = [tensor for tensor in operands if tensor is not None]
+    for tensor in tensors:
+        if tensor.dtype not in DTYPES:
+            raise TypeError(f"specgrad computes in f16, bf16, f32 and f64, not {tensor.dtype}")
+    views = [view(t.data_ptr(), DTYPES[t.dtype], t.shape, t.stride()) for t in tensors]
+    places = [
+        (moved, moved.shape, ffi.cast("char *", moved.data), tensor.stride(-2) * tensor.itemsize)
+        for moved, tensor in zip(views, tensors, strict=True)
+    ]
+    remaining = iter(views)
+    arguments = [_context(tensors[0].get_device()), *options]
+    arguments += [NULL if tensor is None else next(remaining) for tensor in operands]
+    axis = tensors[0].ndim - 2
+
+    def run(count: int, *rows: int) -> None:
+        for (moved, shape, base, pitch), row in zip(places, rows, strict=True):
+            moved.data = base + row * pitch
+            shape[axis] = count
+        check(function(*arguments))
+
+    return run

@@ -10,6 +10,7 @@ from torch.nn.utils.rnn import PackedSequence
 from specgrad._descriptors import descriptor
 from specgrad.torch import _autocast as autocast
 from specgrad.torch._activation_ops import gru_cell
+from specgrad.torch._gru_ops import sweep
 
 _linear = nn.functional.linear
 
@@ -111,12 +112,12 @@ class GRU(nn.RNNBase):
         length, batch = steps.shape[:2]
         if length == 0:
             raise RuntimeError("Expected sequence length to be larger than 0 in RNN")
-        rows, h_n = self._layers(steps.flatten(0, 1), [batch] * length, hx)
+        rows, h_n = self._layers(steps.flatten(0, 1), [], hx)
         output = rows.unflatten(0, (length, batch))
         return output.transpose(0, 1) if self.batch_first else output, h_n
 
     def _layers(self, rows: Tensor, sizes: Sequence[int], hx: Tensor) -> tuple[Tensor, Tensor]:
-        """`rows` holds one step after another, and `sizes` says how many sequences reach each."""
+        """`rows` and `sizes` are as `sweep` takes them."""
         last_states: list[Tensor] = []
         for layer in range(self.num_layers):
             if layer > 0:
@@ -135,14 +136,8 @@ class GRU(nn.RNNBase):
         suffix = f"l{layer}_reverse" if reverse else f"l{layer}"
         weight_ih, weight_hh = (getattr(self, f"weight_{to}_{suffix}") for to in ("ih", "hh"))
         bias_ih, bias_hh = (getattr(self, f"bias_{to}_{suffix}", None) for to in ("ih", "hh"))
-        steps = _linear(rows, weight_ih, bias_ih).split(list(sizes))
-        outputs = []
-        for gates in steps[::-1] if reverse else steps:
-            # Sequences are sorted by length, so those that miss a step are the last ones.
-            size = gates.shape[0]
-            is_whole = size == h.shape[0]
-            active = h if is_whole else h[:size]
-            active = gru_cell(gates, _linear(active, weight_hh, bias_hh), active, self.activation)
-            outputs.append(active)
-            h = active if is_whole else torch.cat([active, h[size:]])
-        return torch.cat(outputs[::-1] if reverse else outputs), h
+        input_gates = _linear(rows, weight_ih, bias_ih)
+        if autocast.is_on(h):
+            h = h.to(torch.promote_types(h.dtype, input_gates.dtype))
+            weight_hh = weight_hh.to(h.dtype)
+        return sweep(input_gates, h, weight_hh, bias_hh, sizes, reverse, self.activation)
