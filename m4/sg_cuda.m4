@@ -7,8 +7,9 @@ AC_DEFUN([SG_CUDA], [
     [], [with_cuda=check])
   AC_ARG_WITH([cuda-arch],
     [AS_HELP_STRING([--with-cuda-arch=LIST],
-      [compute capabilities in rising order, or "native" @<:@default: 80,90@:>@])],
-    [], [with_cuda_arch=80,90])
+      [compute capabilities in rising order, or "native"
+       @<:@default: those of 75,80,90,100,120 that nvcc knows@:>@])],
+    [], [with_cuda_arch=default])
   AC_ARG_VAR([NVCC], [CUDA compiler; "no" goes without])
   AC_ARG_VAR([NVCCFLAGS], [more flags for nvcc, such as -ccbin])
   AC_CHECK_PROGS([NVCC], [nvcc])
@@ -33,16 +34,27 @@ AC_DEFUN([SG_CUDA], [
   AM_CONDITIONAL([CAN_SIMULATE_CUDA], [test $ac_cv_func_swapcontext = yes])
 ])
 
-# The front end runs once, for the oldest target. Its PTX is assembled for each, and is kept for
-# the drivers of newer GPUs to compile.
+# The front end runs once for the targets before sm_80 and once for the rest, which have bf16
+# instructions. Each PTX is assembled for its targets, and the newer is kept for the drivers of
+# other GPUs to compile.
 AC_DEFUN([_SG_CUDA_ARCH_FLAGS], [
+  AS_IF([test "$with_cuda_arch" = default],
+    [with_cuda_arch=75,80,90
+     for sg_arch in 100 120; do
+       AS_IF([test -n "$NVCC" && $NVCC --list-gpu-code 2>/dev/null | grep -qx sm_$sg_arch],
+         [with_cuda_arch=$with_cuda_arch,$sg_arch])
+     done])
   AS_CASE([$with_cuda_arch],
     [native], [CUDA_ARCH_FLAGS=-arch=native],
     ['' | *[[!0-9,]]*],
       [AC_MSG_ERROR([--with-cuda-arch takes a list such as 80,90, or "native"])],
-    [sg_oldest=${with_cuda_arch%%,*}
-     sg_targets=$(echo "sm_$with_cuda_arch" | sed 's/,/,sm_/g')
-     CUDA_ARCH_FLAGS="-arch=compute_$sg_oldest -code=$sg_targets,compute_$sg_oldest"])
+    [CUDA_ARCH_FLAGS= sg_virtual=
+     for sg_arch in $(echo "$with_cuda_arch" | tr , ' '); do
+       AS_IF([test -z "$sg_virtual" || { test $sg_virtual -lt 80 && test $sg_arch -ge 80; }],
+         [sg_virtual=$sg_arch])
+       CUDA_ARCH_FLAGS="$CUDA_ARCH_FLAGS -gencode=arch=compute_$sg_virtual,code=sm_$sg_arch"
+     done
+     CUDA_ARCH_FLAGS="$CUDA_ARCH_FLAGS -gencode=arch=compute_$sg_virtual,code=compute_$sg_virtual"])
   AC_SUBST([CUDA_ARCH_FLAGS])
 ])
 
