@@ -28,15 +28,32 @@ static sg_tensor common_shape(const argument *inputs, int count)
     return shape;
 }
 
-/* The sums come first, since dx may overwrite what they read. */
+static sg_status try_fused(const sg_context *ctx, const argument *arguments, bool *is_done)
+{
+    ctx = sg_impl_context(ctx);
+    const sg_tensor *dx = arguments[DX].tensor;
+    /* The fused pass would not know that an f64 dslope widens the arithmetic. */
+    if (ctx->backend->fused_sum == NULL || dx == NULL || is_empty(dx) ||
+        has_f64(arguments, DSLOPE) != has_f64(arguments, PRELU_ARGUMENTS))
+        return SG_OK;
+    fused_sum_job job = {.sum.term = TERM_PRELU_SLOPE, .is_done = is_done};
+    sg_impl_lay_out_sum(&job.sum.plan, dx, arguments, PRELU_INPUTS + 1, arguments[DSLOPE]);
+    return ctx->backend->fused_sum(ctx, &job);
+}
+
+/* Apart, the sums come first, since dx may overwrite what they read. */
 static sg_status run_with_sums(const sg_context *ctx, const argument *arguments, argument whole)
 {
     TRY(sg_impl_check_not_in_place(arguments[DSLOPE], arguments, PRELU_INPUTS));
+    TRY(sg_impl_check_reach(ctx, arguments, PRELU_ARGUMENTS));
+    bool is_done = false;
+    TRY(try_fused(ctx, arguments, &is_done));
+    if (is_done)
+        return SG_OK;
 
     sum_job sums = {.term = TERM_PRELU_SLOPE};
     const argument factors[] = {arguments[X], arguments[DY]};
     sg_impl_lay_out_sum(&sums.plan, whole.tensor, factors, 2, arguments[DSLOPE]);
-    TRY(sg_impl_check_reach(ctx, arguments, PRELU_ARGUMENTS));
     TRY(sg_impl_run_sum(ctx, &sums));
     if (arguments[DX].tensor == NULL)
         return SG_OK;

@@ -1,10 +1,12 @@
 cuda_host_sources = \
 	lib/cuda/context.c \
+	lib/cuda/launch_activation.c \
 	lib/cuda/launch_calls.c \
 	lib/cuda/launch_elementwise.c \
 	lib/cuda/launch_rows.c \
 	lib/cuda/launch_sum.c \
 	lib/cuda/layout.c \
+	lib/cuda/runs.c \
 	lib/cuda/runtime.c
 
 # The slowest first, so that a parallel make ends evenly.
@@ -12,11 +14,15 @@ cuda_kernel_sources = \
 	lib/cuda/kernels/dense_16_bit.cu \
 	lib/cuda/kernels/dense_f32.cu \
 	lib/cuda/kernels/dense_f64.cu \
+	lib/cuda/kernels/composite_runs.cu \
+	lib/cuda/kernels/composites.cu \
 	lib/cuda/kernels/general.cu \
-	lib/cuda/kernels/plain.cu \
 	lib/cuda/kernels/calls.cu \
 	lib/cuda/kernels/draws.cu \
 	lib/cuda/kernels/rows.cu \
+	lib/cuda/kernels/sum_runs.cu \
+	lib/cuda/kernels/lookup.cu \
+	lib/cuda/kernels/plain.cu \
 	lib/cuda/kernels/sum.cu
 
 if HAVE_CUDA

@@ -28,8 +28,10 @@ ON_DEVICE(rows, call_job, &job->plan, sg_impl_cuda_launch_rows(ctx, job))
 ON_DEVICE(check_reach, iteration_plan, job, SG_OK)
 /* A sum is one of several jobs, so check_reach has seen its operands. */
 ON_DEVICE(sum, sum_job, NULL, sg_impl_cuda_launch_sum(ctx, job))
+ON_DEVICE(fused_sum, fused_sum_job, NULL, sg_impl_cuda_launch_fused_sum(ctx, job))
 
-static const backend cuda_backend = {elementwise, composite_call, draw, sum, rows, check_reach};
+static const backend cuda_backend = {elementwise, composite_call, draw,     sum,
+                                     rows,        check_reach,    fused_sum};
 
 sg_status sg_cuda_context_create(int device, void *stream, sg_context **ctx)
 {

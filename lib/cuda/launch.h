@@ -6,10 +6,12 @@
 #include "lib/jobs/backend.h"
 
 sg_status sg_impl_cuda_launch_elementwise(const sg_context *ctx, const elementwise_job *job);
+sg_status sg_impl_cuda_launch_activation(const sg_context *ctx, const elementwise_job *job);
 sg_status sg_impl_cuda_launch_composite(const sg_context *ctx, const composite_job *job);
 sg_status sg_impl_cuda_launch_call(const sg_context *ctx, const elementwise_job *job);
 sg_status sg_impl_cuda_launch_draw(const sg_context *ctx, const call_job *job);
 sg_status sg_impl_cuda_launch_sum(const sg_context *ctx, const sum_job *job);
+sg_status sg_impl_cuda_launch_fused_sum(const sg_context *ctx, const fused_sum_job *job);
 sg_status sg_impl_cuda_launch_rows(const sg_context *ctx, const call_job *job);
 
 /* All but the tile's length. */

@@ -38,6 +38,13 @@ typedef struct {
     sum_plan plan;
 } sum_job;
 
+/* A sum, and in the same pass over memory the elementwise backward that goes with its term. The
+ * plan of the terms holds that operation's inputs and then its output. A back end may decline. */
+typedef struct {
+    sum_job sum;
+    bool *is_done;
+} fused_sum_job;
+
 /* Plans that reach a back end are not empty. */
 typedef struct {
     sg_status (*elementwise)(const sg_context *ctx, const elementwise_job *job);
@@ -48,6 +55,7 @@ typedef struct {
     /* Refuses memory that the back end cannot use; NULL if there is none. Each job checks its own,
      * but a call of several jobs must know before the first writes anything. */
     sg_status (*check_reach)(const sg_context *ctx, const iteration_plan *plan);
+    sg_status (*fused_sum)(const sg_context *ctx, const fused_sum_job *job); /* may be NULL */
 } backend;
 
 /* Allocated with malloc, so that sg_context_destroy can free any back end's. */

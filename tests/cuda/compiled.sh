@@ -60,7 +60,8 @@ header_gains_no_fma() {
 
 dense_kernels_move_128_bits() {
     $AWK '
-        /\.entry|\.func/ { name = $0 }
+        /^\.target/ { target = $2 }
+        /\.entry|\.func/ { name = $0 " for " target }
         /\.entry/ { kernels[name] = 1; count++ }
         /ld\.global.*\.(v4\.[buf]32|v2\.[buf]64)/ { loads[name]++ }
         /st\.global.*\.(v4\.[buf]32|v2\.[buf]64)/ { stores[name]++ }
@@ -74,11 +75,37 @@ dense_kernels_move_128_bits() {
         }' $kernels/dense_*.ptx
 }
 
+# Each loads and stores whole packets, or for a plain sum only loads them.
+run_kernels_move_128_bits() {
+    $AWK '
+        /\.entry|\.func/ { name = $0 }
+        /\.entry.*(_runs|look_up)/ { kernels[name] = 1; count++ }
+        /ld\.global.*\.(v4\.[buf]32|v2\.[buf]64)/ { loads[name]++ }
+        /st\.global.*\.(v4\.[buf]32|v2\.[buf]64)/ { stores[name]++ }
+        END {
+            for (name in kernels)
+                if (!loads[name] || !stores[name] && (name !~ /sum_runs/ || name ~ /with_pass/)) {
+                    print name, loads[name] + 0, "loads,", stores[name] + 0, "stores"
+                    failed = 1
+                }
+            exit failed || !count
+        }' $kernels/composite_runs.ptx $kernels/lookup.ptx $kernels/plain.ptx $kernels/sum_runs.ptx
+}
+
+# Whatever older card the build also serves.
+newer_cards_round_bf16_in_hardware() {
+    $AWK '
+        /^\.target/ { target = $2; if (substr(target, 4) + 0 >= 80) lacking[target] = 1 }
+        /cvt\.rn\.bf16x2/ { delete lacking[target] }
+        END { for (target in lacking) { print target; exit 1 } }' $kernels/dense_16_bit.ptx
+}
+
 activations_spill_nothing() {
     $AWK '
         /Function properties/ { name = $NF }
         /spill stores/ { count++; if ($5 != 0 || $9 != 0) { print name, $0; failed = 1 } }
-        END { exit failed || !count }' $kernels/dense_*.ptxas $kernels/general.ptxas
+        END { exit failed || !count }' $kernels/dense_*.ptxas $kernels/general.ptxas \
+        $kernels/composites.ptxas $kernels/lookup.ptxas $kernels/plain.ptxas
 }
 
 # computes_in_f32 PASS PTX...: prints each kernel of that pass which holds an f64 instruction, or
@@ -135,6 +162,8 @@ tap_check "the kernels keep the sign of zero" lacks "$wrong_zero" $kernels/*.ptx
 tap_check "the header is as exact in a user's kernel, under nvcc's defaults" header_is_exact
 tap_check "the header gains no fma from -fmad=true" header_gains_no_fma
 tap_check "every dense kernel loads and stores 128 bits at a time" dense_kernels_move_128_bits
+tap_check "so do the kernels on runs" run_kernels_move_128_bits
+tap_check "PTX for sm_80 and later rounds to bf16 in hardware" newer_cards_round_bf16_in_hardware
 tap_check "no activation's kernel spills a register" activations_spill_nothing
 tap_check "the kernels for f32 accumulation hold no f64 instruction" f32_kernels_hold_no_f64
 tap_check_if "$no_shared" "the library exports only sg_cuda_context_create" exports_one_function

@@ -32,9 +32,9 @@ static void wipe_outputs(const composite_call *call)
     }
 }
 
-static bool gives_cpu_bits(const composite_recipe *recipe, const sg_context *ctx, random_state *rng)
+/* Frees the call. */
+static bool call_gives_cpu_bits(composite_call on_cpu, const sg_context *ctx)
 {
-    composite_call on_cpu = composite_new(recipe, rng);
     composite_call on_device = composite_clone(&on_cpu);
     composite_run(&on_cpu, NULL);
     run_on_device(&on_device, ctx);
@@ -52,6 +52,11 @@ static bool gives_cpu_bits(const composite_recipe *recipe, const sg_context *ctx
     return agrees;
 }
 
+static bool gives_cpu_bits(const composite_recipe *recipe, const sg_context *ctx, random_state *rng)
+{
+    return call_gives_cpu_bits(composite_new(recipe, rng), ctx);
+}
+
 static void check_random_calls(composite_form form, const sg_context *ctx, random_state *rng)
 {
     bool agrees = true;
@@ -60,6 +65,43 @@ static void check_random_calls(composite_form form, const sg_context *ctx, rando
         agrees = gives_cpu_bits(&recipe, ctx, rng);
     }
     tap_ok(agrees, "%s gives the CPU's bits on random views", composite_name(form));
+}
+
+/* Keeps the first `kept` of each row. */
+static void slice_rows(composite_call *call, int64_t kept)
+{
+    call->whole.shape[call->whole.ndim - 1] = kept;
+    for (sg_tensor *view = call->tensors; view < call->tensors + call->operands; view++)
+        if (view->ndim > 0 && view->shape[view->ndim - 1] > kept)
+            view->shape[view->ndim - 1] = kept;
+}
+
+/* Every activation in every dtype, on rows that are whole packets. */
+static void check_runs(composite_form form, const sg_context *ctx, random_state *rng)
+{
+    bool agrees = true;
+    int on_runs = 0, calls = 4 * activation_count();
+    for (int i = 0; agrees && i < calls; i++) {
+        unsigned features = ALIGNED | BROADCAST | IN_PLACE | OMISSIONS | SPECIAL_VALUES;
+        composite_recipe recipe = composite_draw_recipe(form, features, 1, rng);
+        recipe.dtype = (sg_dtype)(SG_F16 + i % 4);
+        if (form >= GATED_FORWARD)
+            recipe.activation = sg_activation_name((sg_activation_kind)(1 + i / 4));
+        recipe.ndim = form >= GRU_FORWARD ? 2 : 3;
+        recipe.slope_axes = (unsigned)random_integer(rng, 0, 7);
+        for (int axis = 0; axis < recipe.ndim; axis++)
+            recipe.shape[axis] = random_integer(rng, 1, 4);
+        recipe.shape[recipe.ndim - 1] *= 16;
+
+        composite_call call = composite_new(&recipe, rng);
+        if (form < GRU_FORWARD && random_one_in(rng, 2))
+            slice_rows(&call, recipe.shape[recipe.ndim - 1] - 8);
+        watch_kernels("runs");
+        agrees = call_gives_cpu_bits(call, ctx);
+        on_runs += watched_launches() > 0;
+    }
+    tap_ok(agrees && (!CUDA_IS_SIMULATED || on_runs > calls / 2),
+           "%s gives the CPU's bits in packets", composite_name(form));
 }
 
 /* In f64, where another order of the terms would show. */
@@ -72,6 +114,11 @@ static void check_sums(const sg_context *ctx, random_state *rng)
         {"one long sum", {PRELU_BACKWARD, NULL, SG_F64, 2, {7, 1201}, 0, 0}},
         {"long sums over two axes", {PRELU_BACKWARD, NULL, SG_F64, 3, {3, 5, 411}, 2, 0}},
         {"long sums down columns", {GRU_BACKWARD, NULL, SG_F64, 2, {1100, 2}, 0, 0}},
+        {"packets along sums", {PRELU_BACKWARD, NULL, SG_F64, 3, {3, 5, 410}, 2, ALIGNED}},
+        {"packets across sums", {PRELU_BACKWARD, NULL, SG_F64, 2, {1100, 22}, 2, ALIGNED}},
+        {"16-bit packets along sums", {PRELU_BACKWARD, NULL, SG_BF16, 3, {3, 30, 408}, 2, ALIGNED}},
+        {"16-bit packets across sums", {GRU_BACKWARD, NULL, SG_F16, 2, {600, 24}, 0, ALIGNED}},
+        {"a sum of over 1024 chunks", {PRELU_BACKWARD, NULL, SG_F64, 1, {540000}, 0, ALIGNED}},
         {"sums of no terms", {GRU_BACKWARD, NULL, SG_F64, 2, {0, 5}, 0, 0}},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
@@ -125,8 +172,10 @@ int main(void)
 {
     sg_context *ctx = cuda_context_or_skip(NULL);
     random_state rng = random_seeded(1);
-    for (composite_form form = 0; form < COMPOSITE_FORMS; form++)
+    for (composite_form form = 0; form < COMPOSITE_FORMS; form++) {
         check_random_calls(form, ctx, &rng);
+        check_runs(form, ctx, &rng);
+    }
     check_sums(ctx, &rng);
     check_selu_matters(GRU_FORWARD, ctx, &rng);
     check_selu_matters(GRU_BACKWARD, ctx, &rng);

@@ -27,6 +27,26 @@ sg_context *cuda_context_or_skip(cudaStream_t stream)
     exit(EXIT_SUCCESS);
 }
 
+#if CUDA_IS_SIMULATED
+#include "tests/cuda/simulator/machine.h"
+#else
+static struct {
+    const char *watched;
+    int watched_launches;
+} machine;
+#endif
+
+void watch_kernels(const char *part)
+{
+    machine.watched = part;
+    machine.watched_launches = 0;
+}
+
+int watched_launches(void)
+{
+    return machine.watched_launches;
+}
+
 void copy_now(void *to, const void *from, int64_t bytes)
 {
     MUST(cudaMemcpyAsync(to, from, (size_t)bytes, cudaMemcpyDefault, NULL));

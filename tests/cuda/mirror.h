@@ -21,6 +21,10 @@ void must_succeed(cudaError_t error, const char *call);
  * SPECGRAD_REQUIRE_GPU is set. */
 sg_context *cuda_context_or_skip(cudaStream_t stream);
 
+/* Starts to count the launches of kernels whose names hold `part`. Only the simulator counts. */
+void watch_kernels(const char *part);
+int watched_launches(void);
+
 /* Copies in any direction, and waits. */
 void copy_now(void *to, const void *from, int64_t bytes);
 

@@ -105,6 +105,63 @@ static bool edges_match(const operation *op, const sg_context *ctx, sg_dtype dty
     return match;
 }
 
+/* Every other run of `width`, in an array of three axes, to an output that is dense or alike. */
+static mirrored_call mirror_slices(const operation *op, sg_dtype dtype, int64_t rows, int64_t width,
+                                   bool dense_output, random_state *rng)
+{
+    sg_tensor dense = sg_tensor_dense(NULL, dtype, 3, (int64_t[]){2, rows, width});
+    sg_tensor sliced = {NULL, dtype, 3, {2, rows, width}, {(2 * rows + 1) * width, 2 * width, 1}};
+    sg_tensor views[] = {sliced, dense, dense};
+    views[op->inputs] = dense_output ? dense : sliced;
+    return mirror_views(op, views, NULL, rng);
+}
+
+static bool slices_match(const operation *op, const sg_context *ctx, sg_dtype dtype,
+                         random_state *rng)
+{
+    watch_kernels("dense");
+    mirrored_call gathered = mirror_slices(op, dtype, 37, 72, true, rng);
+    mirrored_call scattered = mirror_slices(op, dtype, 37, 72, false, rng);
+    mirrored_call ragged = mirror_slices(op, dtype, 37, 71, true, rng);
+    bool match = mirror_gives_cpu_bits(&gathered, ctx);
+    match &= mirror_gives_cpu_bits(&scattered, ctx);
+    match &= mirror_gives_cpu_bits(&ragged, ctx);
+    return match && (!CUDA_IS_SIMULATED || watched_launches() == 2);
+}
+
+/* The array is long enough for a table, and begins with every bit pattern. */
+static bool table_matches(operation op, const sg_context *ctx, sg_dtype dtype, bool in_place,
+                          random_state *rng)
+{
+    enum { ELEMENTS = (CUDA_IS_SIMULATED ? 3 << 16 : 1 << 25) + 1003 };
+    mirrored_call call = mirror_dense(&op, dtype, 1, ELEMENTS, rng);
+    for (uint32_t bits = 0; bits < 1 << 16; bits++)
+        ((uint16_t *)call.on_host[0].data)[bits] = (uint16_t)bits;
+    if (in_place)
+        mirror_in_place(&call, op.inputs - 1);
+    watch_kernels("look_up");
+    return mirror_gives_cpu_bits(&call, ctx) &&
+           (!CUDA_IS_SIMULATED || watched_launches() == !in_place);
+}
+
+static void test_tables(const sg_context *ctx, random_state *rng)
+{
+    operation forward = operation_named(CALL_FORWARD, "gelu");
+    operation backward = operation_named(CALL_BACKWARD, "gelu");
+    operation flat = operation_named(CALL_BACKWARD, "soft_relu");
+    tap_ok(table_matches(forward, ctx, SG_F16, false, rng) &&
+               table_matches(forward, ctx, SG_BF16, false, rng),
+           "a table of values gives the CPU's bits");
+    tap_ok(table_matches(backward, ctx, SG_BF16, false, rng) &&
+               table_matches(flat, ctx, SG_F16, false, rng),
+           "a table of slopes gives the CPU's bits, on flat pieces too");
+    tap_ok(table_matches(backward, ctx, SG_BF16, true, rng),
+           "a table does not overwrite the input of a call in place");
+    mirrored_call sliced =
+        mirror_slices(&forward, SG_BF16, CUDA_IS_SIMULATED ? 70 : 1 << 14, 1032, true, rng);
+    tap_ok(mirror_gives_cpu_bits(&sliced, ctx), "a table serves sliced rows");
+}
+
 static bool dense_options_match(const operation *op, const sg_context *ctx, sg_dtype dtype,
                                 random_state *rng)
 {
@@ -210,6 +267,9 @@ int main(void)
     for (sg_dtype dtype = SG_F16; dtype <= SG_F64; dtype++) {
         tap_ok(edges_match(&forward, ctx, dtype, &rng) && edges_match(&backward, ctx, dtype, &rng),
                "%s arrays may start and end anywhere in a packet", dtype_name(dtype));
+        tap_ok(slices_match(&forward, ctx, dtype, &rng) &&
+                   slices_match(&backward, ctx, dtype, &rng),
+               "sliced %s rows move in packets, if they are whole ones", dtype_name(dtype));
         tap_ok(dense_options_match(&backward, ctx, dtype, &rng),
                "dense %s arrays honour accumulate and the scales", dtype_name(dtype));
     }
@@ -219,6 +279,7 @@ int main(void)
                    conversions_match(ctx, SG_F32, dtype, &rng) &&
                    conversions_match(ctx, SG_F64, dtype, &rng),
                "%s is widened and rounded as on the CPU", dtype_name(dtype));
+    test_tables(ctx, &rng);
     test_rows(ctx, &rng);
     sg_context_destroy(ctx);
     return tap_finish();

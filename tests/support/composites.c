@@ -99,7 +99,8 @@ static void give_memory(composite_call *call, unsigned features, random_state *r
         bool strided = sometimes(features, STRIDED, rng);
         view_span span = view_draw_strides(view, strided, strided && i < call->inputs, rng);
         size_t element = (size_t)dtype_size(view->dtype);
-        call->size += (element - call->size % element) % element;
+        size_t unit = features & ALIGNED ? 16 : element;
+        call->size += (unit - call->size % unit) % unit;
         offsets[i] = call->size + (size_t)(GUARD_ELEMENTS + span.first) * element;
         call->size += (size_t)(GUARD_ELEMENTS + span.length + GUARD_ELEMENTS) * element;
     }

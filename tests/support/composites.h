@@ -32,6 +32,7 @@ enum {
     OMISSIONS = FIRST_OTHER_FEATURE, /* optional operands may be NULL */
     SPECIAL_VALUES = OMISSIONS << 1, /* zeros, extremes, infinities and NaNs */
     WIDENED = SPECIAL_VALUES << 1,   /* the descriptor may accumulate in f64 */
+    ALIGNED = WIDENED << 1,          /* every operand's memory starts at a multiple of 16 bytes */
     EVERY_FEATURE =
         STRIDED | BROADCAST | MIXED_DTYPES | IN_PLACE | OMISSIONS | SPECIAL_VALUES | WIDENED
 };

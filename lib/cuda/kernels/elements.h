@@ -6,13 +6,17 @@
 
 #include <specgrad/impl/lanes/half.h>
 
+DEVICE_FN uint32_t divided(uint32_t dividend, divider by)
+{
+    return (dividend + (uint32_t)((uint64_t)dividend * by.multiplier >> 32)) >> by.shift;
+}
+
 DEVICE_FN int32_t offset_in_32_bits(const layout *tensors, const view *held, uint32_t quotient)
 {
     uint32_t offset = quotient * (uint32_t)held->steps[0];
     KEEP_ROLLED
     for (int axis = 1; axis < tensors->ndim; axis++) {
-        divider by = tensors->dividers[axis - 1];
-        quotient = (quotient + (uint32_t)((uint64_t)quotient * by.multiplier >> 32)) >> by.shift;
+        quotient = divided(quotient, tensors->dividers[axis - 1]);
         offset += quotient * (uint32_t)held->steps[axis];
     }
     return (int32_t)offset;

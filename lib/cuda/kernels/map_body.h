@@ -18,38 +18,7 @@ DEVICE_FN FN(result) FN(activate_by)(FN(applier) *apply, FN(result) x, FN(result
     return (FN(result))out;
 }
 
-/* One packet of an activation, whose elements have `size` bytes. */
-DEVICE_FN void FN(map_packet)(FN(applier) *apply, int inputs, int size, const dense_arguments *args)
-{
-    int64_t start = thread_number() * PACKET_BYTES - args->phase;
-    if (start >= args->bytes)
-        return;
-    bool is_whole = start >= 0 && start + PACKET_BYTES <= args->bytes;
-
-    packet x_packet = {{0}}, dy_packet = {{0}};
-    if (is_whole) {
-        x_packet = load_packet(args->in[0] + start);
-        if (inputs > 1)
-            dy_packet = load_packet(args->in[1] + start);
-    } else {
-        x_packet = load_edge(args->in[0], args->bytes, start);
-        if (inputs > 1)
-            dy_packet = load_edge(args->in[1], args->bytes, start);
-    }
-
-    FN(result) x[MAX_PACKED], dy[MAX_PACKED], out[MAX_PACKED];
-    unpack(x_packet, size, args->dtype, x);
-    unpack(dy_packet, size, args->dtype, dy);
-    SG_IMPL_UNROLL
-    for (int i = 0; i < PACKET_BYTES / size; i++)
-        out[i] = FN(activate_by)(apply, x[i], dy[i], &args->settings);
-
-    packet out_packet = pack(out, size, args->dtype);
-    if (is_whole)
-        store_packet(args->out + start, out_packet);
-    else
-        store_edge(args->out, args->bytes, start, out_packet);
-}
+#include "lib/cuda/kernels/run_body.h"
 
 /* An absent input reads as 0, and an absent output is not stored. */
 
@@ -88,8 +57,23 @@ DEVICE_FN void FN(map_element)(FN(applier) *apply, int inputs, int outputs,
 
 typedef real FN(activator)(elementwise_op op, real x, real dy, const kernel_settings *settings);
 
-/* One element of a composite, in the three steps of composite.h. */
-DEVICE_FN void FN(map_composite)(FN(applier) *before, FN(activator) *activate, FN(applier) *after,
+/* A case of embed.h. */
+DEVICE_FN void FN(embed_by)(FN(applier) *value, FN(applier) *pull, bool backward, int count,
+                            FN(result) *x, FN(result) *dy, const kernel_settings *settings)
+{
+    SG_IMPL_UNROLL
+    for (int i = 0; i < count; i++) {
+        if (backward)
+            dy[i] = FN(activate_by)(pull, x[i], dy[i], settings);
+        x[i] = FN(activate_by)(value, x[i], 0, settings);
+    }
+}
+
+typedef void FN(embedder)(elementwise_op op, bool backward, int count, real *x, real *dy,
+                          const kernel_settings *settings);
+
+/* One element of a composite, in the three steps of slots.h. */
+DEVICE_FN void FN(map_composite)(FN(applier) *before, FN(embedder) *embed, FN(applier) *after,
                                  bool backward, int inputs, int outputs,
                                  const composite_arguments *args)
 {
@@ -102,11 +86,10 @@ DEVICE_FN void FN(map_composite)(FN(applier) *before, FN(activator) *activate, F
     real *carried = slot + SG_IMPL_SLOT_CARRIED;
     FN(read_inputs)(&args->tensors, inputs, index, slot);
     before(slot, carried, settings);
-    slot[SG_IMPL_SLOT_VALUE] =
-        activate(args->forward, carried[SG_IMPL_CARRIED_ARGUMENT], 0, settings);
-    if (backward)
-        slot[SG_IMPL_SLOT_PULLED] = activate(args->backward, carried[SG_IMPL_CARRIED_ARGUMENT],
-                                             carried[SG_IMPL_CARRIED_UPSTREAM], settings);
+    slot[SG_IMPL_SLOT_VALUE] = carried[SG_IMPL_CARRIED_ARGUMENT];
+    slot[SG_IMPL_SLOT_PULLED] = backward ? carried[SG_IMPL_CARRIED_UPSTREAM] : 0;
+    embed(args->activation, backward, 1, &slot[SG_IMPL_SLOT_VALUE], &slot[SG_IMPL_SLOT_PULLED],
+          settings);
     after(slot, out, settings);
     FN(write_outputs)(&args->tensors, inputs, outputs, index, out);
 }

@@ -2,8 +2,7 @@
 #ifndef SG_IMPL_LIB_CUDA_KERNELS_MAPS_H
 #define SG_IMPL_LIB_CUDA_KERNELS_MAPS_H
 
-#include "lib/cuda/kernels/elements.h"
-#include "lib/cuda/kernels/packets.h"
+#include "lib/cuda/kernels/runs.h"
 
 #define SG_IMPL_BODY "lib/cuda/kernels/map_body.h"
 #include <specgrad/impl/lanes/instantiate.h>

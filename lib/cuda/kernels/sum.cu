@@ -29,15 +29,39 @@ KERNEL(sg_impl_sum_spans, sum_arguments)
         args->of_spans[own.tile] = sum;
 }
 
+/* A warp adds up to TREE_LEAVES subtrees of a row, and leaves their sum in the place of the first,
+ * unless it is the row's. A missing one counts as +0, which changes no sum that is not -0. */
 KERNEL(sg_impl_sum_cut_rows, sum_arguments)
 {
-    int64_t row = thread_number() / WARP;
+    enum { PER_LANE = TREE_LEAVES / WARP };
+    int64_t spans = args->tiles.spans, apart = args->subtrees_apart;
+    int64_t warp = thread_number() / WARP;
+    int64_t row = warp / args->warps_per_row;
     if (row >= args->tiles.rows)
         return;
-    int spans = (int)args->tiles.spans;
-    double sum = sum_subtrees(add_term, 1, args->of_spans, row * spans, spans).parts[0];
-    if (lane_number() == 0)
+    double *subtrees = args->of_spans + row * spans;
+    int64_t first = (warp % args->warps_per_row * WARP + lane_number()) * PER_LANE * apart;
+
+    double sums[PER_LANE];
+    SG_IMPL_UNROLL
+    for (int i = 0; i < PER_LANE; i++)
+        sums[i] = first + i * apart < spans ? subtrees[first + i * apart] : 0;
+    /* Level by level: the sums of pairs queue up behind the leaves. */
+    SG_IMPL_UNROLL
+    for (int i = 0; i < PER_LANE - 1; i++)
+        sums[i] = sums[2 * i % PER_LANE] + sums[(2 * i + 1) % PER_LANE];
+    double sum = sums[PER_LANE - 2];
+    KEEP_ROLLED
+    for (int step = 1; step < WARP; step *= 2) {
+        double next = sum;
+        shuffle(&next, 1, lane_number() + step);
+        sum += next;
+    }
+
+    if (lane_number() == 0 && args->warps_per_row == 1)
         write_f64(&args->sums, 0, row, sum);
+    else if (lane_number() == 0)
+        subtrees[first] = sum;
 }
 
 KERNEL(sg_impl_sum_whole_rows, sum_arguments)

@@ -12,6 +12,7 @@ typedef struct {
     cudaError_t start_error; /* from cudaGetDeviceCount */
     cudaError_t load_error;  /* from cudaFuncGetAttributes */
     int failing_call;        /* the value of `calls` at which one fails, or 0 */
+    const char *watched;     /* a part of some kernels' names, or NULL */
     bool reads_any_page;
     bool has_peer_access;
     bool maps_pinned_memory_elsewhere;
@@ -27,6 +28,7 @@ typedef struct {
     int captures;     /* in progress */
     enum cudaStreamCaptureMode capture_mode;
     const char *last_kernel;
+    int watched_launches;
     cudaError_t last_error;
 } simulated_machine;
 

@@ -109,6 +109,8 @@ cudaError_t cudaLaunchKernel(const void *function, dim3 grid, dim3 block, void *
         return machine_fails(cudaErrorInvalidResourceHandle);
 
     machine.last_kernel = launched->name;
+    machine.watched_launches +=
+        machine.watched != NULL && strstr(launched->name, machine.watched) != NULL;
     void *copy = allocate(1, (int64_t)launched->argument_bytes);
     memcpy(copy, arguments[0], launched->argument_bytes);
     return enqueue(stream, (command){.kind = LAUNCH,

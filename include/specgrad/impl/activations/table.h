@@ -22,23 +22,28 @@
     X(SOFT_RELU, soft_relu, f32, X_ONLY, SG_IMPL_FLAT, 1, (threshold, 40, NONNEGATIVE)) \
     X(INVERSE_SOFTPLUS, inverse_softplus, f32, X_ONLY, 0, 1, (beta, 1, NONZERO)) \
     X(LOG1MEXP, log1mexp, f32, X_ONLY, 0, 0) \
-    X(IDENTITY, identity, f32, X_OR_Y, 0, 0) \
-    X(RELU, relu, f32, X_OR_Y, SG_IMPL_FLAT | SG_IMPL_NAN_POLICY, 0) \
-    X(RELU6, relu6, f32, X_OR_Y, SG_IMPL_FLAT | SG_IMPL_NAN_POLICY, 1, (cap, 6, NONNEGATIVE)) \
-    X(LEAKY_RELU, leaky_relu, f32, X_OR_Y, SG_IMPL_LEAKS, 1, (slope, 0.01, FINITE)) \
-    X(THRESHOLD, threshold, f32, X_ONLY, SG_IMPL_FLAT, 2, (threshold, 1, ANY), (fill, 0, ANY)) \
-    X(HARDTANH, hardtanh, f32, X_OR_Y, SG_IMPL_FLAT, 2, (low, -1, ANY), (high, 1, ORDERED)) \
+    X(IDENTITY, identity, f32, X_OR_Y, SG_IMPL_CHEAP, 0) \
+    X(RELU, relu, f32, X_OR_Y, SG_IMPL_FLAT | SG_IMPL_NAN_POLICY | SG_IMPL_CHEAP, 0) \
+    X(RELU6, relu6, f32, X_OR_Y, SG_IMPL_FLAT | SG_IMPL_NAN_POLICY | SG_IMPL_CHEAP, 1, \
+      (cap, 6, NONNEGATIVE)) \
+    X(LEAKY_RELU, leaky_relu, f32, X_OR_Y, SG_IMPL_LEAKS | SG_IMPL_CHEAP, 1, \
+      (slope, 0.01, FINITE)) \
+    X(THRESHOLD, threshold, f32, X_ONLY, SG_IMPL_FLAT | SG_IMPL_CHEAP, 2, \
+      (threshold, 1, ANY), (fill, 0, ANY)) \
+    X(HARDTANH, hardtanh, f32, X_OR_Y, SG_IMPL_FLAT | SG_IMPL_CHEAP, 2, \
+      (low, -1, ANY), (high, 1, ORDERED)) \
     X(HARDSIGMOID, hardsigmoid, f32, X_OR_Y, SG_IMPL_FLAT, 2, \
       (offset, 3, FINITE), (width, 6, POSITIVE)) \
     X(HARDSWISH, hardswish, f32, X_ONLY, SG_IMPL_FLAT, 3, \
       (offset, 3, FINITE), (width, 6, POSITIVE), (scale, 6, NONZERO)) \
-    X(HARDSHRINK, hardshrink, f32, X_ONLY, SG_IMPL_FLAT, 1, (lambda, 0.5, ANY)) \
-    X(SOFTSHRINK, softshrink, f32, X_ONLY, SG_IMPL_FLAT, 1, (lambda, 0.5, NONNEGATIVE)) \
-    X(ABS, abs, f32, X_ONLY, 0, 0) \
-    X(CEIL, ceil, f32, X_OR_Y, SG_IMPL_FLAT, 0) \
-    X(FLOOR, floor, f32, X_OR_Y, SG_IMPL_FLAT, 0) \
-    X(ROUND, round, f32, X_OR_Y, SG_IMPL_FLAT, 0) \
-    X(RINT, rint, f32, X_OR_Y, SG_IMPL_FLAT, 0) \
+    X(HARDSHRINK, hardshrink, f32, X_ONLY, SG_IMPL_FLAT | SG_IMPL_CHEAP, 1, (lambda, 0.5, ANY)) \
+    X(SOFTSHRINK, softshrink, f32, X_ONLY, SG_IMPL_FLAT | SG_IMPL_CHEAP, 1, \
+      (lambda, 0.5, NONNEGATIVE)) \
+    X(ABS, abs, f32, X_ONLY, SG_IMPL_CHEAP, 0) \
+    X(CEIL, ceil, f32, X_OR_Y, SG_IMPL_FLAT | SG_IMPL_CHEAP, 0) \
+    X(FLOOR, floor, f32, X_OR_Y, SG_IMPL_FLAT | SG_IMPL_CHEAP, 0) \
+    X(ROUND, round, f32, X_OR_Y, SG_IMPL_FLAT | SG_IMPL_CHEAP, 0) \
+    X(RINT, rint, f32, X_OR_Y, SG_IMPL_FLAT | SG_IMPL_CHEAP, 0) \
     X(EXP, exp, f32, X_OR_Y, 0, 0) \
     X(EXPM1, expm1, f32, X_OR_Y, 0, 0) \
     X(ELU, elu, f32, X_OR_Y, SG_IMPL_LEAKS, 1, (alpha, 1, FINITE)) \
@@ -59,7 +64,7 @@
     X(GELU, gelu, f32, X_ONLY, 0, 0) \
     X(GELU_TANH, gelu_tanh, f32, X_ONLY, 0, 0) \
     X(MISH, mish, f32, X_ONLY, 0, 0) \
-    X(SQUARE, square, f32, X_ONLY, 0, 0) \
+    X(SQUARE, square, f32, X_ONLY, SG_IMPL_CHEAP, 0) \
     X(POW, pow, f32, X_ONLY, 0, 1, (exponent, 1, FINITE)) \
     X(SQRT, sqrt, f32, X_OR_Y, 0, 0) \
     X(RSQRT, rsqrt, f32, X_OR_Y, 0, 0) \
@@ -84,7 +89,9 @@ enum {
      * output no longer determines the slope. */
     SG_IMPL_LEAKS = 2,
     /* SG_NAN_SUPPRESS applies. */
-    SG_IMPL_NAN_POLICY = 4
+    SG_IMPL_NAN_POLICY = 4,
+    /* Computing a result costs less than looking it up. */
+    SG_IMPL_CHEAP = 8
 };
 
 /* No rule admits a NaN. Bounds may be infinite, and factors may not. */
