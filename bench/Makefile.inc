@@ -91,7 +91,8 @@ bench_cuda_speed_simulated_CPPFLAGS = $(SIMULATED_CPPFLAGS)
 bench_cuda_speed_simulated_CFLAGS = $(bench_cuda_speed_CFLAGS)
 bench_cuda_speed_simulated_LDADD = $(SIMULATED_LIBS)
 
-EXTRA_DIST += bench/cuda_instructions.cu bench/cuda_instructions.sh
+EXTRA_DIST += bench/cuda_instructions.cu bench/cuda_instructions.sh bench/gpu \
+	bench/gpu_side_by_side.py
 CLEANFILES += bench/cuda_instructions.cubin
 
 bench-cuda: bench/cuda_speed$(EXEEXT)
@@ -99,9 +100,10 @@ bench-cuda: bench/cuda_speed$(EXEEXT)
 	@echo; if test -f .libs/libspecgrad-cuda.so && test -n '$(PYTHON)' && \
 	    $(PYTHON) -c 'import cffi, hatchling, torch; assert torch.cuda.is_available()' 2>/dev/null; then \
 	  $(MAKE) $(AM_MAKEFLAGS) -s bench-stage && \
-	  $(staged_python) $(srcdir)/bench/side_by_side.py --cuda $(peer_options) $(ONLY); \
+	  $(staged_python) $(srcdir)/bench/gpu_side_by_side.py \
+	    $$(test -z '$(QUICK)' || echo --quick) $(ONLY); \
 	else \
-	  echo "Measuring PyTorch too needs the shared library, and a PYTHON=... with cffi, hatchling and PyTorch for CUDA"; \
+	  echo "Timing the other calls, and PyTorch, needs the shared library, and a PYTHON=... with cffi, hatchling and PyTorch for CUDA"; \
 	fi
 
 cuda-instructions:

@@ -66,7 +66,6 @@ class Task:
 class Runner:
     call: Callable[[], object]  # what is timed
     store: Callable[[], object] = lambda: None  # fills the first output, if `call` cannot
-    wait: Callable[[], object] = lambda: None  # for calls that return before their work is done
 
 
 def encode(values: Array, dtype: str) -> Array:

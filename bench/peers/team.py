@@ -121,7 +121,6 @@ def ulps(result: Array, reference: Array, dtype: str) -> Array:
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--cuda", action="store_true", help="on GPU 0, beside PyTorch alone")
     parser.add_argument("--quick", action="store_true", help="only dense f32, mostly at one size")
     parser.add_argument("--jax", default=sys.executable, help="a Python that has JAX")
     parser.add_argument("--onednn", default="libdnnl.so.3", help="oneDNN's shared library")
@@ -130,21 +129,19 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 @contextmanager
 def assembled(options: argparse.Namespace) -> Iterator[Team]:
     """On one thread, and on two if the machine has them."""
-    device = "cuda" if options.cuda else "cpu"
     members = {
-        OURS: (sys.executable, "with_specgrad", device),
-        "PyTorch": (sys.executable, "with_pytorch", device),
+        OURS: (sys.executable, "with_specgrad", ""),
+        "PyTorch": (sys.executable, "with_pytorch", ""),
+        "JAX": (options.jax, "with_jax", ""),
+        "oneDNN": (sys.executable, "with_onednn", options.onednn),
+        "SciPy": (sys.executable, "with_scipy", ""),
+        COPY: (sys.executable, "with_memcpy", ""),
     }
-    if not options.cuda:
-        members["JAX"] = (options.jax, "with_jax", "")
-        members["oneDNN"] = (sys.executable, "with_onednn", options.onednn)
-        members["SciPy"] = (sys.executable, "with_scipy", "")
-        members[COPY] = (sys.executable, "with_memcpy", "")
     with ExitStack() as stack:
         file = stack.enter_context(tempfile.TemporaryFile(dir="/dev/shm"))
         file.truncate(ARENA_BYTES)
         team = Team(mmap.mmap(file.fileno(), ARENA_BYTES))
-        for threads in (1, 2)[: 1 if options.cuda else len(os.sched_getaffinity(0))]:
+        for threads in (1, 2)[: len(os.sched_getaffinity(0))]:
             team.workers[threads] = {}
             for name, (python, module, option) in list(members.items()):
                 command = [python, "-B", "-m", "peers.worker", module, option]

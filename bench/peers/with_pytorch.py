@@ -115,11 +115,9 @@ def rsample(family: type[torch.distributions.Distribution], inputs: list[Array])
 
 
 class Peer:
-    def __init__(self, device: str, threads: int) -> None:
+    def __init__(self, _option: str, threads: int) -> None:
         torch.set_num_threads(threads)
-        cpu = f"{torch.backends.cpu.get_cpu_capability()} kernels"
-        where = torch.cuda.get_device_name() if device == "cuda" else cpu
-        self.version = f"{torch.__version__}, {where}"
+        self.version = f"{torch.__version__}, {torch.backends.cpu.get_cpu_capability()} kernels"
 
     def prepare(self, task: Task, inputs: list[Array], outputs: list[Array]) -> Runner | None:
         if task.operation.family and task.dtype == "bf16":

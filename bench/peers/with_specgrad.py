@@ -3,8 +3,6 @@
 import importlib
 from typing import Any
 
-import numpy as np
-
 import specgrad
 from peers.operations import FROM_OUTPUT
 from peers.task import Array, Runner, Task
@@ -14,11 +12,7 @@ from specgrad._library import NULL, lib
 
 
 def view(operand: Array, dtype: str) -> object:
-    """Of an array, or of a tensor on the GPU."""
-    if isinstance(operand, np.ndarray):
-        address, strides = operand.ctypes.data, [s // operand.itemsize for s in operand.strides]
-    else:
-        address, strides = operand.data_ptr(), operand.stride()
+    address, strides = operand.ctypes.data, [s // operand.itemsize for s in operand.strides]
     return _library.view(address, getattr(lib, f"SG_{dtype.upper()}"), operand.shape, strides)
 
 
@@ -49,11 +43,9 @@ def calls(task: Task, inputs: list[object], outputs: list[object]) -> list[tuple
 
 
 class Peer:
-    def __init__(self, device: str, threads: int) -> None:
-        on_gpu = device == "cuda"
-        self._context = _library.cuda_context(0, 0) if on_gpu else _library.cpu_context(threads)
-        path = device if on_gpu else _library.text(lib.sg_cpu_isa())
-        self.version = f"{specgrad.__version__}, {path} path"
+    def __init__(self, _option: str, threads: int) -> None:
+        self._context = _library.cpu_context(threads)
+        self.version = f"{specgrad.__version__}, {_library.text(lib.sg_cpu_isa())} path"
 
     def prepare(self, task: Task, inputs: list[Array], outputs: list[Array]) -> Runner | None:
         if task.name.endswith(".rsample"):

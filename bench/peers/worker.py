@@ -1,7 +1,7 @@
 """usage: python -m peers.worker MODULE OPTION THREADS ARENA_FD
 
-Answers a line of JSON with a line of JSON. MODULE's Peer is made from OPTION and THREADS. The
-option `cuda` moves the operands to the GPU."""
+Answers a line of JSON with a line of JSON. MODULE's Peer is made from OPTION and THREADS.
+"""
 
 import importlib
 import json
@@ -10,7 +10,6 @@ import mmap
 import sys
 import time
 from collections.abc import Callable
-from functools import partial
 
 from peers.task import ARENA_BYTES, Runner, Task
 
@@ -35,7 +34,6 @@ def take_turn(runner: Runner, clock: Callable[[], float]) -> tuple[float, float]
         batch_start = clock()
         for _ in range(repeats):
             call()
-        runner.wait()
         fastest = min(fastest, (clock() - batch_start) / repeats)
         repeats = 1 + int(BATCH_SECONDS / fastest)
     return fastest, (time.process_time() - cpu_start) / (time.perf_counter() - wall_start)
@@ -52,15 +50,12 @@ def main() -> None:
     print(json.dumps({"version": peer.version}), flush=True)
 
     # On one CPU the two clocks agree, except that CPU time leaves out other programs.
-    clock = time.process_time if threads == "1" and option != "cuda" else time.perf_counter
-    prepare = peer.prepare
-    if option == "cuda":
-        prepare = partial(importlib.import_module("peers.on_gpu").prepare, prepare)
+    clock = time.process_time if threads == "1" else time.perf_counter
     for request in map(json.loads, sys.stdin):
         if request != "turn":
             runner = None  # so that two results of 10^8 elements are never held at once
             task = Task(**request)
-            runner = prepare(task, *task.operands(arena))
+            runner = peer.prepare(task, *task.operands(arena))
             if runner:
                 warm_up(runner)
                 runner.store()
