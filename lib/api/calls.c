@@ -56,7 +56,8 @@ static sg_status run_row_single(const sg_context *ctx, sg_impl_call_id id,
     CALL(name, options, inputs, outputs, run_twin(ctx, name##_ops, arguments, INPUTS))
 #define GRADED(name, topic, options, precision, methods, inputs, outputs) \
     CALL(name, options, inputs, outputs, \
-         sg_impl_graded(ctx, SG_IMPL_CALL_##name, SG_IMPL_PASS_##options, arguments, NULL))
+         sg_impl_graded(ctx, SG_IMPL_CALL_##name, SG_IMPL_PASS_##options, arguments, \
+                        (chain_tensors){0}))
 #define ROW_SINGLE(name, topic, options, precision, methods, inputs, outputs) \
     CALL(name, options, inputs, outputs, \
          run_row_single(ctx, SG_IMPL_CALL_##name, arguments, INPUTS))

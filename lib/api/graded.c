@@ -86,17 +86,15 @@ static sg_status make_request(sg_impl_request *request, sg_tail tail, sg_variate
 }
 
 sg_status sg_impl_graded(const sg_context *ctx, sg_impl_call_id id, sg_tail tail,
-                         sg_variate variate, const argument *arguments,
-                         const sg_tensor *const *chain)
+                         sg_variate variate, const argument *arguments, chain_tensors chain)
 {
     const sg_impl_call *call = sg_impl_describe(id);
     int own = call->input_count;
     kernel_settings settings = {0};
     TRY(make_request(&settings.request, tail, variate, arguments + own, 1 + own));
 
-    const sg_tensor *upstream = chain != NULL ? chain[0] : NULL;
-    const sg_tensor *kept_log = chain != NULL ? chain[1] : NULL;
-    const sg_tensor *residual = chain != NULL ? chain[2] : NULL;
+    const sg_tensor *upstream = chain.upstream, *kept_log = chain.kept_log;
+    const sg_tensor *residual = chain.residual;
     int inputs = own + CHAIN_INPUTS, outputs = 1 + own + CHAIN_OUTPUTS;
     argument operands[MAX_OPERANDS];
     memcpy(operands, arguments, (size_t)own * sizeof *operands);
@@ -127,11 +125,13 @@ sg_status sg_impl_chained(const sg_context *ctx, int id, sg_tail tail, sg_variat
         return REFUSE(SG_BAD_ARGUMENT, "id: is not that of a call with slopes (%d)", id);
 
     argument arguments[MAX_OPERANDS];
-    int count = call->input_count + call->output_count;
-    for (int i = 0; i < count; i++) {
-        bool is_output = i >= call->input_count;
-        const char *name = is_output ? call->outputs[i - call->input_count] : call->inputs[i].name;
-        arguments[i] = (argument){name, tensors[i], is_output};
-    }
-    return sg_impl_graded(ctx, (sg_impl_call_id)id, tail, variate, arguments, tensors + count);
+    int inputs = call->input_count, outputs = call->output_count;
+    for (int i = 0; i < inputs; i++)
+        arguments[i] = (argument){call->inputs[i].name, tensors[i], false};
+    const sg_tensor *const *results = tensors + inputs + CHAIN_INPUTS;
+    for (int i = 0; i < outputs; i++)
+        arguments[inputs + i] = (argument){call->outputs[i], results[i], true};
+    const chain_tensors chain = {tensors[inputs + CHAIN_UPSTREAM], tensors[inputs + CHAIN_KEPT_LOG],
+                                 results[outputs + CHAIN_RESIDUAL]};
+    return sg_impl_graded(ctx, (sg_impl_call_id)id, tail, variate, arguments, chain);
 }

@@ -5,6 +5,7 @@ element; a bad call raises ValueError. See also `specgrad.torch` and `specgrad.p
 """
 
 from specgrad import _activations, _library
+from specgrad._accumulation import accumulate_in_f32
 from specgrad._activations import activation
 from specgrad._draws import beta_sample, dirichlet_sample, gamma_sample
 from specgrad._gradients import (
@@ -95,7 +96,8 @@ expit = sigmoid
 log_expit = log_sigmoid
 
 __all__ = [
-    "abs", "acos", "acosh", "activation", "asin", "asinh", "atan", "atanh", "beta_grad",
+    "abs", "accumulate_in_f32",
+    "acos", "acosh", "activation", "asin", "asinh", "atan", "atanh", "beta_grad",
     "beta_logit_grad", "beta_sample", "betainc", "betainc_grad", "betaincc", "betaln", "ceil",
     "celu", "cos", "cosh", "digamma", "digamma_difference", "dirichlet_backward", "dirichlet_grad",
     "dirichlet_log_backward", "dirichlet_sample", "elu", "exp", "expit", "expm1", "floor",

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
+from specgrad._accumulation import as_switched
 from specgrad._axes import merge_axes
 from specgrad._library import MAX_DIMS, NULL, CData, check, lib, view
 
@@ -84,7 +85,7 @@ def call(
     rows: bool = False,
     keep_order: bool = False,
 ) -> list[Array]:
-    """Calls function(NULL, *options, *inputs, *outs), and returns the outs, allocating any None.
+    """Calls function(context, *options, *inputs, *outs), and returns the outs, allocating any None.
 
     NULL is put in at the places `nulls` among the tensors. With `rows` the last axis is never
     merged with another. With `keep_order` each element keeps its row-major index.
@@ -113,7 +114,7 @@ def call(
     views = [_view(array) for array in operands]
     for place in nulls:
         views.insert(place, NULL)
-    check(function(NULL, *options, *views))
+    check(function(as_switched(NULL), *options, *views))
 
     for target, written in zip(targets[len(arrays) :], operands[len(arrays) :], strict=True):
         if written is not target and not np.may_share_memory(target, written):

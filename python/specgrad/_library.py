@@ -79,7 +79,7 @@ def tail(upper: bool, log: bool) -> int:
     return _TAILS[bool(upper), bool(log)]
 
 
-def _context(create: CData, *arguments: object) -> CData:
+def new_context(create: CData, *arguments: object) -> CData:
     created = ffi.new("sg_context **")
     check(create(*arguments, created))
     return ffi.gc(created[0], lib.sg_context_destroy)
@@ -87,7 +87,7 @@ def _context(create: CData, *arguments: object) -> CData:
 
 @functools.cache
 def cpu_context(threads: int) -> CData:
-    return _context(lib.sg_cpu_context_create, threads)
+    return new_context(lib.sg_cpu_context_create, threads)
 
 
 @functools.cache
@@ -104,4 +104,4 @@ def _cuda_library() -> CData:
 
 @functools.lru_cache(maxsize=256)
 def cuda_context(device: int, stream: int) -> CData:
-    return _context(_cuda_library().sg_cuda_context_create, device, ffi.cast(_POINTER, stream))
+    return new_context(_cuda_library().sg_cuda_context_create, device, ffi.cast(_POINTER, stream))

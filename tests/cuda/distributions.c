@@ -112,9 +112,12 @@ static void run_chained(const operation *op, const sg_context *ctx, const sg_ten
     /* A row's value is the last operand, and is left out. */
     int skipped = operation_is_on_rows(op);
     for (int i = 0; i < op->operands - skipped; i++)
-        tensors[i < op->inputs ? i : i + skipped] = &operands[i];
-    for (int i = 0; i < (op->call->topic == SG_IMPL_TOPIC_DENSITY ? 3 : 1); i++)
-        tensors[op->operands + i] = &chain[i];
+        tensors[i < op->inputs ? i : i + 2 + skipped] = &operands[i];
+    tensors[op->inputs] = &chain[0];
+    if (op->call->topic == SG_IMPL_TOPIC_DENSITY) {
+        tensors[op->inputs + 1] = &chain[1];
+        tensors[op->operands + 2] = &chain[2];
+    }
     if (sg_impl_chained(ctx, op->form, SG_CDF, SG_X, tensors) != SG_OK)
         tap_bail_out("%s", sg_last_error());
 }

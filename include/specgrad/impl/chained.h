@@ -11,8 +11,8 @@ extern "C" {
 #pragma GCC visibility push(default)
 #endif
 
-/* A call that has a value and slopes, by its sg_impl_call_id. `tensors` are its inputs and outputs,
- * and then three that may be NULL:
+/* A call that has a value and slopes, by its sg_impl_call_id. `tensors` are its inputs, `upstream`,
+ * `kept_log`, its outputs and `residual`. Those three may be NULL:
  *
  *   upstream  multiplies the slopes, and where it is 0 they are 0. For rows it has an axis of 1
  *   kept_log  the log or logit that a density's f32 x was drawn as. It counts where x has lost

@@ -6,6 +6,7 @@ from typing import TypeVar
 import torch
 from torch import Tensor
 
+from specgrad._accumulation import as_switched
 from specgrad._axes import merge_axes
 from specgrad._declarations import ffi
 from specgrad._library import MAX_DIMS, NULL, CData, check, cpu_context, cuda_context, lib, view
@@ -116,7 +117,7 @@ def call(
             copies.append(tensor := tensor.clone())
             address = tensor.data_ptr()
         views.append(view(address, dtype, shape, tensor.stride()))
-    check(function(_context(only_device(devices)), *options, *views))
+    check(function(as_switched(_context(only_device(devices))), *options, *views))
 
 
 def call_on_rows(

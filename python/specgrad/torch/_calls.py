@@ -26,11 +26,12 @@ class _Calls:
     """Has each operator under the call's name."""
 
     def __init__(self) -> None:
-        for call in catalogue():
+        for call_id, call in enumerate(catalogue(), 1):
             if call.kind in _IS_ON_ROWS:
                 name = text(call.name)
                 operator = Differentiable(
                     name,
+                    call_id,
                     getattr(hessians, name, hessians.missing),
                     [text(call.inputs[i].name) for i in range(call.input_count)],
                     _OPTIONS[call.options],

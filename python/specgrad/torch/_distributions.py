@@ -15,15 +15,28 @@ from specgrad.torch._draw_ops import Source
 from specgrad.torch._inputs import floating
 from specgrad.torch._kept_logs import keep_graph, kept_logs
 from specgrad.torch._product import product
+from specgrad.torch._sample_density import SampleDensity
 from specgrad.torch.functional import log
 
 _LOG_FORMS = {POSITIVE: "LogGamma", UNIT_INTERVAL: "LogitBeta", SIMPLEX: "LogDirichlet"}
 
 
+_gamma_density = SampleDensity("gamma_log_prob", ["a", "rate"], POSITIVE)
+_beta_density = SampleDensity("beta_log_prob", ["a", "b"], UNIT_INTERVAL)
+_dirichlet_density = SampleDensity("dirichlet_log_prob", ["alpha"], SIMPLEX)
+
+
+def _checked(
+    of: Drawn, value: Tensor | float, like: Tensor, range: Range
+) -> tuple[Tensor, str | None]:
+    """The value, and the class to warn of if it is validated."""
+    x = of._checked(value, like)
+    return x, _LOG_FORMS[range] if validation(of._validate_args, x) else None
+
+
 def _variate(of: Drawn, value: Tensor | float, like: Tensor, range: Range) -> tuple[Tensor, int]:
     """The checked value, as its logs if it has kept them."""
-    x = of._checked(value, like)
-    warn_of = _LOG_FORMS[range] if validation(of._validate_args, x) else None
+    x, warn_of = _checked(of, value, like, range)
     logs = kept_logs(x, like.dtype, range, warn_of)
     return (x, X) if logs is None else (logs, X_FROM_LOG)
 
@@ -49,8 +62,8 @@ class Gamma(WithTails, distributions.Gamma):
 
     def log_prob(self, value: Tensor | float) -> Tensor:
         a, rate = self.concentration, self.rate
-        x, variate = _variate(self, value, rate, POSITIVE)
-        return calls.gamma_log_prob(x, a, rate, variate, common_dtype(a, rate))
+        x, warn_of = _checked(self, value, rate, POSITIVE)
+        return _gamma_density(x, (a, rate), common_dtype(a, rate), warn_of)
 
     def _tail(self, value: Tensor | float, tail: int) -> Tensor:
         a, rate = self.concentration, self.rate
@@ -103,8 +116,8 @@ class Beta(WithTails, distributions.Beta):
         return keep_graph(x, logits, UNIT_INTERVAL)
 
     def log_prob(self, value: Tensor | float) -> Tensor:
-        x, variate = _variate(self, value, self._shapes[0], UNIT_INTERVAL)
-        return calls.beta_log_prob(x, *self._shapes, variate, result_dtype(value, *self._shapes))
+        x, warn_of = _checked(self, value, self._shapes[0], UNIT_INTERVAL)
+        return _beta_density(x, self._shapes, result_dtype(value, *self._shapes), warn_of)
 
     def _tail(self, value: Tensor | float, tail: int) -> Tensor:
         x, variate = _variate(self, value, self._shapes[0], UNIT_INTERVAL)
@@ -138,8 +151,8 @@ class Dirichlet(Drawn, distributions.Dirichlet):
 
     def log_prob(self, value: Tensor) -> Tensor:
         alpha = self.concentration
-        x, variate = _variate(self, value, alpha, SIMPLEX)
-        return calls.dirichlet_log_prob(x, alpha, variate, result_dtype(value, alpha))
+        x, warn_of = _checked(self, value, alpha, SIMPLEX)
+        return _dirichlet_density(x, (alpha,), result_dtype(value, alpha), warn_of)
 
     def entropy(self) -> Tensor:
         return calls.dirichlet_entropy(self.concentration, self.concentration.dtype)

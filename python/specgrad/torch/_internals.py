@@ -25,17 +25,20 @@ def _keys(*names: str) -> Any:
     return functools.reduce(or_, (_C.DispatchKeySet(getattr(_C.DispatchKey, n)) for n in names))
 
 
-_PLAIN_TENSOR = _keys("CPU", "ADInplaceOrView", "AutogradCPU", "AutocastCPU")
+_PLAIN_TENSORS = [
+    _keys(device, "ADInplaceOrView", f"Autograd{device}", f"Autocast{device}")
+    for device in ("CPU", "CUDA")
+]
 _PLAIN_THREAD = _keys("BackendSelect", "ADInplaceOrView")
 BELOW_AUTOGRAD = _C._after_autograd_keyset
 
 
 def are_plain(tensors: Sequence[Tensor | None]) -> bool:
-    """Ordinary CPU tensors, under no mode, transform or tracer."""
+    """Ordinary CPU or CUDA tensors, under no mode, transform or tracer."""
     if _C._has_torch_function(tensors) or _C._dispatch_tls_local_include_set() != _PLAIN_THREAD:
         return False
     for tensor in tensors:
-        if tensor is not None and _C._dispatch_keys(tensor) != _PLAIN_TENSOR:
+        if tensor is not None and _C._dispatch_keys(tensor) not in _PLAIN_TENSORS:
             return False
     return True
 

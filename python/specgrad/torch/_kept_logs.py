@@ -5,6 +5,7 @@ values are stored and read inside operators, so a traced graph holds no example'
 """
 
 import functools
+import math
 import warnings
 import weakref
 from collections.abc import Sequence
@@ -94,6 +95,15 @@ def _graph_of(x: Tensor) -> Tensor | None:
         return logs if x is sample else _viewed_as(logs, x)
 
 
+def own_logs(x: Tensor, range: Range) -> Tensor | None:
+    """The logs that a plain x has kept, with any graph, if they are of the range's kind."""
+    kept = _find(x)
+    if kept is None or kept.range.has_logits != range.has_logits or kept.logs is _NOT_YET_DRAWN:
+        return None
+    graph = _graph_of(x)
+    return _viewed_as(kept.logs, x) if graph is None else graph
+
+
 class _Logs(Operator):
     """The logs or logits of x in f64. The kept ones count wherever they give x back.
 
@@ -104,12 +114,14 @@ class _Logs(Operator):
         return [tensors[0].new_empty(tensors[0].shape, dtype=torch.float64)]
 
     def fill(self, tensors: Tensors, options: Options, outputs: list[Tensor]) -> None:
-        x, (has_logits,), (logs,) = tensors[0], options, outputs
+        (x, own), (has_logits,), (logs,) = tensors, options, outputs
         (Tensor.logit_ if has_logits else Tensor.log_)(logs.copy_(x))
+        range = UNIT_INTERVAL if has_logits else POSITIVE
         kept = _find(x)
         if kept is not None and kept.range.has_logits == has_logits:
-            own = _viewed_as(kept.logs, x)
-            back = kept.range.from_logs(own).clamp_(*kept.range.clamps(x.dtype))
+            own, range = _viewed_as(kept.logs, x), kept.range
+        if own is not None:
+            back = range.from_logs(own).clamp_(*range.clamps(x.dtype))
             agrees = back.div_(x).sub_(1).abs_() <= 2 * torch.finfo(x.dtype).eps
             torch.where(agrees, own, logs, out=logs)
 
@@ -141,7 +153,7 @@ class _Logs(Operator):
         return [product(x_dot, self._slope(saved, options).reciprocal())]
 
 
-_logs = _Logs("logs_of_sample", ["x", "Tensor? graph"], ["bool logits"]).op
+logs_of_sample = _Logs("logs_of_sample", ["x", "Tensor? graph"], ["bool logits"])
 
 
 def _warn_at_clamps(x: Tensor, dtype: torch.dtype, range: Range, trouble: str, form: str) -> None:
@@ -150,6 +162,10 @@ def _warn_at_clamps(x: Tensor, dtype: torch.dtype, range: Range, trouble: str, f
     clamps = {clamp for d in drawn_in if d.itemsize <= x.itemsize for clamp in range.clamps(d)}
     limits, values = torch.finfo(x.dtype), x.detach()
     held = [c for c in clamps if limits.tiny <= c <= limits.max and not 1 - limits.eps / 2 < c < 1]
+    if internals.are_plain((x,)) and x.numel() > 0:
+        least, greatest = torch.stack(values.aminmax()).tolist()
+        if not any(least <= c <= greatest for c in held) and not math.isnan(least):
+            return
     if not internals.is_all_true(functools.reduce(torch.logical_and, [values != c for c in held])):
         warnings.warn(
             f"A value lies exactly where draws are clamped, and {trouble}. Use specgrad's {form}, "
@@ -176,7 +192,7 @@ def kept_logs(x: Tensor, dtype: torch.dtype, range: Range, warn_of: str | None) 
     graph = _graph_of(x)
     if warn_of and graph is None and x.itemsize == 2 and x.requires_grad:
         _warn_at_clamps(x, dtype, range, "16 bits cannot carry its gradient", warn_of)
-    logs: Tensor = _logs(x, graph, kept.range.has_logits)
+    logs: Tensor = logs_of_sample.op(x, graph, kept.range.has_logits)
     if range.has_logits == kept.range.has_logits:
         return logs
     return logs - functional.log1mexp(logs) if range.has_logits else functional.log_sigmoid(logs)

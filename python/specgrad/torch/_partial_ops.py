@@ -3,12 +3,21 @@
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
+import torch
 from torch import Tensor
 
-from specgrad._library import lib
+from specgrad._library import CData, X, lib
 from specgrad.torch import _autocast as autocast
 from specgrad.torch._call import call, common_dtype, common_shape, widened
-from specgrad.torch._operator import Operator, Options, Tensors, Vectors, total
+from specgrad.torch._internals import are_plain
+from specgrad.torch._operator import (
+    Operator,
+    Options,
+    Tensors,
+    Vectors,
+    may_be_differentiated,
+    total,
+)
 from specgrad.torch._product import product, times
 
 # Gives, from the arguments and the options, a function for each block (i, j) of the Hessian with
@@ -105,6 +114,7 @@ class Differentiable(Operator):
     def __init__(
         self,
         name: str,
+        call_id: int,
         hessian: Hessian,
         tensors: Sequence[str],
         options: Sequence[str] = (),
@@ -115,6 +125,7 @@ class Differentiable(Operator):
         options = [f"int {option}" for option in options]
         super().__init__(name, tensors, [*options, "ScalarType dtype"])
         self._rows = rows
+        self._id = call_id
         self._autocasts = autocasts
         self.gradient = _Gradient(
             f"{name}_gradient", f"sg_{name}", tensors, options, skipped=1, rows=rows
@@ -123,10 +134,54 @@ class Differentiable(Operator):
 
     def __call__(self, *arguments: Any) -> Tensor:
         """Takes the tensors, the options, and the value's dtype."""
-        if self._autocasts and autocast.wants_f32(arguments[0]):
-            arguments = (*arguments[:-1], widened(arguments[-1]))
-        value: Tensor = self.op(*arguments)
+        value: Tensor = self.op(*arguments[:-1], self.dtype_for(arguments[0], arguments[-1]))
         return value
+
+    def dtype_for(self, argument: Tensor, dtype: torch.dtype) -> torch.dtype:
+        return widened(dtype) if self._autocasts and autocast.wants_f32(argument) else dtype
+
+    def chained(
+        self,
+        inputs: Tensors,
+        options: Options,
+        outputs: Vectors,
+        *,
+        upstream: Tensor | None = None,
+        kept_logs: Tensor | None = None,
+        residual: Tensor | None = None,
+    ) -> None:
+        """sg_impl_chained. `options` are the call's own."""
+        tail, variate = (*(lib.SG_CDF, X)[: 2 - len(options)], *options)
+
+        def function(context: CData, *views: CData) -> int:
+            status: int = lib.sg_impl_chained(context, self._id, tail, variate, views)
+            return status
+
+        call(function, (), [*inputs, upstream, kept_logs], [*outputs, residual], self._rows)
+
+    def pull_back(
+        self,
+        inputs: Tensors,
+        options: Options,
+        grad: Tensor,
+        wanted: Sequence[bool],
+        kept_logs: Tensor | None = None,
+        wants_residual: bool = False,
+    ) -> Vectors:
+        """A backward pass on plain tensors, in one call. The gradient in the logs comes last."""
+        *slopes, residual = scattered(
+            [*wanted, wants_residual], self.gradient.allocate(inputs, [[*wanted, wants_residual]])
+        )
+        upstream = grad.unsqueeze(-1) if self._rows else grad
+        self.chained(
+            inputs,
+            options,
+            [None, *slopes],
+            upstream=upstream,
+            kept_logs=kept_logs,
+            residual=residual,
+        )
+        return [*slopes, residual]
 
     def allocate(self, tensors: Tensors, options: Options) -> list[Tensor]:
         shape = common_shape(*tensors)
@@ -140,7 +195,10 @@ class Differentiable(Operator):
         self, saved: Tensors, options: Options, grads: Vectors, wanted: Sequence[bool]
     ) -> Vectors:
         (grad,) = grads
-        if self._rows and grad is not None:
+        assert grad is not None
+        if not may_be_differentiated() and are_plain((*saved, grad)):
+            return self.pull_back(saved, options[:-1], grad, wanted)[:-1]
+        if self._rows:
             grad = grad.unsqueeze(-1)
         return [times(grad, partial) for partial in self.gradient(saved, options[:-1], wanted)]
 

@@ -1,0 +1,41 @@
+"""The switch for f32 accumulation."""
+
+import functools
+
+from specgrad._library import CData, lib, new_context
+
+
+class accumulate_in_f32:  # noqa: N801
+    """Computes the distributions' f32 and 16-bit results in f32 arithmetic, or stops doing so.
+
+    That is faster, above all on GPUs with few f64 units. Gradients are then within 32 ULP, and
+    lgamma, digamma, log densities, entropies and divergences within 3e-5, for shapes from 1e-6 to
+    1e7. A seed gives other draws.
+
+    Calling it sets the switch for every thread, since PyTorch runs backward passes on threads of
+    its own. In a `with` statement, it puts the earlier setting back at the end:
+
+        with specgrad.accumulate_in_f32():
+            loss(guide.rsample()).backward()
+    """
+
+    _is_on = False
+
+    def __init__(self, enabled: bool = True) -> None:
+        self._was_on = accumulate_in_f32._is_on
+        accumulate_in_f32._is_on = bool(enabled)
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, *exception: object) -> None:
+        accumulate_in_f32._is_on = self._was_on
+
+
+@functools.lru_cache(maxsize=256)
+def _in_f32(context: CData) -> CData:
+    return new_context(lib.sg_context_accumulating_in, context, lib.SG_F32)
+
+
+def as_switched(context: CData) -> CData:
+    return _in_f32(context) if accumulate_in_f32._is_on else context
