@@ -42,26 +42,41 @@ SG_IMPL_FN uint16_t *list_members(uint64_t members, int start, uint16_t *order)
     return order;
 }
 
-static void list_by_group(const group_census *census, int count, uint16_t *order)
+/* The members of each group that has any, as bits. */
+typedef struct {
+    int count;
+    uint64_t members[GROUPS][BLOCK / 64];
+} group_rolls;
+
+static void find_rolls(const group_census *census, int count, group_rolls *rolls)
 {
+    rolls->count = 0;
     for (int group = 0; group < GROUPS; group++) {
+        uint64_t found = 0;
         for (int start = 0; start < count; start += 64) {
             uint64_t members =
                 count - start < 64 ? (UINT64_C(1) << (count - start)) - 1 : UINT64_MAX;
             SG_IMPL_UNROLL
             for (int b = 0; b < GROUP_BITS; b++)
                 members &= census->planes[b][start / 64] ^ ((uint64_t)(group >> b & 1) - 1);
-            order = list_members(members, start, order);
+            found |= rolls->members[rolls->count][start / 64] = members;
         }
+        rolls->count += found != 0;
     }
+}
+
+static void list_by_group(const group_rolls *rolls, int count, uint16_t *order)
+{
+    for (int group = 0; group < rolls->count; group++)
+        for (int start = 0; start < count; start += 64)
+            order = list_members(rolls->members[group][start / 64], start, order);
 }
 
 /* Inlined so that `size` is a constant. */
 SG_IMPL_FN void run_sorted(const grouped_kernel *parts, size_t size, int count,
-                           const uint16_t *order, const void *const *in, char *out,
-                           const kernel_settings *settings)
+                           const uint16_t *order, const void *const *in, block_buffer *sorted,
+                           char *out, const kernel_settings *settings)
 {
-    block_buffer sorted[MAX_GROUPED_INPUTS];
     const void *from[MAX_GROUPED_INPUTS];
     for (int j = 0; j < parts->inputs; j++) {
         const char *source = in[j];
@@ -79,6 +94,24 @@ SG_IMPL_FN void run_sorted(const grouped_kernel *parts, size_t size, int count,
         memcpy(out + order[i] * size, results + i * size, size);
 }
 
+static void run_packed(const grouped_kernel *parts, int count, const group_rolls *rolls,
+                       const void *const *in, block_buffer *sorted, void *out,
+                       const kernel_settings *settings)
+{
+    const void *from[MAX_GROUPED_INPUTS];
+    for (int j = 0; j < parts->inputs; j++) {
+        void *end = &sorted[j];
+        for (int group = 0; group < rolls->count; group++)
+            end = parts->packer->pack(rolls->members[group], count, in[j], end);
+        from[j] = &sorted[j];
+    }
+
+    parts->run(count, from, (void *[]){sorted}, settings);
+    const void *results = sorted;
+    for (int group = 0; group < rolls->count; group++)
+        results = parts->packer->unpack(rolls->members[group], count, results, out);
+}
+
 /* Runs a block in sorted order, unless that is not worth while. */
 static bool run_if_mixed(const grouped_kernel *parts, int count, const void *const *in, void *out,
                          const kernel_settings *settings)
@@ -88,12 +121,20 @@ static bool run_if_mixed(const grouped_kernel *parts, int count, const void *con
     if (count_mixed_vectors(&census, parts->lanes) * parts->lanes * MIXING_TOLERATED <= count)
         return false;
 
+    group_rolls rolls;
+    find_rolls(&census, count, &rolls);
+    block_buffer sorted[MAX_GROUPED_INPUTS];
+    if (parts->packer != NULL) {
+        run_packed(parts, count, &rolls, in, sorted, out, settings);
+        return true;
+    }
+
     uint16_t order[BLOCK + 1] = {0};
-    list_by_group(&census, count, order);
+    list_by_group(&rolls, count, order);
     if (parts->size == sizeof(float))
-        run_sorted(parts, sizeof(float), count, order, in, out, settings);
+        run_sorted(parts, sizeof(float), count, order, in, sorted, out, settings);
     else
-        run_sorted(parts, sizeof(double), count, order, in, out, settings);
+        run_sorted(parts, sizeof(double), count, order, in, sorted, out, settings);
     return true;
 }
 

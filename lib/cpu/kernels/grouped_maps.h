@@ -1,6 +1,8 @@
 /* Part of a body for instantiate.h. GROUPED defines kernel_name from apply_name, on elements that
  * it sorts by group_name. */
 
+#include "lib/cpu/kernels/packers.h"
+
 /* Shifts a vector's groups into the top of each plane. */
 SG_IMPL_FN void FN(enrol)(uint64_t *planes, real group)
 {
@@ -35,7 +37,7 @@ SG_IMPL_FN void FN(enrol)(uint64_t *planes, real group)
     static void FN(kernel_##name)(int64_t count, const void *const *in, void *const *out,          \
                                   const kernel_settings *settings)                                 \
     {                                                                                              \
-        static const grouped_kernel parts = {FN(unsorted_##name), FN(census_##name), inputs,       \
-                                             LANES, size};                                         \
+        static const grouped_kernel parts = {                                                      \
+            FN(unsorted_##name), FN(census_##name), inputs, LANES, size, PACKER_FOR(size)};        \
         sg_impl_run_grouped(&parts, count, in, out[0], settings);                                  \
     }
