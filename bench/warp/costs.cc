@@ -3,120 +3,12 @@
  * Estimates what each distribution kernel costs a GPU, without one. The formulas run on 32 lanes
  * that count their operations, so `any` means what it does in a warp, and divergence is included.
  * Work that a compiler would drop is counted too. A NAME chooses the calls that begin with it. */
-#include "bench/warp/lanes.h"
+#include "bench/warp/kernels.h"
 #include "harness/random.h"
-#include "lib/jobs/row_operations.h"
 
-#include <array>
 #include <cstdio>
 #include <fstream>
-#include <functional>
 #include <sstream>
-#include <string>
-#include <vector>
-
-constexpr int ELEMENTS = 4096, GROUPED_AT_ONCE = 1024, ROW_WIDTH = 32, MAX_VALUES = 32;
-
-using element = std::array<double, SG_IMPL_MAX_CALL_INPUTS>;
-using elements = std::vector<element>;
-
-/* Operations for each warp. A kernel that does not group has 0 for the second. */
-struct cost {
-    double as_they_lie, grouped;
-};
-
-struct kernel {
-    std::string name;
-    sg_impl_topic topic;
-    std::vector<sg_impl_domain> domains;
-    int format_bits, result_bits;
-    std::function<cost(elements, const kernel_settings &)> measure;
-};
-
-template <class T>
-using values = std::array<lanes<T>, MAX_VALUES>;
-template <class T>
-using step = void(const lanes<T> *, lanes<T> *, const kernel_settings *);
-
-template <class T>
-static values<T> load(const element *first, int stride = 1)
-{
-    values<T> in = {};
-    for (int i = 0; i < SG_IMPL_MAX_CALL_INPUTS; i++)
-        for (int lane = 0; lane < LANES; lane++)
-            in[i].lane[lane] = (T)first[lane * stride][i];
-    return in;
-}
-
-/* Runs work(first) on every `stride` elements. */
-static double per_warp(int stride, const std::function<void(int)> &work)
-{
-    issued = 0;
-    for (int first = 0; first < ELEMENTS; first += stride)
-        work(first);
-    return (double)issued * LANES / ELEMENTS;
-}
-
-template <class T>
-static auto on_elements(step<T> *apply, lanes<T> (*method)(const lanes<T> *))
-{
-    return [=](elements all, const kernel_settings &settings) -> cost {
-        values<T> out;
-        auto run = [&](int first) { apply(load<T>(&all[first]).data(), out.data(), &settings); };
-        double as_they_lie = per_warp(LANES, run);
-        if (method == nullptr)
-            return {as_they_lie, 0};
-
-        double sorting = per_warp(LANES, [&](int first) {
-            lanes<T> chosen = method(load<T>(&all[first]).data());
-            for (int lane = 0; lane < LANES; lane++)
-                all[first + lane].back() = chosen.lane[lane];
-        });
-        for (auto tile = all.begin(); tile != all.end(); tile += GROUPED_AT_ONCE)
-            std::stable_sort(tile, tile + GROUPED_AT_ONCE,
-                             [](auto &p, auto &q) { return p.back() < q.back(); });
-        return {as_they_lie, sorting + per_warp(LANES, run)};
-    };
-}
-
-template <class T, class Draw>
-static auto on_draws(Draw *draw)
-{
-    return [=](const elements &all, const kernel_settings &settings) -> cost {
-        values<T> out;
-        auto run = [&](int first) {
-            draw(load<T>(&all[first]).data(), settings.draws.seed, first, settings.draws.clamps,
-                 out.data());
-        };
-        return {per_warp(LANES, run), 0};
-    };
-}
-
-/* Each lane takes a row, so a component costs one merge. */
-template <class T, class Prepare, class Merge>
-static auto on_rows(int held, int parts, Prepare *prepare, step<T> *summarise, Merge *merge,
-                    step<T> *conclude, step<T> *finish)
-{
-    return [=](const elements &all, const kernel_settings &settings) -> cost {
-        auto run = [&](int first) {
-            std::vector<values<T>> row(ROW_WIDTH);
-            values<T> summary = {}, out = {};
-            for (int i = 0; i < ROW_WIDTH; i++) {
-                row[i] = load<T>(&all[first + i], ROW_WIDTH);
-                prepare(row[i].data(), first + i * LANES, &settings);
-                summarise(row[i].data(), (i == 0 ? summary : out).data(), &settings);
-                if (i > 0)
-                    merge(summary.data(), out.data());
-            }
-            conclude(summary.data(), summary.data() + parts, &settings);
-            for (values<T> &component : row) {
-                std::copy(summary.begin(), summary.end() - held, component.begin() + held);
-                finish(component.data(), out.data(), &settings);
-            }
-        };
-        return {per_warp(LANES * ROW_WIDTH, run), 0};
-    };
-}
 
 /* Inlining every formula would take minutes. */
 #undef SG_IMPL_FN
@@ -194,6 +86,19 @@ static elements draw_elements(const kernel &k, const regime &r)
     return all;
 }
 
+/* Whether a thread often divides zero. The lanes of a warp get one element or row between them, so
+ * that they take only its branches. */
+static bool divides_zero(const kernel &k, const regime &r, const kernel_settings &settings)
+{
+    elements all = draw_elements(k, r);
+    int run = k.is_on_rows ? ROW_WIDTH : 1;
+    for (int i = 0; i < ELEMENTS; i++)
+        all[i] = all[i - i % (LANES * run) + i % run];
+    divisions_of_zero = 0;
+    k.measure(all, settings);
+    return divisions_of_zero > ELEMENTS / LANES / 8;
+}
+
 /* The kernel that serves a call of these precisions, or one that is more precise. */
 static void print_cost(const std::vector<kernel> &kernels, const std::string &name, const regime &r,
                        int format_bits, int result_bits, unsigned wanted)
@@ -204,10 +109,11 @@ static void print_cost(const std::vector<kernel> &kernels, const std::string &na
     });
     kernel_settings settings = {};
     settings.request = {wanted, SG_CDF, SG_X, result_bits == 32};
-    settings.draws.clamps = {0, INFINITY};
+    settings.draws.clamps = sg_impl_clamps_of(SG_IMPL_DOMAIN_POSITIVE_DRAW, SG_IMPL_LIMITS_F32);
     cost c = k.format_bits == format_bits ? k.measure(draw_elements(k, r), settings) : cost{};
     for (double count : {c.as_they_lie, c.grouped})
-        count > 0 ? printf("%9.0f", count) : printf("%9s", "-");
+        count > 0 ? printf("%8.0f", count) : printf("%8s", "-");
+    printf(c.as_they_lie > 0 && divides_zero(k, r, settings) ? "* " : "  ");
 }
 
 static void print_call(const std::vector<kernel> &kernels, const kernel &k, const regime &r)
@@ -218,7 +124,7 @@ static void print_call(const std::vector<kernel> &kernels, const kernel &k, cons
         print_cost(kernels, k.name, r, 64, 32, wanted);
         print_cost(kernels, k.name, r, 32, 32, wanted);
         print_cost(kernels, k.name, r, 64, 64, wanted);
-        printf("\n");
+        puts("");
         if (!has_slopes)
             break;
     }
@@ -237,8 +143,9 @@ int main(int argc, char **argv)
     sg_impl_add_kernels_f64(kernels);
 
     printf("ESTIMATE, not a measurement: floating-point operations for each element, as the\n"
-           "elements lie and grouped by method, %d at a time. Rows have %d components.\n\n"
-           "%41s%18s%18s%18s\n",
+           "elements lie and grouped or packed, %d at a time. Rows have %d components.\n"
+           "A star marks a path that often divides zero, which is slow.\n\n"
+           "%39s%18s%18s%18s\n",
            GROUPED_AT_ONCE, ROW_WIDTH, "", "f32, default", "f32, in f32", "f64");
     for (const kernel &k : kernels) {
         auto begins_it = [&](const char *name) { return k.name.rfind(name, 0) == 0; };

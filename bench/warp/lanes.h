@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <functional>
 #include <type_traits>
 
 constexpr int LANES = 32;
@@ -14,6 +15,9 @@ constexpr int LANES = 32;
 constexpr int COST_OF_DIVISION = 9, COST_OF_ROOT = 9;
 
 inline long issued;
+
+/* Those in every lane at once. A GPU takes three times as long over them. */
+inline long divisions_of_zero;
 
 template <class T>
 struct lanes {
@@ -55,7 +59,7 @@ lanes<T> issue(int cost, F operation, const lanes<Operands> &...operands)
     }
 
 /* clang-format off */
-LANE_ARITHMETIC(+, 1) LANE_ARITHMETIC(-, 1) LANE_ARITHMETIC(/, COST_OF_DIVISION)
+LANE_ARITHMETIC(+, 1) LANE_ARITHMETIC(-, 1)
 LANE_ARITHMETIC(&, 0) LANE_ARITHMETIC(|, 0) LANE_ARITHMETIC(^, 0)
 LANE_ARITHMETIC(<<, 0) LANE_ARITHMETIC(>>, 0)
 LANE_OPERATOR(<, bool, 1) LANE_OPERATOR(<=, bool, 1) LANE_OPERATOR(==, bool, 1)
@@ -63,7 +67,14 @@ LANE_OPERATOR(>, bool, 1) LANE_OPERATOR(>=, bool, 1) LANE_OPERATOR(!=, bool, 1)
     /* clang-format on */
 
     template <class T>
-    lanes<T> operator-(const lanes<T> &a)
+    lanes<T> operator/(const lanes<T> &a, const lanes<T> &b)
+{
+    divisions_of_zero += std::count(a.lane, a.lane + LANES, 0) == LANES;
+    return issue<T>(COST_OF_DIVISION, std::divides<T>(), a, b);
+}
+
+template <class T>
+lanes<T> operator-(const lanes<T> &a)
 {
     return issue<T>(
         0, [](T p) { return -p; }, a);
