@@ -3,7 +3,7 @@ noinst_LTLIBRARIES += oracle/libbounds.la
 oracle_libbounds_la_SOURCES = oracle/bounds.c oracle/bounds.h oracle/windows.c oracle/windows.h
 BOUNDS_LIBS = oracle/libbounds.la $(HARNESS_LIBS)
 
-EXTRA_DIST += doc/accuracy-distributions.md doc/sweep.md
+EXTRA_DIST += doc/accumulation.md doc/accuracy-distributions.md doc/sweep.md
 .PHONY: sweep sweep-climb sweep-exhaustive update-bounds
 
 if HAVE_MPFR
@@ -63,8 +63,11 @@ oracle_specgrad_pages_SOURCES = oracle/pages/main.c oracle/pages/tables.c oracle
 oracle_specgrad_pages_CFLAGS = $(ORACLE_CFLAGS)
 oracle_specgrad_pages_LDADD = $(ORACLE_LIBS)
 
+bounds_pages = \
+	$(srcdir)/doc/accumulation.md $(srcdir)/doc/accuracy.md $(srcdir)/doc/accuracy-distributions.md
+
 update-bounds: oracle/specgrad-pages$(EXEEXT)
-	@for page in $(srcdir)/doc/accuracy.md $(srcdir)/doc/accuracy-distributions.md; do \
+	@for page in $(bounds_pages); do \
 	  $(EMULATOR) oracle/specgrad-pages$(EXEEXT) <$$page >$$page.new && mv $$page.new $$page || \
 	    { rm -f $$page.new; exit 1; }; \
 	done

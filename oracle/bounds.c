@@ -75,8 +75,7 @@ double bound_of(const subject *s)
     if (s->beyond) {
         return DBL_MAX;
     }
-    bool is_sum = is_by_rows(s) && gives_gradients(call_of(s));
-    return is_sum ? sum_of_products_bound(s) : plain_bound(s);
+    return is_by_rows(s) && row_of(s) == &gradient ? sum_of_products_bound(s) : plain_bound(s);
 }
 
 bool has_relative_bound(const subject *s)

@@ -68,13 +68,15 @@ static uint64_t digest_of_composite(composite_recipe recipe, sg_dtype dtype, ran
     return digest;
 }
 
-static uint64_t digest_of_draws(sampler kind, sg_dtype dtype, random_state *rng)
+static uint64_t digest_of_draws(sampler kind, bool in_f32, sg_dtype dtype, random_state *rng)
 {
     draw_call call = draws_new(kind, dtype, ROWS, COLUMNS);
     call.generator.seed = random_bits(rng);
     call.generator.offset = random_bits(rng);
     draws_fill_shapes(&call, rng);
-    draws_run(&call, NULL);
+    sg_context *ctx = in_f32 ? new_context_in_f32(NULL) : NULL;
+    draws_run(&call, ctx);
+    sg_context_destroy(ctx);
     uint64_t digest = digest_of(call.tensors + DRAWN_X, sg_impl_describe(kind)->output_count);
     draws_free(&call);
     return digest;
@@ -84,23 +86,24 @@ static uint64_t digest_of_draws(sampler kind, sg_dtype dtype, random_state *rng)
 static bool compute_line(int nth, char line[LINE_SIZE])
 {
     sampler kind = next_call(0, is_draw);
-    for (; kind && nth > 0; nth--)
+    for (; kind && nth > 1; nth -= 2)
         kind = next_call(kind, is_draw);
+    char of_draws[NAME_WIDTH + 1] = "";
+    if (kind)
+        snprintf(of_draws, sizeof of_draws, "%s%s", sampler_name(kind), nth ? ".in_f32" : "");
     int composite = kind ? -1 : nth;
     bool is_operation = composite >= LENGTH(composites);
     const operation *op = is_operation ? &all_operations()[composite - LENGTH(composites)] : NULL;
     if (op && !op->form)
         return false;
-    const char *name = op               ? op->name
-                       : composite >= 0 ? composites[composite].name
-                                        : sampler_name(kind);
+    const char *name = op ? op->name : composite >= 0 ? composites[composite].name : of_draws;
     random_state rng = random_named(name);
     int used = snprintf(line, LINE_SIZE, "%-*s", NAME_WIDTH, name);
     for (sg_dtype dtype = SG_F16; dtype <= SG_F64; dtype++) {
         uint64_t digest = op ? digest_of_operation(op, dtype, &rng)
                           : composite >= 0
                               ? digest_of_composite(composites[composite].recipe, dtype, &rng)
-                              : digest_of_draws(kind, dtype, &rng);
+                              : digest_of_draws(kind, nth, dtype, &rng);
         used += snprintf(line + used, (size_t)(LINE_SIZE - used), " %012" PRIx64, digest >> 16);
     }
     return true;

@@ -20,6 +20,7 @@ static const struct {
     {MARK("tail factors"), print_tail_factors},
     {MARK("window shares"), print_window_shares},
     {MARK("distribution windows"), print_distribution_windows},
+    {MARK("accumulation bounds"), print_accumulation_bounds},
 };
 
 enum { TABLE_COUNT = sizeof tables / sizeof *tables };

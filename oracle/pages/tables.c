@@ -157,15 +157,16 @@ void print_composite_bounds(void)
 }
 
 /* The outputs that have a window in any variate. */
-static label windowed_outputs(const subject *s)
+static label windowed_outputs(const subject *s, const char *page)
 {
     label names = {""};
     subject of_log = *s;
     of_log.variate = SG_LOG_X;
     for (int k = 0; k < call_of(s)->output_count; k++) {
         if (has_window(&of_log, k)) {
-            label_append(&names, "%s`%s`", names.text[0] ? ", " : "[Window](#windows) for ",
-                         output_label(s, k).text);
+            names.text[0] ? label_append(&names, ", ")
+                          : label_append(&names, "[Window](%s#windows) for ", page);
+            label_append(&names, "`%s`", output_label(s, k).text);
         }
     }
     return names;
@@ -182,13 +183,33 @@ void print_distribution_bounds(void)
             continue;
         }
         last = call_of(&s);
-        label allowance = windowed_outputs(&s);
+        label allowance = windowed_outputs(&s, "");
         if (has_tails(&s)) {
             label_append(&allowance, "In f64, a [tail factor](#the-tail-factor) of up to %g",
                          tail_allowance(-INFINITY));
         }
         printf("| `%s` | %s |%s %s |\n", last->name, shape_cell(&s).text,
                bound_cells(s, bound_of).text, allowance.text[0] ? allowance.text : "None");
+    }
+}
+
+void print_accumulation_bounds(void)
+{
+    subject s = call_subject(SG_IMPL_CALL_gamma_grad, SG_X, SG_F32);
+    s.in_f32 = true;
+    printf("For shapes from %s:\n\n", shape_cell(&s).text);
+    puts("| Function | f16, bf16 | f32 | Allowance |\n|---|--:|--:|---|");
+    for (int call = 0; (call = next_call(call, can_accumulate_in_f32)) != 0;) {
+        if (is_draw(sg_impl_describe(call))) {
+            continue;
+        }
+        s.call = call;
+        s.format = format_of(SG_F16);
+        printf("| `%s` | %g |", call_of(&s)->name, bound_of(&s));
+        s.format = format_of(SG_F32);
+        label allowance = windowed_outputs(&s, "accuracy-distributions.md");
+        printf(" %g%s | %s |\n", bound_of(&s), has_relative_bound(&s) ? ", relative" : "",
+               allowance.text[0] ? allowance.text : "None");
     }
 }
 
@@ -221,7 +242,7 @@ void print_window_shares(void)
     puts("| Function | f16 | bf16 | f32 | f64 |\n|---|--:|--:|--:|--:|");
     subject s;
     for (int cursor = 0; next_function(&cursor, &s);) {
-        if (is_distribution_function(&s) && windowed_outputs(&s).text[0] &&
+        if (is_distribution_function(&s) && windowed_outputs(&s, "").text[0] &&
             strcmp(share_cells(s).text, usual.text) != 0) {
             printf("| `%s` |%s\n", function_label(&s).text, share_cells(s).text);
         }

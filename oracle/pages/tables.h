@@ -10,5 +10,6 @@ void print_distribution_bounds(void);
 void print_tail_factors(void);
 void print_window_shares(void);
 void print_distribution_windows(void);
+void print_accumulation_bounds(void);
 
 #endif

@@ -27,6 +27,7 @@ TESTS += tests/accuracy/manual_bounds.sh tests/accuracy/sweep_program.sh
 accuracy_programs += \
 	tests/accuracy/activation_references \
 	tests/accuracy/activations \
+	tests/accuracy/cancellation \
 	tests/accuracy/climb \
 	tests/accuracy/composites \
 	tests/accuracy/dirichlet_rows \
@@ -42,6 +43,8 @@ tests_accuracy_activation_references_CFLAGS = $(ORACLE_CFLAGS)
 tests_accuracy_activation_references_LDADD = $(ORACLE_LIBS)
 tests_accuracy_activations_CFLAGS = $(ORACLE_CFLAGS)
 tests_accuracy_activations_LDADD = $(ORACLE_LIBS)
+tests_accuracy_cancellation_CFLAGS = $(ORACLE_CFLAGS)
+tests_accuracy_cancellation_LDADD = $(ORACLE_LIBS)
 tests_accuracy_climb_CFLAGS = $(ORACLE_CFLAGS)
 tests_accuracy_climb_LDADD = $(ORACLE_LIBS)
 tests_accuracy_composites_CFLAGS = $(ORACLE_CFLAGS)

@@ -210,7 +210,7 @@ static void check_limit(const limit *l)
 {
     subject s = subject_named(l->name, SG_F32);
     bool passed = true;
-    for (int cursor = 0; next_precision(&cursor, &s);) {
+    for (int cursor = 0; next_arithmetic(&cursor, &s);) {
         passed &= gives_limit(&s, l);
     }
     sample first = {.row_length = is_by_rows(&s) ? l->length : 0};

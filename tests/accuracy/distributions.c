@@ -28,6 +28,9 @@ static void check_function(subject s, uint64_t seed)
         check_bound(&s, &t.worst, "on every input");
         return;
     }
+    if (is_narrow && s.in_f32) {
+        count /= 4; /* they only round the f32 results */
+    }
     check_sweep(&s, has_one_real_argument(&s) ? ONE_ARGUMENT_FACTOR * count : count, seed);
     if (has_beyond(&s) && !is_narrow) {
         s.beyond = true;
@@ -36,9 +39,10 @@ static void check_function(subject s, uint64_t seed)
 }
 
 /* Long enough for the sums to be taken in parts. */
-static void check_long_row(const char *name)
+static void check_long_row(const char *name, bool in_f32)
 {
-    subject s = subject_named(name, SG_F64);
+    subject s = subject_named(name, in_f32 ? SG_F32 : SG_F64);
+    s.in_f32 = in_f32;
     regime_list regimes = standard_regimes(&s);
     regimes.count = 1;
     regimes.at[0].row_length = 300;
@@ -59,14 +63,15 @@ static const struct {
     {"dirichlet_log_prob_of_log", 2000, 1000, {-7.674647823547487, -7.532223954841977}},
 };
 
-static void check_like_components(size_t index)
+static void check_like_components(size_t index, bool in_f32)
 {
-    subject s = subject_named(like_components[index].name, SG_F64);
+    subject s = subject_named(like_components[index].name, in_f32 ? SG_F32 : SG_F64);
+    s.in_f32 = in_f32;
     s.output = 0;
     column_set in = allocate_columns(like_components[index].length);
     for (size_t i = 0; i < in.length; i++) {
-        in.at[0][i] = like_components[index].x[i % 2];
-        in.at[1][i] = like_components[index].alpha;
+        in.at[0][i] = format_round(s.format, like_components[index].x[i % 2]);
+        in.at[1][i] = format_round(s.format, like_components[index].alpha);
     }
     tally t = measure_input(&s, &in);
     check_bound(&s, &t.worst, "on a long row of like components");
@@ -109,12 +114,17 @@ int main(void)
             check_function(s, ++seed);
         }
     }
-    check_long_row("dirichlet_log_backward");
-    check_long_row("dirichlet_log_prob_from_log");
-    check_long_row("dirichlet_entropy");
-    check_long_row("dirichlet_kl");
+    for (int in_f32 = 0; in_f32 < 2; in_f32++) {
+        check_long_row("dirichlet_log_backward", in_f32);
+        check_long_row("dirichlet_log_prob_from_log", in_f32);
+        check_long_row("dirichlet_entropy", in_f32);
+        check_long_row("dirichlet_kl", in_f32);
+    }
     for (size_t k = 0; k < COUNT_OF(like_components); k++) {
-        check_like_components(k);
+        check_like_components(k, false);
+        if (like_components[k].alpha > 1) {
+            check_like_components(k, true);
+        }
     }
     check_negative_lbeta(SG_F32);
     check_negative_lbeta(SG_F64);

@@ -84,9 +84,11 @@ int main(void)
     for (int function = 0; next_function(&function, &s) && is_gradient(&s);) {
         for (int precision = 0; next_arithmetic(&precision, &s);) {
             regime_list all = standard_regimes(&s);
+            /* The 16-bit dtypes only round the f32 results. */
+            uint64_t count = counts[s.format->dtype] / (s.in_f32 && s.format->size == 2 ? 6 : 1);
             for (size_t k = 0; k < COUNT_OF(parts); k++) {
                 regime_list regimes = regimes_named(&all, parts[k].regime);
-                tally t = sweep_sampled(&s, &regimes, counts[s.format->dtype], ++seed, NULL);
+                tally t = sweep_sampled(&s, &regimes, count, ++seed, NULL);
                 check_bound(&s, &t.worst, parts[k].where);
             }
             if (has_beyond(&s) && s.format->dtype == SG_F32) {

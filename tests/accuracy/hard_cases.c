@@ -96,6 +96,17 @@ static const hard_case cases[] = {
     {"gamma_tails_from_log", SG_F64, .length = 1, ARGUMENTS(-7e304, 1.4e-7)},
     /* x is subnormal, but its product with b is not. */
     {"beta_log_prob_from_log", SG_F64, .length = 1, ARGUMENTS(-728, 1, 1e9)},
+    {"beta_log_prob_from_log", SG_F32, .length = 1, ARGUMENTS(-103.9722, 1, 9937346),
+     .in_f32 = true},
+    /* Both terms of the slope in p_a overflow. */
+    {"gamma_kl", SG_F32, .length = 1,
+     ARGUMENTS(3.0533692e-25, 6.28607e-40, 2.2896668e+20, 1.7540382e+22), .in_f32 = true,
+     .beyond = true},
+    /* a + 1 is rounded. */
+    {"gamma_entropy", SG_F32, .length = 1, ARGUMENTS(1023.54205, 93.87231), .in_f32 = true},
+    /* The first shape is all of n, to a rounding, so its slope has a tiny window. */
+    {"dirichlet_log_prob", SG_F32, .length = 2, ARGUMENTS(1, 1.4013e-45, 5896286, 1.0940337e-06),
+     .in_f32 = true},
     /* a - 1 rounds to a. */
     {"gamma_log_prob", SG_F32, .length = 1, ARGUMENTS(2.4803067e+27, 2.4803067e+27, 1)},
 };

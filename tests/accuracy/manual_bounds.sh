@@ -2,7 +2,7 @@
 # The manual states the bounds, windows and factors that the tests apply.
 . "$srcdir/tests/support/tap.sh"
 
-cat "$srcdir/doc/accuracy.md" "$srcdir/doc/accuracy-distributions.md" >"$scratch/pages"
+(cd "$srcdir/doc" && cat accumulation.md accuracy.md accuracy-distributions.md) >"$scratch/pages"
 
 is_current() {
     $EMULATOR oracle/specgrad-pages <"$1" >"$scratch/fresh" && diff "$1" "$scratch/fresh"

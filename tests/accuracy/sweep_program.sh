@@ -57,6 +57,16 @@ tap_check "--exhaustive takes a special function" exits 0 '^| digamma | bf16' \
     digamma --exhaustive --dtype bf16
 tap_check "a result past the bound gives status 1" exits 1 'past its bound' \
     softplus --dtype f32 --count 100 --bound 0.01
+tap_check "--accumulate f32 has its own bound" exits 0 '^| beta_kl | f32 in f32 | 3e-05 |' \
+    beta_kl --dtype f32 --accumulate f32 --count 20
+for function in gamma_grad beta_grad_a lgamma; do
+    tap_check "control: $function in f32 misses the default's accuracy" exits 1 'in f32 is past' \
+        $function --dtype f32 --accumulate f32 --count 60 --bound 0.6
+done
+for function in gamma_log_prob beta_entropy dirichlet_kl; do
+    tap_check "control: so does $function" exits 1 'in f32 is past' \
+        $function --dtype f32 --accumulate f32 --count 40 --bound 1.2e-7
+done
 tap_check "the table depends on the seed and not on the threads" depends_on_seed_alone
 tap_check "so does a climb's" depends_on_seed_alone --climb
 tap_check "a climb moves the parameters, and prints a test case" \
@@ -95,6 +105,7 @@ such an --x does not apply|lbeta --x 1
 such an --x does not apply|gamma_kl --x 1
 --b does not apply|gamma_cdf --b 2
 --beyond does not apply|gamma_log_grad --beyond
+--accumulate does not apply|gamma_cdf --accumulate f32
 --exhaustive does not apply|lbeta --exhaustive
 no regime 'nowhere'|all --regime nowhere
 not a regular file|softplus --csv .

@@ -7,8 +7,10 @@
 WRAP_FUNCTIONS
 
 /* clang-format off */
-#define ROW(form, kind, wrapper) {form, kind, {wrapper##_f32, wrapper##_f64}},
-#define CALL_ROW(name, ...) ROW(SG_IMPL_CALL_##name, 0, wrap_##name)
+#define ROW(form, kind, wrapper) {form, kind, {wrapper##_f32, wrapper##_f64, NULL}},
+#define CALL_ROW(name, topic, options, precision, ...) \
+    {SG_IMPL_CALL_##name, 0, \
+     {wrap_##name##_f32, wrap_##name##_f64, SG_IMPL_IF_IN_F32_##precision(wrap_##name##_in_f32)}},
 #define PASS_ROWS(KIND, name, precision, source, ...) \
     ROW(CALL_FORWARD, SG_ACT_##KIND, wrap_##name) \
     ROW(CALL_BACKWARD, SG_ACT_##KIND, wrap_##name##_grad) \
@@ -18,7 +20,7 @@ WRAP_FUNCTIONS
 static const struct {
     call_form form;
     int kind; /* of an activation */
-    header_wrapper *by_width[2];
+    header_wrapper *forms[3]; /* in f32 by default, in f64, and with f32 accumulation */
 } rows[] = {
     SG_IMPL_SINGLE_CALLS(CALL_ROW) SG_IMPL_TWIN_CALLS(CALL_ROW) SG_IMPL_GRADED_CALLS(CALL_ROW)
     SG_IMPL_ACTIVATIONS(PASS_ROWS)
@@ -30,7 +32,7 @@ static header_wrapper *wrapper_of(const operation *op, bool wide)
     int kind = op->form >= CALL_FORWARD ? (int)op->act.kind : 0;
     for (size_t i = 0; i < sizeof rows / sizeof *rows; i++)
         if (rows[i].form == op->form && rows[i].kind == kind)
-            return rows[i].by_width[wide];
+            return rows[i].forms[op->in_f32 && !wide ? 2 : wide];
     return NULL;
 }
 

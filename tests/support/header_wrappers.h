@@ -29,17 +29,20 @@ typedef void header_wrapper(const header_input *given, double *results);
     }
 #define WRAP(wrapper, ...) \
     WRAP_IN(float, _f32, wrapper, __VA_ARGS__) WRAP_IN(double, _f64, wrapper, __VA_ARGS__)
+#define WRAP_CALL(precision, wrapper, ...) \
+    WRAP(wrapper, __VA_ARGS__) \
+    SG_IMPL_IF_IN_F32_##precision(WRAP_IN(float, _in_f32, wrapper, __VA_ARGS__))
 #define GIVE(output, value) results[output] = (double)((value) + (number)given->addends[output])
 
 #define SINGLE_BODY(suffix, function, ...) GIVE(0, function##suffix(__VA_ARGS__));
 #define WRAP_SINGLE(name, topic, options, precision, methods, inputs, outputs) \
-    WRAP(wrap_##name, SINGLE_BODY, sg_##name, SG_IMPL_MEMBERS(in, inputs))
+    WRAP_CALL(precision, wrap_##name, SINGLE_BODY, sg_##name, SG_IMPL_MEMBERS(in, inputs))
 
 #define TWIN_BODY(suffix, function, ...) \
     if (given->wanted & 1U) GIVE(0, function##_a##suffix(__VA_ARGS__)); \
     if (given->wanted & 2U) GIVE(1, function##_b##suffix(__VA_ARGS__));
 #define WRAP_TWIN(name, topic, options, precision, methods, inputs, outputs) \
-    WRAP(wrap_##name, TWIN_BODY, sg_##name, SG_IMPL_MEMBERS(in, inputs))
+    WRAP_CALL(precision, wrap_##name, TWIN_BODY, sg_##name, SG_IMPL_MEMBERS(in, inputs))
 
 #define GIVEN_NONE
 #define GIVEN_VARIATE , given->variate
@@ -51,8 +54,8 @@ typedef void header_wrapper(const header_input *given, double *results);
     for (int i = 0; i < (count); i++) \
         GIVE(i + 1, grad[i]);
 #define WRAP_GRADED(name, topic, options, precision, methods, inputs, outputs) \
-    WRAP(wrap_##name, GRADED_BODY, sg_##name, SG_IMPL_LENGTH(inputs), \
-         SG_IMPL_MEMBERS(in, inputs) GIVEN_##options)
+    WRAP_CALL(precision, wrap_##name, GRADED_BODY, sg_##name, SG_IMPL_LENGTH(inputs), \
+              SG_IMPL_MEMBERS(in, inputs) GIVEN_##options)
 
 #define SECOND_OF_1
 #define SECOND_OF_2 , given->wanted & 2U ? &second : NULL
@@ -64,8 +67,7 @@ typedef void header_wrapper(const header_input *given, double *results);
     SG_IMPL_MEMBERS(in, inputs), given->seed, \
     given->index SG_IMPL_PASTE(SECOND_OF_, SG_IMPL_LENGTH(outputs))
 #define WRAP_DRAW(name, support, options, precision, method, inputs, outputs) \
-    WRAP(wrap_##name, DRAW_BODY, sg_##name, DRAW_ARGUMENTS(inputs, outputs)) \
-    WRAP_IN(float, _in_f32, wrap_##name, DRAW_BODY, sg_##name, DRAW_ARGUMENTS(inputs, outputs))
+    WRAP_CALL(precision, wrap_##name, DRAW_BODY, sg_##name, DRAW_ARGUMENTS(inputs, outputs))
 
 #define NEXT_PARAMETER(unused, index, ...) , in[1 + (index)]
 #define WRAP_PASS(wrapper, function, ...) \

@@ -198,6 +198,19 @@ static operation *append_options(operation *next, operation op)
     return next;
 }
 
+static operation *append_in_f32(operation *next, const operation *first)
+{
+    for (const operation *op = first, *end = next; op < end; op++) {
+        if (can_accumulate_in_f32(op->call)) {
+            *next = *op;
+            next->in_f32 = true;
+            snprintf(next->name, sizeof next->name, "%.64s.in_f32", op->name);
+            next++;
+        }
+    }
+    return next;
+}
+
 int activation_count(void)
 {
     int count = 0;
@@ -250,6 +263,7 @@ const operation *all_operations(void)
     for (const operation *op = defaults; !operation_is_activation(op); op++)
         next = append_options(next, *op);
     free(defaults);
+    next = append_in_f32(next, list);
     for (sg_activation_kind kind = 1; kind <= kinds; kind++) {
         int sets = sg_activation_param_name(kind, 0) ? PARAMETER_SETS : 1;
         for (int set = 0; set < sets; set++)
@@ -273,7 +287,11 @@ sg_status operation_call_indirect(const operation *op, const sg_context *ctx,
         row_values.ndim--;
         out[0] = &row_values;
     }
-    return make_call(op->form, ctx, (call_options){op->tail, op->variate, NULL}, operands, out);
+    sg_context *in_f32 = op->in_f32 ? new_context_in_f32(ctx) : NULL;
+    sg_status status = make_call(op->form, in_f32 ? in_f32 : ctx,
+                                 (call_options){op->tail, op->variate, NULL}, operands, out);
+    sg_context_destroy(in_f32);
+    return status;
 }
 
 sg_status operation_call(const operation *op, const sg_context *ctx, const sg_tensor *operands)

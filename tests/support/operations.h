@@ -34,6 +34,7 @@ typedef struct {
     sg_tail tail;    /* 0 if the form takes none */
     sg_variate variate;
     bool takes_variate;
+    bool in_f32; /* the call adds f32 accumulation to its context */
     sg_activation act;
 } operation;
 
@@ -60,8 +61,9 @@ operation operation_half(call_form form, int output);
  * pass of the named activation. The list ends with a form of 0. Free it. */
 operation *default_operations(const char *activation);
 
-/* The same calls with every option, then each pass that each activation has, at its default
- * parameters and at a few others. The list is shared, and its first use is not thread-safe. */
+/* The same calls with every option and accumulation, then each pass that each activation has, at
+ * its default parameters and at a few others. The list is shared, and its first use is not
+ * thread-safe. */
 const operation *all_operations(void);
 
 bool operation_is_activation(const operation *op);
