@@ -26,7 +26,7 @@ def microseconds(call: Callable[[], object]) -> float:
         start = time.perf_counter()
         call()
         return 1e6 * (time.perf_counter() - start)
-    times = []
+    times: list[float] = []
     for _ in range(ROUNDS):
         begin, end = (torch.cuda.Event(enable_timing=True) for _ in range(2))
         call()
@@ -40,11 +40,12 @@ def microseconds(call: Callable[[], object]) -> float:
 
 
 def time_peer(row: Row, *, compiles: bool) -> float | None:
-    if (peer := row.peer) is None:
+    if (eager := row.peer) is None:
         return None
+    peer = eager
     if compiles:
         torch.compiler.reset()
-        peer = torch.compile(lambda *inputs: row.peer(*inputs), dynamic=False)
+        peer = torch.compile(lambda *inputs: eager(*inputs), dynamic=False)
     if not row.differentiates:
         return microseconds(partial(peer, *row.peer_inputs))
     leaves = [tensor.detach().requires_grad_() for tensor in row.peer_inputs]
@@ -67,10 +68,11 @@ def cells(times: list[float | None], peers: list[float | None]) -> str:
 
 def time_gru(length: int) -> str:
     steps = normal(length, 64, 512, dtype=torch.float32)
-    ours, theirs = (
-        microseconds(lambda g=g: torch.autograd.grad(g(steps)[0].sum(), list(g.parameters())))
-        for g in (GRU(512, 512), torch.nn.GRU(512, 512))
-    )
+
+    def step(gru: torch.nn.Module) -> object:
+        return torch.autograd.grad(gru(steps)[0].sum(), list(gru.parameters()))
+
+    ours, theirs = (microseconds(partial(step, make(512, 512))) for make in (GRU, torch.nn.GRU))
     label = f"GRU with backward, {length} steps of 64 x 512"
     return f"{label:<48}{'f32':<5}{cells([ours, None], [theirs, None])}"
 

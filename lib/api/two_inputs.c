@@ -36,7 +36,8 @@ static sg_status try_fused(const sg_context *ctx, const argument *arguments, boo
     if (ctx->backend->fused_sum == NULL || dx == NULL || is_empty(dx) ||
         has_f64(arguments, DSLOPE) != has_f64(arguments, PRELU_ARGUMENTS))
         return SG_OK;
-    fused_sum_job job = {.sum.term = TERM_PRELU_SLOPE, .is_done = is_done};
+    fused_sum_job job = {.sum.term = TERM_PRELU_SLOPE};
+    job.is_done = is_done;
     sg_impl_lay_out_sum(&job.sum.plan, dx, arguments, PRELU_INPUTS + 1, arguments[DSLOPE]);
     return ctx->backend->fused_sum(ctx, &job);
 }

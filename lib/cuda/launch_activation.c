@@ -82,7 +82,8 @@ static sg_status look_up_most(const sg_context *ctx, const elementwise_job *job,
     TRY(sg_impl_cuda_count_multiprocessors(ctx, &multiprocessors));
 
     enum { BLOCK_BYTES = BLOCK_THREADS * LOOKUP_BATCH * PACKET_BYTES };
-    int64_t table_bytes = TABLE_ENTRIES * (plan->inputs == 1 ? sizeof(uint16_t) : sizeof(float));
+    int64_t table_bytes =
+        (int64_t)TABLE_ENTRIES * dtype_size(plan->inputs == 1 ? dense->runs.dtype : SG_F32);
     int64_t blocks = (dense->bytes - table_bytes) / BLOCK_BYTES;
     if (plan->size / LEAST_LOOKUPS < multiprocessors || blocks == 0)
         return SG_OK;

@@ -6,7 +6,6 @@ more in front: step t is between the states' steps t and t + 1, and goes from ei
 So the states are the *heads*, which come before a step, and each sequence's *end*, after its last.
 """
 
-import itertools
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -23,7 +22,7 @@ from specgrad.torch._product import may_not_be_finite
 def _heads_and_ends(states: Tensor, batch: int, sizes: Sequence[int]) -> tuple[Tensors, Tensors]:
     """Views that make up each, in order."""
     lengths = [batch] if sizes else [states.shape[-2] - batch, batch]
-    for size, following in itertools.pairwise([*sizes, 0]):
+    for size, following in zip(sizes, [*sizes[1:], 0], strict=False):
         lengths[-1] += following
         if following != size:
             lengths += [size - following, 0] if following else [size]
