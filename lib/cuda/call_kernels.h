@@ -79,8 +79,10 @@ typedef struct {
     bool holds_doubles;
 } row_kernel;
 
-row_kernel sg_impl_cuda_row_kernel(sg_impl_call_id id, arithmetic in);
-row_kernel sg_impl_cuda_row_estimate_kernel(sg_impl_call_id id, arithmetic in);
+/* A graded call has a kernel for each. */
+typedef enum { ROW_ANY_RESULTS, ROW_ESTIMATES, ROW_F32_SLOPES } row_goal;
+
+row_kernel sg_impl_cuda_row_kernel(sg_impl_call_id id, row_goal goal, arithmetic in);
 
 #ifdef __cplusplus
 }

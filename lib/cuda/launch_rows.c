@@ -27,7 +27,7 @@ static int bits_for(int64_t count)
 static int64_t span_for(const row_arguments *arguments)
 {
     int64_t blocks = arguments->call.settings.mends ? MENDING_BLOCKS : BUSY_BLOCKS;
-    int64_t spans = at_most(ROW_SLOTS, divide_up(blocks, arguments->rows));
+    int64_t spans = at_most(ROW_SLOTS, arguments->rows < blocks ? blocks / arguments->rows : 1);
     int64_t span = sum_span(arguments->width, spans);
     return at_most(arguments->width, span < LEAST_SPAN ? LEAST_SPAN : span);
 }
@@ -74,12 +74,18 @@ static sg_status launch_on_cut_rows(const sg_context *ctx, row_kernel chosen,
     return arguments->wants_value ? launch(ctx, chosen, ROW_VALUES, arguments) : SG_OK;
 }
 
+static row_goal goal_of(const call_job *job)
+{
+    sg_impl_request request = job->settings.request;
+    if (job->estimates)
+        return ROW_ESTIMATES;
+    return request.coarse && !SG_IMPL_WANTS_VALUE(request) ? ROW_F32_SLOPES : ROW_ANY_RESULTS;
+}
+
 sg_status sg_impl_cuda_launch_rows(const sg_context *ctx, const call_job *job)
 {
     const iteration_plan *plan = &job->plan;
-    arithmetic in = arithmetic_of(ctx, plan);
-    row_kernel chosen = job->estimates ? sg_impl_cuda_row_estimate_kernel(job->id, in)
-                                       : sg_impl_cuda_row_kernel(job->id, in);
+    row_kernel chosen = sg_impl_cuda_row_kernel(job->id, goal_of(job), arithmetic_of(ctx, plan));
     row_counts counts = chosen.counts;
     row_arguments arguments = {
         .rows = plan->size / plan->shape[0],

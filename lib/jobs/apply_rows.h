@@ -174,6 +174,15 @@ APPLY(scaled_product)
         PASS_ON(topic, inputs, in, out);                                                           \
         FN(copy_reals)(out + FN(name##_outputs), careful + INPUTS, TERMS);                         \
     }                                                                                              \
+    /* For a back end that packs the components where this gives NaN, and takes the step above. */ \
+    APPLY(name##_textbook_component)                                                               \
+    {                                                                                              \
+        READ_GIVEN(topic, inputs, in, true);                                                       \
+        UNPACK(name##_totals, totals, in + FN(name##_helds) + FN(name##_parts));                   \
+        FN(name##_textbook_slopes)(TEXTBOOK_ARGUMENTS(topic, inputs), totals, settings->request,   \
+                                   out);                                                           \
+        PASS_ON(topic, inputs, in, out);                                                           \
+    }                                                                                              \
     APPLY(name##_value)                                                                            \
     {                                                                                              \
         UNPACK(name##_summary, row, in);                                                           \

@@ -62,30 +62,35 @@ DEVICE_FN void FN(summarise_component)(const void *source, SG_IMPL_UNUSED int ro
     block->summarise(held, summary, &block->args->call.settings);
 }
 
-/* Writes the outputs of the component that `in` holds, and gives its terms. No other thread reads a
- * component once its row is summarised, so an output may be an input. */
-DEVICE_FN void FN(write_component)(const FN(row_block) *block, int row, int64_t i, real *in,
-                                   real *terms)
+/* Runs a step on the component that `in` holds, and on what is known of its row. */
+DEVICE_FN void FN(run_on_component)(const FN(row_block) *block, FN(row_step) *step, int row,
+                                    real *in, real *out)
 {
     row_counts counts = block->counts;
-    real out[MAX_ROW_OUTPUTS + MAX_ROW_TERMS];
     FN(read_slot)(block->slots, row * block->own.depth, counts.parts + counts.totals,
                   in + counts.held);
-    block->component(in, out, &block->args->call.settings);
-    SG_IMPL_UNROLL
-    for (int k = 0; k < counts.outputs; k++)
-        FN(write_result)(block, k, block->own.first + i, out[k]);
-    SG_IMPL_UNROLL
-    for (int k = 0; k < counts.terms; k++)
-        terms[k] = out[counts.outputs + k];
+    step(in, out, &block->args->call.settings);
 }
 
+/* No other thread reads a component once its row is summarised, so an output may be an input. */
+DEVICE_FN void FN(write_component)(const FN(row_block) *block, int64_t i, const real *out)
+{
+    SG_IMPL_UNROLL
+    for (int k = 0; k < block->counts.outputs; k++)
+        FN(write_result)(block, k, block->own.first + i, out[k]);
+}
+
+/* Writes a component's outputs, and gives its terms. */
 DEVICE_FN void FN(finish_component)(const void *source, int row, int64_t i, real *terms)
 {
     const FN(row_block) *block = (const FN(row_block) *)source;
-    real in[MAX_ROW_HELD + MAX_ROW_PARTS + MAX_ROW_TOTALS];
+    real in[ROW_STEP_INPUTS], out[ROW_STEP_OUTPUTS];
     FN(hold_component)(block, i, in);
-    FN(write_component)(block, row, i, in, terms);
+    FN(run_on_component)(block, block->component, row, in, out);
+    FN(write_component)(block, i, out);
+    SG_IMPL_UNROLL
+    for (int k = 0; k < block->counts.terms; k++)
+        terms[k] = out[block->counts.outputs + k];
 }
 
 DEVICE_FN void FN(add_terms)(real *earlier, const real *later)
@@ -125,48 +130,93 @@ DEVICE_FN void FN(sum_rows)(const FN(row_block) *block, FN(merger) *merge, int p
         FN(read_slot)(slots, 0, parts, FN(record_of)(block, block_number()) + at);
 }
 
-/* An operation has one kernel for all its stages, so that its formulas are compiled once. */
-DEVICE_FN void FN(run_rows)(const FN(row_block) *block)
+/* Leaves each row's summary and totals in its slot. Returns false if the launch ends there. An
+ * operation has one kernel for all its stages, so that its formulas are compiled once. */
+DEVICE_FN bool FN(summarise_rows)(const FN(row_block) *block, bool has_row)
 {
-    const row_arguments *args = block->args;
-    const kernel_settings *settings = &args->call.settings;
-    const row_share *own = &block->own;
     row_counts counts = block->counts;
-    int row = thread_in_block(), slot = row * own->depth;
-    real *totals = block->slots + (ptrdiff_t)counts.parts * ROW_SLOTS;
-    real *terms = totals + (ptrdiff_t)counts.totals * ROW_SLOTS;
-    real sums[MAX_ROW_PARTS + MAX_ROW_TERMS], out[MAX_ROW_TOTALS];
-
-    bool has_row = row < own->rows && !is_settled(args, counts, own, row);
-    if (counts.terms > 0 && settings->mends && !block_barrier_any(has_row))
-        return;
     FN(sum_rows)(block, block->merge, counts.parts, FN(summarise_component), ROW_SUMMARIES, 0,
                  block->slots);
-    if (args->stage == ROW_SUMMARIES)
+    if (block->args->stage == ROW_SUMMARIES)
+        return false;
+    if (counts.totals == 0)
+        return true;
+
+    if (has_row) {
+        int slot = thread_in_block() * block->own.depth;
+        real summary[MAX_ROW_PARTS], totals[MAX_ROW_TOTALS];
+        FN(read_slot)(block->slots, slot, counts.parts, summary);
+        block->conclude(summary, totals, &block->args->call.settings);
+        FN(write_slot)(block->slots, counts.parts * ROW_SLOTS + slot, counts.totals, totals);
+    }
+    block_barrier();
+    return true;
+}
+
+/* For an operation whose components have no terms to sum. */
+DEVICE_FN void FN(map_components)(const FN(row_block) *block)
+{
+    if (!FN(summarise_rows)(block, thread_in_block() < block->own.rows))
+        return;
+    KEEP_ROLLED
+    for (int64_t i = thread_in_block(); i < block->own.rows * block->own.length; i += BLOCK_THREADS)
+        FN(finish_component)(block, row_of_component(block->args, i), i, NULL);
+}
+
+/* The same for f32 slopes, which try the textbook formula first, as in call_body.h. */
+DEVICE_FN void FN(estimate_components)(const FN(row_block) *block, FN(row_step) *textbook)
+{
+    BLOCK_SHARED backlog unsettled;
+    const row_arguments *args = block->args;
+    int64_t count = block->own.rows * block->own.length;
+    if (!FN(summarise_rows)(block, thread_in_block() < block->own.rows))
         return;
 
-    if (counts.totals > 0) {
-        if (has_row) {
-            FN(read_slot)(block->slots, slot, counts.parts, sums);
-            block->conclude(sums, out, settings);
-            FN(write_slot)(totals, slot, counts.totals, out);
+    KEEP_ROLLED
+    for (int64_t done = 0; done < count; done += MAX_TILE) {
+        real in[ROW_STEP_INPUTS], out[ROW_STEP_OUTPUTS];
+        clear_backlog(&unsettled);
+        FOR_OWN (i, tile_from(done, MAX_TILE, count).count) {
+            FN(hold_component)(block, done + i, in);
+            FN(run_on_component)(block, textbook, row_of_component(args, done + i), in, out);
+            if (FN(is_unsettled)(out, block->counts.outputs,
+                                 args->call.settings.request.wanted >> 1))
+                postpone(&unsettled, i);
+            else
+                FN(write_component)(block, done + i, out);
+        }
+        block_barrier();
+        FOR_OWN (place, unsettled.count) {
+            int64_t i = done + unsettled.items[place];
+            FN(finish_component)(block, row_of_component(args, i), i, out);
         }
         block_barrier();
     }
-    if (counts.terms > 0) {
+}
+
+/* For an operation that may give a value for each row. */
+DEVICE_FN void FN(evaluate_rows)(const FN(row_block) *block)
+{
+    const row_arguments *args = block->args;
+    const row_share *own = &block->own;
+    row_counts counts = block->counts;
+    int row = thread_in_block();
+    bool has_row = row < own->rows && !is_settled(args, counts, own, row);
+    if (counts.terms > 0 && args->call.settings.mends && !block_barrier_any(has_row))
+        return;
+    if (!FN(summarise_rows)(block, has_row))
+        return;
+
+    real *terms = block->slots + (ptrdiff_t)(counts.parts + counts.totals) * ROW_SLOTS;
+    if (counts.terms > 0)
         FN(sum_rows)(block, FN(add_terms), counts.terms, FN(finish_component), ROW_COMPONENTS,
                      counts.parts, terms);
-    } else if (counts.outputs > 0) {
-        KEEP_ROLLED
-        for (int64_t i = row; i < own->rows * own->length; i += BLOCK_THREADS)
-            FN(finish_component)(block, row_of_component(args, i), i, NULL);
-    }
-
-    if (has_value(counts) && args->wants_value && args->stage != ROW_COMPONENTS && has_row) {
-        FN(read_slot)(block->slots, slot, counts.parts, sums);
-        FN(read_slot)(terms, slot, counts.terms, sums + counts.parts);
-        block->value(sums, out, settings);
-        FN(write_result)(block, counts.outputs, (own->first_row + row) * args->width, out[0]);
+    if (args->wants_value && args->stage != ROW_COMPONENTS && has_row) {
+        real sums[MAX_ROW_PARTS + MAX_ROW_TERMS], value;
+        FN(read_slot)(block->slots, row * own->depth, counts.parts, sums);
+        FN(read_slot)(terms, row * own->depth, counts.terms, sums + counts.parts);
+        block->value(sums, &value, &args->call.settings);
+        FN(write_result)(block, counts.outputs, (own->first_row + row) * args->width, value);
     }
 }
 

@@ -89,9 +89,10 @@ DEVICE_FN void FN(run_row_draw)(const FN(row_draw) *draw)
                 continue;
             }
             FOR_OWN (i, own.count) {
-                real in[MAX_ROW_HELD + MAX_ROW_PARTS];
+                real in[ROW_STEP_INPUTS], out[ROW_STEP_OUTPUTS];
                 FN(read_kept)(draw, i, in);
-                FN(write_component)(block, row_of_component(args, i), done + i, in, NULL);
+                FN(run_on_component)(block, block->component, row_of_component(args, i), in, out);
+                FN(write_component)(block, done + i, out);
             }
         }
     }

@@ -7,6 +7,11 @@
 enum { SUM_CHUNK_BITS = 9 };
 static_assert(1 << SUM_CHUNK_BITS == SUM_CHUNK, "it is the log");
 
+enum {
+    ROW_STEP_INPUTS = MAX_ROW_HELD + MAX_ROW_PARTS + MAX_ROW_TOTALS,
+    ROW_STEP_OUTPUTS = MAX_ROW_OUTPUTS + MAX_ROW_TERMS
+};
+
 typedef struct {
     int64_t first_row;
     int rows;

@@ -22,13 +22,21 @@
      sg_impl_apply_##name##_value_##formulas, slots, args, share_of_block(args)}
 /* clang-format on */
 
-#define ROW_KERNEL(name, pass, formulas, blocks)                                                   \
-    RESIDENT_KERNEL(sg_impl_rows_##name##_##pass, row_arguments, blocks)                           \
+#define ROW_KERNEL(kernel_name, name, pass, formulas, blocks, work)                                \
+    RESIDENT_KERNEL(sg_impl_rows_##kernel_name##_##pass, row_arguments, blocks)                    \
     {                                                                                              \
         DECLARE_SLOTS(name, pass, formulas);                                                       \
         const sg_impl_row_block_##pass block = ROW_BLOCK(name, formulas);                          \
-        sg_impl_run_rows_##pass(&block);                                                           \
+        work;                                                                                      \
     }
+#define SINGLE_KERNEL(name, pass, blocks)                                                          \
+    ROW_KERNEL(name, name, pass, pass, blocks, sg_impl_map_components_##pass(&block))
+#define VALUE_KERNEL(name, pass, formulas, blocks)                                                 \
+    ROW_KERNEL(name, name, pass, formulas, blocks, sg_impl_evaluate_rows_##pass(&block))
+#define SLOPE_KERNEL(name, pass, formulas, blocks)                                                 \
+    ROW_KERNEL(name##_slopes, name, pass, formulas, blocks,                                        \
+               sg_impl_estimate_components_##pass(                                                 \
+                   &block, sg_impl_apply_##name##_textbook_component_##formulas))
 
 #define KEPT_REALS(name, pass) (COUNT(name, helds, pass) - 1)
 #define DRAW_CAPACITY(name, pass)                                                                  \
@@ -55,10 +63,11 @@
 #define DRAW_KERNELS(name, support, options, precision, method, ...) \
     DRAW_KERNEL(name, f32, method) DRAW_KERNEL(name, wide, method) DRAW_KERNEL(name, f64, method)
 #define SINGLE_KERNELS(name, ...) \
-    ROW_KERNEL(name, f32, f32, 4) ROW_KERNEL(name, wide, wide, 3) ROW_KERNEL(name, f64, f64, 3)
+    SINGLE_KERNEL(name, f32, 4) SINGLE_KERNEL(name, wide, 3) SINGLE_KERNEL(name, f64, 3)
 #define GRADED_KERNELS(name, ...) \
-    ROW_KERNEL(name, f32, f32, 2) ROW_KERNEL(name, f64, f64, 1) \
-    ROW_KERNEL(name##_estimate, f32, f32, 4) ROW_KERNEL(name##_estimate, wide, f64, 3)
+    VALUE_KERNEL(name, f32, f32, 2) VALUE_KERNEL(name, f64, f64, 2) \
+    VALUE_KERNEL(name##_estimate, f32, f32, 4) VALUE_KERNEL(name##_estimate, wide, f64, 3) \
+    SLOPE_KERNEL(name, f32, f32, 4) SLOPE_KERNEL(name, wide, f64, 3)
 /* clang-format on */
 
 SG_IMPL_ROW_DRAW_CALLS(DRAW_KERNELS)
@@ -68,47 +77,39 @@ SG_IMPL_ROW_GRADED_CALLS(GRADED_KERNELS)
 /* A block that keeps nothing takes enough components to give most of its threads a row. */
 enum { UNKEPT = 4 * MAX_TILE };
 
-#define DESCRIBED(name, pass, formulas, capacity)                                                  \
-    {                                                                                              \
-        (kernel) & sg_impl_rows_##name##_##pass, {ROW_COUNTS(name, formulas)}, capacity,           \
-            PARTIALS_A_LANE(COUNT(name, parts, formulas), sizeof(sg_impl_real_##pass)),            \
-            sizeof(sg_impl_stored_##pass) == sizeof(double)                                        \
-    }
+/* clang-format off */
+#define DESCRIBED(kernel_name, name, pass, formulas, capacity) \
+    {(kernel)&sg_impl_rows_##kernel_name##_##pass, {ROW_COUNTS(name, formulas)}, capacity, \
+     PARTIALS_A_LANE(COUNT(name, parts, formulas), sizeof(sg_impl_real_##pass)), \
+     sizeof(sg_impl_stored_##pass) == sizeof(double)}
+#define DRAW_IN(name, pass) DESCRIBED(name, name, pass, pass, DRAW_CAPACITY(name, pass))
+#define UNKEPT_IN(name, pass) DESCRIBED(name, name, pass, pass, UNKEPT)
 
-/* In the order of `arithmetic`. */
-#define CASE(name, ...)                                                                            \
-    case SG_IMPL_CALL_##name: {                                                                    \
-        const row_kernel each[] = {__VA_ARGS__};                                                   \
-        return each[in];                                                                           \
-    }
-#define DRAW_IN(name, pass) DESCRIBED(name, pass, pass, DRAW_CAPACITY(name, pass))
-#define UNKEPT_IN(name, pass) DESCRIBED(name, pass, pass, UNKEPT)
-#define DRAW_CASE(name, ...) CASE(name, DRAW_IN(name, wide), DRAW_IN(name, f64), DRAW_IN(name, f32))
-#define SINGLE_CASE(name, ...)                                                                     \
-    CASE(name, UNKEPT_IN(name, wide), UNKEPT_IN(name, f64), UNKEPT_IN(name, f32))
-#define GRADED_CASE(name, ...)                                                                     \
-    CASE(name, UNKEPT_IN(name, f64), UNKEPT_IN(name, f64), UNKEPT_IN(name, f32))
-#define ESTIMATE_CASE(name, ...)                                                                   \
-    CASE(name, DESCRIBED(name##_estimate, wide, f64, UNKEPT), no_kernel,                           \
-         UNKEPT_IN(name##_estimate, f32))
+/* The kernels go in the order of `arithmetic`. */
+#define CHOOSE(...) { const row_kernel each[] = {__VA_ARGS__}; return each[in]; }
+#define DRAW_CASE(name, ...) \
+    case SG_IMPL_CALL_##name: CHOOSE(DRAW_IN(name, wide), DRAW_IN(name, f64), DRAW_IN(name, f32))
+#define SINGLE_CASE(name, ...) \
+    case SG_IMPL_CALL_##name: \
+        CHOOSE(UNKEPT_IN(name, wide), UNKEPT_IN(name, f64), UNKEPT_IN(name, f32))
+#define GRADED_CASE(name, ...) \
+    case SG_IMPL_CALL_##name: \
+        if (goal == ROW_ESTIMATES) \
+            CHOOSE(DESCRIBED(name##_estimate, name##_estimate, wide, f64, UNKEPT), no_kernel, \
+                   UNKEPT_IN(name##_estimate, f32)) \
+        if (goal == ROW_F32_SLOPES) \
+            CHOOSE(DESCRIBED(name##_slopes, name, wide, f64, UNKEPT), no_kernel, \
+                   DESCRIBED(name##_slopes, name, f32, f32, UNKEPT)) \
+        CHOOSE(UNKEPT_IN(name, f64), UNKEPT_IN(name, f64), UNKEPT_IN(name, f32))
+/* clang-format on */
 
-static const row_kernel no_kernel = {NULL, {0, 0, 0, 0, 0, 0}, UNKEPT, 2, false};
-
-row_kernel sg_impl_cuda_row_kernel(sg_impl_call_id id, arithmetic in)
+row_kernel sg_impl_cuda_row_kernel(sg_impl_call_id id, row_goal goal, arithmetic in)
 {
+    const row_kernel no_kernel = {NULL, {0, 0, 0, 0, 0, 0}, UNKEPT, 2, false};
     switch (id) {
         SG_IMPL_ROW_DRAW_CALLS(DRAW_CASE)
         SG_IMPL_ROW_SINGLE_CALLS(SINGLE_CASE)
         SG_IMPL_ROW_GRADED_CALLS(GRADED_CASE)
-    default:
-        return no_kernel;
-    }
-}
-
-row_kernel sg_impl_cuda_row_estimate_kernel(sg_impl_call_id id, arithmetic in)
-{
-    switch (id) {
-        SG_IMPL_ROW_GRADED_CALLS(ESTIMATE_CASE)
     default:
         return no_kernel;
     }
