@@ -23,18 +23,18 @@ static bool is_narrow(const sg_tensor *tensor)
 }
 
 /* Refuses outputs that cannot carry the first job's results to the second, which reads `inputs`. */
-static sg_status check_carriers(const argument *carriers, int count, const argument *inputs,
+static sg_status check_carriers(const argument *outputs, int count, const argument *inputs,
                                 int input_count)
 {
     for (int i = 0; i < count; i++) {
-        const sg_tensor *carrier = carriers[i].tensor;
+        const sg_tensor *carrier = outputs[i].tensor;
         if (carrier == NULL || is_empty(carrier))
             continue;
         if (is_narrow(carrier))
-            return REFUSE(SG_BAD_ARGUMENT, "%s: is neither f32 nor f64", carriers[i].name);
+            return REFUSE(SG_BAD_ARGUMENT, "%s: is neither f32 nor f64", outputs[i].name);
         for (int j = 0; j < input_count; j++)
             if (inputs[j].tensor != NULL && sg_impl_same_view(carrier, inputs[j].tensor))
-                return REFUSE(SG_OVERLAP, "%s: overlaps %s", carriers[i].name, inputs[j].name);
+                return REFUSE(SG_OVERLAP, "%s: overlaps %s", outputs[i].name, inputs[j].name);
     }
     return SG_OK;
 }

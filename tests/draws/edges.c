@@ -167,7 +167,7 @@ static void test_f32_is_rounded_f64(sampler kind)
         double x = fmax(draws_clamp(kind, SG_F32, -INFINITY), drawn(&wide, DRAWN_X, i));
         double log_x = drawn(&wide, DRAWN_LOG, i);
         double slack = gap_between_formats(&wide, i);
-        double of_log = slack + (draws_context == NULL ? 1 : 4) * FLT_EPSILON * fabs(log_x);
+        double of_log = slack + (draws_context == NULL ? 1.0 : 4.0) * FLT_EPSILON * fabs(log_x);
         double of_x = draws_context == NULL ? slack : expm1(of_log);
         if (!(fabs(drawn(&narrow, DRAWN_X, i) / x - 1) <= of_x &&
               fabs(drawn(&narrow, DRAWN_LOG, i) - log_x) <= of_log))

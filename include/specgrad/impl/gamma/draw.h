@@ -61,8 +61,8 @@ SG_IMPL_FN real FN(gamma_proposal)(real a, real angle, real log_radial)
 /* threshold / d */
 SG_IMPL_FN real FN(gamma_threshold)(real t, real log1p_t)
 {
-    static const number series[] = {3.0 / 4, -3.0 / 5, 3.0 / 6,  -3.0 / 7,
-                                    3.0 / 8, -3.0 / 9, 3.0 / 10, -3.0 / 11};
+    static const number series[] = {(number)3 / 4, (number)-3 / 5, (number)3 / 6,  (number)-3 / 7,
+                                    (number)3 / 8, (number)-3 / 9, (number)3 / 10, (number)-3 / 11};
     real square = mul(t, t);
     real near = mul(mul(square, square), FN(horner)(t, series, BY_RESULT(5, 8)));
     real far = fma(square, t - K(1.5), mul(K(3), t - log1p_t));
