@@ -86,6 +86,21 @@ static double error_of(const subject *s, const answer *a, double result)
     return relative_error(s->format, result, a->value, floor) / tail_allowance(log_tail);
 }
 
+/* Whether a share of a KL's first distribution underflows, and with it a term of the slopes. */
+static bool has_vanishing_share(const subject *s, const question *q)
+{
+    const sg_impl_call *c = call_of(s);
+    double least = INFINITY;
+    double most = 0;
+    for (int k = 0; c->topic == SG_IMPL_TOPIC_KL && k < c->input_count / 2; k++) {
+        for (size_t i = 0; is_shape_domain(c->inputs[k].domain) && i < q->length; i++) {
+            least = fmin(least, q->arg[k][i]);
+            most = fmax(most, q->arg[k][i]);
+        }
+    }
+    return most * format_smallest_normal(s->format) > least;
+}
+
 /* Whether the f64 path gives a normal f32 of one sign, however one argument moves by a few ULPs.
  * At huge shapes, a density's zero can lie closer than f32 arithmetic sees. */
 static bool has_firm_sign(const subject *s, const question *q, const answer *a)
@@ -122,7 +137,7 @@ static void compare(const subject *s, const question *q, const answer *a, sample
     is_reversed &= a->jitter == NULL || mpfr_cmpabs(a->value, a->jitter) > 0;
     is_reversed &= p->error > plain_bound(s);
     if (is_reversed && s->beyond && is_value_in_f32(s)) {
-        is_reversed = has_firm_sign(s, q, a);
+        is_reversed = !has_vanishing_share(s, q) && has_firm_sign(s, q, a);
     }
     if (isnan(p->result) != isnan(p->reference) || !is_possible(s, a, p->result) || is_reversed) {
         p->error = INFINITY;

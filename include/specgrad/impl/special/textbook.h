@@ -74,6 +74,7 @@ SG_IMPL_FN real FN(slope_window)(real size)
 #define SG_IMPL_TEXTBOOK_LEAST_DRAW BY_FORMAT(0x1p-100F, 0x1p-900)
 #define SG_IMPL_TEXTBOOK_GREATEST_LOG BY_FORMAT(48, 600)
 
+/* An exponential errs by less than two roundings, and the log of a ratio keeps that error. */
 #define SG_IMPL_EXP_DOUBT 0.25
 
 /* A positive number, given as itself or by its log. */
