@@ -61,6 +61,9 @@ bench-peers: bench-stage bench/call_cost$(EXEEXT)
 	@$(staged_python) $(srcdir)/bench/side_by_side.py $(peer_options) $(ONLY)
 	@echo; bench/call_cost$(EXEEXT)
 
+bench-steps: bench-stage
+	@$(staged_python) $(srcdir)/bench/steps.py
+
 # Rewrites the measured parts of doc/. EXHAUSTIVE names a file of sweep-exhaustive's output.
 if HAVE_MPFR
 manual: bench-stage bench/call_cost$(EXEEXT) bench/memory$(EXEEXT) oracle/specgrad-sweep$(EXEEXT)

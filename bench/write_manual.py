@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+import steps
 from manual import accuracy, performance, plots
 from manual.pages import fill
 from peers.operations import BATCH, GRADIENTS, OPERATIONS
@@ -44,6 +45,7 @@ def write_performance_and_plots(options: argparse.Namespace) -> None:
         "pairs and rows": performance.by_regime(rows, PAIRS_AND_ROWS),
         "training": performance.training(rows),
         "distributions": performance.by_regime(rows, others),
+        "steps": steps.measure(),
         "composites": performance.composites(rows),
         "sizes": performance.sizes(rows),
         "threads": performance.threads(rows),

@@ -56,6 +56,7 @@ interface_programs = \
 	tests/outputs.paths \
 	tests/overlap \
 	tests/refusals \
+	tests/repeats.paths \
 	tests/rows.paths \
 	tests/same_bits.paths \
 	tests/stack.paths \
