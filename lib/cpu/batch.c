@@ -24,22 +24,6 @@ void sg_impl_start_batch(batch *rows, row_counts counts, workspace *space)
     memcpy(rows->summaries + counts.parts, rows->terms, (size_t)counts.terms * sizeof(void *));
 }
 
-/* From `lines` runs of `length` to `length` runs of `lines`. The longer loop goes inside. */
-static void transpose(const double *restrict from, int lines, int length, double *restrict to)
-{
-    if (length >= lines) {
-        for (int line = 0; line < lines; line++, from += length, to++)
-#pragma GCC unroll 4
-            for (int64_t i = 0; i < length; i++)
-                to[i * lines] = from[i];
-    } else {
-        for (int i = 0; i < length; i++, from++, to += lines)
-#pragma GCC unroll 4
-            for (int64_t line = 0; line < lines; line++)
-                to[line] = from[line * length];
-    }
-}
-
 static void pad(const batch *rows, double *column)
 {
     memset(column + rows->count, 0, (size_t)(rows->padded - rows->count) * sizeof(double));
@@ -54,7 +38,8 @@ static double *staged(const batch *rows, int column)
 static void unstage(const batch *rows, int column)
 {
     if (rows->rows > 1)
-        transpose(rows->spare[column], rows->rows, rows->width, rows->held[column]);
+        sg_impl_kernels()->rows->transpose(rows->spare[column], rows->rows, rows->width,
+                                           rows->held[column]);
     pad(rows, rows->held[column]);
 }
 
@@ -143,7 +128,8 @@ void sg_impl_finish_batch(const row_work *work, batch *rows)
         if (target->data == NULL)
             continue;
         if (rows->rows > 1)
-            transpose(rows->results[j], rows->width, rows->rows, rows->spare[0]);
+            sg_impl_kernels()->rows->transpose(rows->results[j], rows->width, rows->rows,
+                                               rows->spare[0]);
         write_rounded(&rows->place, target, rows->rows > 1 ? rows->spare[0] : rows->results[j]);
     }
     for (int j = 0; j < work->counts.terms && work->wants_value; j++)

@@ -96,6 +96,8 @@ typedef struct {
 typedef struct {
     row_steps steps[SG_IMPL_CALL_END][ARITHMETICS];
     row_steps estimates[SG_IMPL_CALL_END][ARITHMETICS];
+    /* From `lines` runs of `length` to `length` runs of `lines`. */
+    void (*transpose)(const double *from, int lines, int length, double *to);
 } row_table;
 
 typedef struct {

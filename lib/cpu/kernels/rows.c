@@ -3,6 +3,7 @@
 #include "lib/cpu/kernels.h"
 #include "lib/cpu/kernels/draws.h"
 #include "lib/cpu/kernels/isa.h"
+#include "lib/cpu/kernels/transpose.h"
 
 #define SG_IMPL_BODY "lib/cpu/kernels/row_body.h"
 #include <specgrad/impl/lanes/instantiate.h>
@@ -44,4 +45,5 @@ const row_table OF_ISA(row_kernels) = {
     .steps = {SG_IMPL_ROW_DRAW_CALLS(DRAW_ENTRY) SG_IMPL_ROW_SINGLE_CALLS(SINGLE_ENTRY)
                   SG_IMPL_ROW_GRADED_CALLS(GRADED_ENTRY)},
     .estimates = {SG_IMPL_ROW_GRADED_CALLS(ESTIMATE_ENTRY)},
+    .transpose = transpose,
 };
