@@ -62,10 +62,11 @@ typedef struct {
     int64_t rows, width;
     int64_t span, spans;
     int rows_per_block;
-    int piece_bits;     /* the log of its length */
-    int depth;          /* the slots that the sum of a piece needs */
-    int team_bits;      /* the log of a team's size */
-    uint32_t per_width; /* 2^31 / width, rounded up; or 0 if a block has one row */
+    int piece_bits;        /* the log of its length */
+    int depth;             /* the slots that the sum of a piece needs */
+    int team_bits;         /* the log of a team's size */
+    uint32_t per_width;    /* 2^31 / width, rounded up; or 0 if a block has one row */
+    bool has_dense_inputs; /* and direct ones, as far as they are present */
     bool wants_value;
     void *of_spans; /* for each, its summary and the sums of its terms */
     call_arguments call;

@@ -74,6 +74,16 @@ static sg_status launch_on_cut_rows(const sg_context *ctx, row_kernel chosen,
     return arguments->wants_value ? launch(ctx, chosen, ROW_VALUES, arguments) : SG_OK;
 }
 
+static bool has_dense_inputs(const call_arguments *call, int inputs)
+{
+    for (int i = 0; i < inputs; i++) {
+        const view *held = &call->tensors.views[i];
+        if (held->data != NULL && ((call->direct >> i & 1) == 0 || held->steps[0] != 1))
+            return false;
+    }
+    return true;
+}
+
 static row_goal goal_of(const call_job *job)
 {
     sg_impl_request request = job->settings.request;
@@ -96,6 +106,7 @@ sg_status sg_impl_cuda_launch_rows(const sg_context *ctx, const call_job *job)
     };
     if (chosen.holds_doubles != plan->has_f64)
         arguments.call.direct = 0;
+    arguments.has_dense_inputs = has_dense_inputs(&arguments.call, counts.inputs);
     int components = 0;
     TRY(sg_impl_cuda_choose_tile(ctx, plan->size, chosen.capacity, &components));
 

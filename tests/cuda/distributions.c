@@ -179,7 +179,8 @@ int main(void)
     random_state rng = random_seeded(1);
     for (const arithmetic *in = each; in < each + LENGTH(each); in++) {
         for (call_form form = 0; (form = next_call(form, is_function));)
-            test_call(form, in);
+            if (in->on_cpu == NULL || can_accumulate_in_f32(sg_impl_describe(form)))
+                test_call(form, in);
         tap_ok(long_rows_are_mended(in, &rng), "%s, a long row's estimate may fail", in->name);
     }
     sg_context_destroy(cpu_in_f32);

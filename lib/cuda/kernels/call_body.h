@@ -10,9 +10,13 @@
 
 typedef void FN(applier)(const real *in, real *out, const kernel_settings *settings);
 
+/* Gives the output by a shorter formula, or returns false. */
+typedef bool FN(shortcut)(const real *in, real *out);
+
 /* One formula over a staged tile. Its outputs are the operands from `output` on. */
-DEVICE_FN void FN(map_tile)(FN(applier) *apply, method_finder *method_of, int inputs, int output,
-                            int outputs, const FN(stored) *columns, const call_arguments *args)
+DEVICE_FN void FN(map_tile)(FN(applier) *apply, method_finder *method_of, FN(shortcut) *try_quickly,
+                            int inputs, int output, int outputs, const FN(stored) *columns,
+                            const call_arguments *args)
 {
     BLOCK_SHARED grouping groups;
     tile own = own_tile(args);
@@ -21,7 +25,8 @@ DEVICE_FN void FN(map_tile)(FN(applier) *apply, method_finder *method_of, int in
         int i = is_sorted ? groups.order[place] : place;
         real in[MAX_INPUTS] = {0}, out[MAX_OUTPUTS];
         FN(read_staged)(columns, TILE_CAPACITY(inputs, sizeof *columns), inputs, i, in);
-        apply(in, out, &args->settings);
+        if (try_quickly == NULL || is_sorted || !try_quickly(in, out))
+            apply(in, out, &args->settings);
         SG_IMPL_UNROLL
         for (int k = 0; k < outputs; k++)
             FN(store)(args, output + k, own.first + i, out[k]);
@@ -86,7 +91,13 @@ DEVICE_FN void FN(estimate_tile)(FN(applier) *find_constants, FN(applier) *estim
                         INPUTS, i, in);                                                            \
         return (int)FN(name##_method)(SG_IMPL_MEMBERS(in, inputs));                                \
     }
-#define METHOD_FINDER_QUICK METHOD_FINDER_SORTED
+#define METHOD_FINDER_QUICK(name, inputs)                                                          \
+    METHOD_FINDER_SORTED(name, inputs)                                                             \
+    DEVICE_FN bool FN(shortcut_to_##name)(const real *in, real *out)                               \
+    {                                                                                              \
+        return !FN(name##_is_slow)(SG_IMPL_MEMBERS(in, inputs)) &&                                 \
+               FN(name##_quick)(SG_IMPL_MEMBERS(in, inputs), out);                                 \
+    }
 #define METHOD_FINDER(name, topic, options, precision, methods, inputs, outputs)                   \
     IF_COMPUTED_IN(precision, METHOD_FINDER_##methods(name, inputs))
 #define METHOD_FINDERS(name, ...)                                                                  \

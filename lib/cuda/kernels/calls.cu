@@ -5,9 +5,11 @@
 #define SG_IMPL_BODY "lib/cuda/kernels/call_body.h"
 #include <specgrad/impl/lanes/instantiate.h>
 
-#define FINDER_UNSORTED(name, formulas) NULL
-#define FINDER_SORTED(name, formulas) sg_impl_method_of_##name##_##formulas
-#define FINDER_QUICK FINDER_SORTED
+/* By a row's methods: its method_finder and its shortcut. */
+#define METHODS_UNSORTED(name, formulas) NULL, NULL
+#define METHODS_SORTED(name, formulas) sg_impl_method_of_##name##_##formulas, NULL
+#define METHODS_QUICK(name, formulas)                                                              \
+    sg_impl_method_of_##name##_##formulas, sg_impl_shortcut_to_##name##_##formulas
 
 /* Declares `columns`, and fills them. */
 #define STAGE(pass, inputs)                                                                        \
@@ -16,7 +18,7 @@
     stage_inputs(args, inputs, SIZE, CAPACITY, own_tile(args), columns)
 
 #define MAP_TILE(pass, formulas, name, methods, inputs, output)                                    \
-    sg_impl_map_tile_##pass(sg_impl_apply_##name##_##formulas, FINDER_##methods(name, formulas),   \
+    sg_impl_map_tile_##pass(sg_impl_apply_##name##_##formulas, METHODS_##methods(name, formulas),  \
                             inputs, output, 1, columns, args)
 
 #define SINGLE_KERNEL(pass, formulas, name, methods, inputs)                                       \
@@ -48,7 +50,7 @@
     TILE_KERNEL(sg_impl_calls_##name##_##pass)                                                     \
     {                                                                                              \
         STAGE(pass, STAGED_INPUTS(topic, inputs));                                                 \
-        sg_impl_map_tile_##pass(sg_impl_apply_##name##_##formulas, NULL,                           \
+        sg_impl_map_tile_##pass(sg_impl_apply_##name##_##formulas, NULL, NULL,                     \
                                 GRADED_OPERANDS(topic, inputs));                                   \
     }
 #define CHECKED_KERNEL(pass, formulas, name, topic, inputs)                                        \

@@ -23,26 +23,26 @@ typedef struct {
     row_share own;
 } FN(row_block);
 
-DEVICE_FN FN(stored) FN(load)(const call_arguments *call, int which, int64_t index)
-{
-    const view *held = &call->tensors.views[which];
-    if (is_direct(call, which))
-        return ((const FN(stored) *)held->data)[held->steps[0] != 0 ? index : 0];
-    return is_present(call, which) ? BY_RESULT(read_f32, read_f64)(&call->tensors, which, index)
-                                   : 0;
-}
-
 DEVICE_FN void FN(hold_component)(const FN(row_block) *block, int64_t i, real *held)
 {
     const call_arguments *call = &block->args->call;
-    FN(stored) loaded[MAX_ROW_HELD];
-    SG_IMPL_UNROLL
-    for (int which = 0; which < block->counts.inputs; which++)
-        loaded[which] = FN(load)(call, which, block->own.first + i);
+    int64_t index = block->own.first + i;
+    FN(stored) loaded[MAX_ROW_HELD] = {0};
+    if (block->args->has_dense_inputs) {
+        SG_IMPL_UNROLL
+        for (int which = 0; which < block->counts.inputs; which++)
+            if (is_present(call, which))
+                loaded[which] = ((const FN(stored) *)call->tensors.views[which].data)[index];
+    } else {
+        SG_IMPL_UNROLL
+        for (int which = 0; which < block->counts.inputs; which++)
+            if (is_present(call, which))
+                loaded[which] = BY_RESULT(read_f32, read_f64)(&call->tensors, which, index);
+    }
     SG_IMPL_UNROLL
     for (int which = 0; which < block->counts.inputs; which++)
         held[which] = (real)loaded[which];
-    block->prepare(held, (uint64_t)(block->own.first + i), &call->settings);
+    block->prepare(held, (uint64_t)index, &call->settings);
 }
 
 /* A graded call's f64 kernel serves f32 results too, and rounds to f32 first as the others do. */
