@@ -7,10 +7,11 @@
  *   topic      what it computes, from sg_impl_topic. For a draw, its support, from sg_impl_domain
  *   options    NONE, VARIATE, TAIL (which comes with a variate) or GENERATOR
  *   precision  what an f32 call computes in: wide or f64; or checked, which is a textbook formula
- * in f64 where that can be trusted. A context may ask for all but f64 in f32 methods    UNSORTED,
- * or SORTED if the elements are first sorted by NAME_method, from 0 to 7, or QUICK if a CPU also
- * tries NAME_quick. For a draw, its variates' rejection method inputs     each with its
- * sg_impl_domain outputs    in the order of specgrad.h. Of several, any but all may be NULL */
+ *              in f64 where that can be trusted. A context may ask for all but f64 in f32
+ *   methods    UNSORTED, or SORTED if the elements are first sorted by NAME_method, from 0 to 7,
+ *              or QUICK if NAME_quick is tried too. For a draw, its variates' rejection method
+ *   inputs     each with its sg_impl_domain
+ *   outputs    in the order of specgrad.h. Of several, any but all may be NULL */
 #ifndef SG_IMPL_CALLS_H
 #define SG_IMPL_CALLS_H
 
