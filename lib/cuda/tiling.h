@@ -40,7 +40,7 @@ static inline tiling whole_rows(const tiling *tiles)
  * are cut at all, the spans number at most BUSY_WARPS. That bounds the scratch memory. */
 static inline tiling tile_for_sums(int64_t rows, int64_t width)
 {
-    /* One warp adds up the spans of a row, which takes it microseconds at this many. */
+    /* As many spans of a row as one warp adds up. */
     enum { BUSY_WARPS = 8192, MAX_SPANS = 1024 };
     int64_t spans = rows < BUSY_WARPS ? BUSY_WARPS / rows : 1;
     return tile_rows(rows, width, sum_span(width, at_most(MAX_SPANS, spans)));

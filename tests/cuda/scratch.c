@@ -38,7 +38,7 @@ static bool draw_agrees(const sg_context *ctx)
 
 static bool sum_agrees(composite_form form, const sg_context *ctx, random_state *rng)
 {
-    composite_recipe recipe = {form, NULL, SG_F64, 2, {COLUMNS, ROWS}, 0, 0};
+    composite_recipe recipe = {form, NULL, SG_F64, 2, {COLUMNS, ROWS}, 2, ALIGNED};
     composite_call on_cpu = composite_new(&recipe, rng);
     composite_call on_device = composite_clone(&on_cpu);
     composite_run(&on_cpu, NULL);

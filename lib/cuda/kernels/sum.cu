@@ -1,24 +1,66 @@
-/* The kernels of a sum_plan. Each sum is a row of the terms' layout. */
+/* Sums on any layout, in the order of sum_order.h, by shuffles alone. Each sum is a row of the
+ * terms' layout. Partial sums start from +0, so none is -0, and a missing one may count as +0. */
 #include "lib/cuda/kernels/maps.h"
-#include "lib/cuda/kernels/team_sum.h"
+#include "lib/cuda/kernels/team.h"
 
-DEVICE_FN void add_term(double *earlier, const double *later)
+#include <assert.h>
+
+static_assert((int)SUM_PARTIALS == (int)WARP, "each lane keeps one partial sum");
+
+/* Every lane of the warp must call this, and so the next three. */
+DEVICE_FN double of_lane(double own, int lane)
 {
-    *earlier += *later;
+    shuffle(&own, 1, lane);
+    return own;
 }
 
-/* The CPU's sums start from +0, so -0 must not survive. */
-DEVICE_FN void read_term(void *source, int64_t index, double *parts)
+/* Adds leaf number `leaf` to a tree whose left branches are complete, as a binary counter carries.
+ * The subtree of 2^k leaves that still lacks a sibling waits in lane k's `waiting`. The result for
+ * the last leaf is the whole sum. */
+DEVICE_FN double add_leaf(double *waiting, double sum, int64_t leaf, bool is_last)
 {
-    const sum_arguments *args = (const sum_arguments *)source;
-    double first = read_f64(&args->terms, 0, index);
-    double second = args->term != TERM_ALONE ? read_f64(&args->terms, 1, index) : 0;
-    *parts = sg_impl_term_of_f64(args->term, first, second) + 0.0;
+    int level = 0;
+    KEEP_ROLLED
+    for (; is_last ? leaf != 0 : leaf % 2 == 1; leaf /= 2, level++)
+        if (leaf % 2 == 1)
+            sum += of_lane(*waiting, level);
+    if (lane_number() == level)
+        *waiting = sum;
+    return sum;
 }
 
+DEVICE_FN double sum_chunk(const sum_arguments *args, const team *own, int64_t first, int count)
+{
+    double partial = 0;
+    KEEP_ROLLED
+    for (int i = own->rank; i < count && !own->is_spare; i += WARP) {
+        double factor = read_f64(&args->terms, 0, first + i);
+        double other = args->term != TERM_ALONE ? read_f64(&args->terms, 1, first + i) : 0;
+        partial += sg_impl_term_of_f64(args->term, factor, other);
+    }
+    KEEP_ROLLED
+    for (int half = WARP / 2; half > 0; half /= 2) {
+        if (half >= count)
+            continue;
+        double upper = of_lane(partial, lane_number() + half);
+        if (own->rank < half && own->rank + half < count)
+            partial += upper;
+    }
+    return of_lane(partial, lane_number() - own->rank);
+}
+
+/* Gives the sum of a team's span to each of its lanes. */
 DEVICE_FN double sum_own_span(const sum_arguments *args, const team *own)
 {
-    return sum_team_span(add_term, 1, read_term, (void *)args, own).parts[0];
+    double waiting = 0, sum = 0;
+    KEEP_ROLLED
+    for (int64_t done = 0; done < own->length; done += SUM_CHUNK) {
+        bool is_last = own->length - done <= SUM_CHUNK;
+        int count = is_last ? (int)(own->length - done) : (int)SUM_CHUNK;
+        double chunk = sum_chunk(args, own, own->first + done, count);
+        sum = add_leaf(&waiting, chunk, done / SUM_CHUNK, is_last);
+    }
+    return sum;
 }
 
 KERNEL(sg_impl_sum_spans, sum_arguments)
@@ -30,7 +72,7 @@ KERNEL(sg_impl_sum_spans, sum_arguments)
 }
 
 /* A warp adds up to TREE_LEAVES subtrees of a row, and leaves their sum in the place of the first,
- * unless it is the row's. A missing one counts as +0, which changes no sum that is not -0. */
+ * unless it is the row's. */
 KERNEL(sg_impl_sum_cut_rows, sum_arguments)
 {
     enum { PER_LANE = TREE_LEAVES / WARP };
@@ -52,11 +94,8 @@ KERNEL(sg_impl_sum_cut_rows, sum_arguments)
         sums[i] = sums[2 * i % PER_LANE] + sums[(2 * i + 1) % PER_LANE];
     double sum = sums[PER_LANE - 2];
     KEEP_ROLLED
-    for (int step = 1; step < WARP; step *= 2) {
-        double next = sum;
-        shuffle(&next, 1, lane_number() + step);
-        sum += next;
-    }
+    for (int step = 1; step < WARP; step *= 2)
+        sum += of_lane(sum, lane_number() + step);
 
     if (lane_number() == 0 && args->warps_per_row == 1)
         write_f64(&args->sums, 0, row, sum);
