@@ -33,6 +33,21 @@ DEVICE_FN void FN(map_tile)(FN(applier) *apply, method_finder *method_of, FN(sho
     }
 }
 
+/* Returns a bit for each output that is NaN. */
+DEVICE_FN unsigned FN(store_estimates)(const call_arguments *args, int output, int outputs,
+                                       int64_t index, const real *out)
+{
+    unsigned nans = 0;
+    SG_IMPL_UNROLL
+    for (int k = 0; k < outputs; k++) {
+        if (!is_present(args, output + k))
+            continue;
+        FN(store)(args, output + k, index, out[k]);
+        nans |= FN(is_nan)(out[k]) ? 1U << k : 0;
+    }
+    return nans;
+}
+
 /* A checked call over a staged tile. The careful formula comes last and apart, so its registers
  * cost the estimate nothing, and the few elements that need it are packed. */
 DEVICE_FN void FN(estimate_tile)(FN(applier) *find_constants, FN(applier) *estimate,
@@ -40,7 +55,7 @@ DEVICE_FN void FN(estimate_tile)(FN(applier) *find_constants, FN(applier) *estim
                                  const FN(stored) *columns, const call_arguments *args)
 {
     BLOCK_SHARED backlog unsettled;
-    BLOCK_SHARED uint8_t lacking[MAX_TILE]; /* a bit for each output that is NaN */
+    BLOCK_SHARED uint8_t lacking[MAX_TILE];
     const kernel_settings *settings = &args->settings;
     int capacity = TILE_CAPACITY(inputs, sizeof *columns);
     tile own = own_tile(args);
@@ -54,14 +69,7 @@ DEVICE_FN void FN(estimate_tile)(FN(applier) *find_constants, FN(applier) *estim
         for (int i = start; i < own.count; i += args->period) {
             FN(read_staged)(columns, capacity, inputs, i, in);
             estimate(in, out, settings);
-            unsigned nans = 0;
-            SG_IMPL_UNROLL
-            for (int k = 0; k < outputs; k++) {
-                if (!is_present(args, output + k))
-                    continue;
-                FN(store)(args, output + k, own.first + i, out[k]);
-                nans |= FN(is_nan)(out[k]) ? 1U << k : 0;
-            }
+            unsigned nans = FN(store_estimates)(args, output, outputs, own.first + i, out);
             if ((nans & settings->request.wanted) != 0) {
                 lacking[i] = (uint8_t)nans;
                 postpone(&unsettled, i);

@@ -58,7 +58,7 @@
         sg_impl_run_row_draw_##pass(&draw);                                                        \
     }
 
-/* Each has as many resident blocks as it can without spilling a register. */
+/* Each has as many resident blocks as it can with no spill in its innermost common loop. */
 /* clang-format off */
 #define DRAW_KERNELS(name, support, options, precision, method, ...) \
     DRAW_KERNEL(name, f32, method) DRAW_KERNEL(name, wide, method) DRAW_KERNEL(name, f64, method)
@@ -85,31 +85,39 @@ enum { UNKEPT = 4 * MAX_TILE };
 #define DRAW_IN(name, pass) DESCRIBED(name, name, pass, pass, DRAW_CAPACITY(name, pass))
 #define UNKEPT_IN(name, pass) DESCRIBED(name, name, pass, pass, UNKEPT)
 
-/* The kernels go in the order of `arithmetic`. */
-#define CHOOSE(...) { const row_kernel each[] = {__VA_ARGS__}; return each[in]; }
-#define DRAW_CASE(name, ...) \
-    case SG_IMPL_CALL_##name: CHOOSE(DRAW_IN(name, wide), DRAW_IN(name, f64), DRAW_IN(name, f32))
-#define SINGLE_CASE(name, ...) \
-    case SG_IMPL_CALL_##name: \
-        CHOOSE(UNKEPT_IN(name, wide), UNKEPT_IN(name, f64), UNKEPT_IN(name, f32))
-#define GRADED_CASE(name, ...) \
-    case SG_IMPL_CALL_##name: \
-        if (goal == ROW_ESTIMATES) \
-            CHOOSE(DESCRIBED(name##_estimate, name##_estimate, wide, f64, UNKEPT), no_kernel, \
-                   UNKEPT_IN(name##_estimate, f32)) \
-        if (goal == ROW_F32_SLOPES) \
-            CHOOSE(DESCRIBED(name##_slopes, name, wide, f64, UNKEPT), no_kernel, \
-                   DESCRIBED(name##_slopes, name, f32, f32, UNKEPT)) \
-        CHOOSE(UNKEPT_IN(name, f64), UNKEPT_IN(name, f64), UNKEPT_IN(name, f32))
+/* A call's kernels, by row_goal and then by arithmetic. */
+#define CHOOSER(name, ...) \
+    static row_kernel kernel_of_##name(row_goal goal, arithmetic in) \
+    { \
+        const row_kernel each[][ARITHMETICS] = {__VA_ARGS__}; \
+        return each[goal][in]; \
+    }
+#define DRAW_CHOOSER(name, ...) \
+    CHOOSER(name, {DRAW_IN(name, wide), DRAW_IN(name, f64), DRAW_IN(name, f32)})
+#define SINGLE_CHOOSER(name, ...) \
+    CHOOSER(name, {UNKEPT_IN(name, wide), UNKEPT_IN(name, f64), UNKEPT_IN(name, f32)})
+#define GRADED_CHOOSER(name, ...) \
+    CHOOSER(name, {UNKEPT_IN(name, f64), UNKEPT_IN(name, f64), UNKEPT_IN(name, f32)}, \
+            {DESCRIBED(name##_estimate, name##_estimate, wide, f64, UNKEPT), no_kernel, \
+             UNKEPT_IN(name##_estimate, f32)}, \
+            {DESCRIBED(name##_slopes, name, wide, f64, UNKEPT), no_kernel, \
+             DESCRIBED(name##_slopes, name, f32, f32, UNKEPT)})
 /* clang-format on */
+
+static const row_kernel no_kernel = {NULL, {0, 0, 0, 0, 0, 0}, UNKEPT, 2, false};
+
+SG_IMPL_ROW_DRAW_CALLS(DRAW_CHOOSER)
+SG_IMPL_ROW_SINGLE_CALLS(SINGLE_CHOOSER)
+SG_IMPL_ROW_GRADED_CALLS(GRADED_CHOOSER)
+
+#define ROW_CASE(name, ...)                                                                        \
+    case SG_IMPL_CALL_##name:                                                                      \
+        return kernel_of_##name(goal, in);
 
 row_kernel sg_impl_cuda_row_kernel(sg_impl_call_id id, row_goal goal, arithmetic in)
 {
-    const row_kernel no_kernel = {NULL, {0, 0, 0, 0, 0, 0}, UNKEPT, 2, false};
     switch (id) {
-        SG_IMPL_ROW_DRAW_CALLS(DRAW_CASE)
-        SG_IMPL_ROW_SINGLE_CALLS(SINGLE_CASE)
-        SG_IMPL_ROW_GRADED_CALLS(GRADED_CASE)
+        ROW_CALLS(ROW_CASE)
     default:
         return no_kernel;
     }

@@ -33,13 +33,13 @@ typedef struct {
 } pending_copy;
 
 static struct {
+    _Alignas(16) char stack[STACK_BYTES];
     ucontext_t context;
+    pending_copy copies[MAX_COPIES];
     void *values;
     size_t bytes;
     int source;
-    pending_copy copies[MAX_COPIES];
     int copy_count;
-    _Alignas(16) char stack[STACK_BYTES];
 } threads[MAX_THREADS];
 
 void device_fault(const char *cause)
