@@ -160,10 +160,8 @@ SG_IMPL_FN real FN(normal_tail_factor)(real factor, real q)
 }
 
 #if SG_IMPL_FORMAT_BITS == 32
-#define SG_IMPL_ROOT_2PI 2.5066282746310005024
-
 /* a Phi(-a). In f32 a short rational function serves, and its polynomials and the exponential's
- * need not wait for the division. As n / (sqrt(2 pi) n + R), it hardly feels the roundings in n
+ * need not wait for the division. As n / (L n + R), it hardly feels the roundings in n
  * and R where they are many, at a large a. */
 SG_IMPL_FN real FN(gelu_tail)(real a)
 {
@@ -172,7 +170,7 @@ SG_IMPL_FN real FN(gelu_tail)(real a)
     static const number decay[] = {TABLE(GAUSS_DECAY)};
     FN(pair) square = FN(exact_product)(a, a);
     real n = fma(square.high, FN(horner)(a, top, SG_IMPL_COUNT(top)), a);
-    real factor = n / fma(n, K(SG_IMPL_ROOT_2PI), FN(horner)(a, rest, SG_IMPL_COUNT(rest)));
+    real factor = n / fma(n, K(TABLE(GELU_LEAD)), FN(horner)(a, rest, SG_IMPL_COUNT(rest)));
 
     real k = fma(square.high, K(-0.5 * SG_IMPL_LOG2_E), K(SG_IMPL_ROUNDER)) - K(SG_IMPL_ROUNDER);
     real r = fma(k, K(2 * SG_IMPL_LN2), square.high) + square.low;

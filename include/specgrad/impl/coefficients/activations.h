@@ -61,7 +61,7 @@
 #define SG_IMPL_GAUSS_DECAY_F32                                                                    \
     -0x1p-1, 0x1.fffff8p-4, -0x1.555482p-6, 0x1.555b56p-9, -0x1.12409ep-12, 0x1.688cacp-16
 
-/* a 2^(a^2 / c) Phi(-a) = n / (sqrt(2 pi) n + R(a)), n = a + a^2 T(a), up to 13.3; error below
- * 2^-26. */
-#define SG_IMPL_GELU_TOP_F32 0x1.cd6d72p-1, 0x1.89df8p-2, 0x1.65dd72p-4, 0x1.2b373ep-7
-#define SG_IMPL_GELU_REST_F32 0x1p1, 0x1.c87ee4p-1, 0x1.c5e114p-3, 0x1.748bbp-6, 0x1.059ec8p-18
+/* a 2^(a^2 / c) Phi(-a) = n / (L n + R(a)), n = a + a^2 T(a), up to 13.3; error below 2^-25. */
+#define SG_IMPL_GELU_LEAD_F32 0x1.40d96ap1
+#define SG_IMPL_GELU_TOP_F32 0x1.d61094p-1, 0x1.971cdp-2, 0x1.78317ap-4, 0x1.41ed9ep-7
+#define SG_IMPL_GELU_REST_F32 0x1p1, 0x1.d9c45ap-1, 0x1.db57c6p-3, 0x1.921036p-6
