@@ -159,7 +159,7 @@ SG_IMPL_FN FN(graded) FN(beta_log_prob_textbook)(real held, real a, real b, mask
             score, FN(score_window)(of.rest[i], (i == 0 ? b : a) / (a + b)));
     }
     mask takes = FN(is_textbook_draw)(held, is_logit, SG_IMPL_TEXTBOOK_LEAST_DRAW,
-                                      1 - FLT_EPSILON / 2, SG_IMPL_LARGEST);
+                                      (number)(1 - 0x1p-24), SG_IMPL_LARGEST);
     return FN(graded_if)(takes & FN(are_textbook_parameters)(a, b), f);
 }
 
