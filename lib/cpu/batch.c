@@ -44,23 +44,26 @@ static void unstage(const batch *rows, int column)
 }
 
 void sg_impl_read_batch(const row_work *work, batch *rows, int64_t start, int count, int width,
-                        bool prepares)
+                        unsigned columns)
 {
     const iteration_plan *plan = &work->job->plan;
-    bool is_like_last = rows->count == count && width == plan->shape[0];
+    bool is_as_long = rows->count == count, has_same_rows = is_as_long && width == plan->shape[0];
     rows->rows = count / width;
     rows->width = width;
     rows->count = count;
-    rows->padded = (count + MAX_LANES - 1) & -MAX_LANES;
+    rows->padded = (count + MAX_GRANULE - 1) & -MAX_GRANULE;
     sg_impl_locate_block(&rows->place, plan, start, count);
 
     for (int j = 0; j < work->counts.inputs; j++) {
-        if (plan->operands[j].data == NULL || (is_like_last && work->is_shared[j]))
+        bool is_held =
+            work->is_shared[j] && (plan->operands[j].strides[0] == 0 ? is_as_long : has_same_rows);
+        if (plan->operands[j].data == NULL || !(columns >> j & 1U) || is_held)
             continue;
         sg_impl_read_block(&rows->place, &plan->operands[j], SG_F64, staged(rows, j));
         unstage(rows, j);
     }
-    if (!prepares || (is_like_last && work->is_shared[work->counts.inputs]))
+    if (!(columns >> work->counts.inputs & 1U) ||
+        (has_same_rows && work->is_shared[work->counts.inputs]))
         return;
     if (work->steps->source != FROM_GENERATOR) {
         work->steps->prepare(rows->padded, start, rows->held, &work->job->settings);
@@ -98,7 +101,7 @@ void sg_impl_spread_summaries(const row_work *work, batch *rows, int period, int
 {
     row_counts counts = work->counts;
     void *const *summaries = rows->held + counts.held;
-    for (int j = 0; j < counts.parts; j++)
+    for (int j = 0; j < counts.parts && counts.outputs > 0; j++)
         sg_impl_repeat(summaries[j], sizeof(double), period, count);
     if (counts.totals > 0)
         work->steps->conclude(period, (const void *const *)summaries, summaries + counts.parts,

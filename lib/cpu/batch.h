@@ -32,10 +32,10 @@ typedef struct {
 
 void sg_impl_start_batch(batch *rows, row_counts counts, workspace *space);
 
-/* Reads `count` components from the plan's `start` on, and with `prepares` all that is held. Shared
- * columns are left as they are if the last batch was of as many whole rows. */
+/* Reads `count` components from the plan's `start` on. `columns` has a bit for each input, and then
+ * one for all that is prepared. A column is left as it is if the last batch had the same. */
 void sg_impl_read_batch(const row_work *work, batch *rows, int64_t start, int count, int width,
-                        bool prepares);
+                        unsigned columns);
 
 /* Leaves each row's summary in the place of its first component. */
 void sg_impl_summarise_batch(const row_work *work, batch *rows);

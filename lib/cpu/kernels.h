@@ -44,8 +44,9 @@ typedef void draw_kernel(int count, const void *const *in, void *const *out,
 
 /* Pairs of kernels are indexed by whether the call computes in f64. */
 
-/* The most numbers in a vector. Kernels that take any count need room for whole vectors. */
-enum { MAX_LANES = 16 };
+/* The most numbers in a vector, and in a granule. Kernels that take any count need room for whole
+ * vectors. */
+enum { MAX_LANES = 16, MAX_GRANULE = 32 };
 
 /* The steps of apply_calls.h, on floats. Constants, and the careful step's arrays, hold numbers of
  * the arithmetic. */

@@ -9,7 +9,8 @@
 /* A long row is shared among threads in at most this many spans. */
 enum { MAX_SPANS = 128 };
 
-/* Where preparing is costly, up to this many components, or 4 MiB, are kept between passes. */
+/* Where preparing is costly, up to this many components, or 4 MiB, are kept for the next pass or
+ * row. */
 enum { MAX_KEPT = 1 << 18 };
 
 /* What a pass gives for a part of a long row: its summary, or the sums of its terms. */
@@ -44,12 +45,33 @@ typedef struct {
     kept_values kept;
 } row_pass;
 
+/* The first of a graded call's two passes needs no constants, and few of its inputs. */
+static unsigned columns_of(const row_pass *pass)
+{
+    const row_work *work = pass->work;
+    int own = work->counts.inputs - CHAIN_INPUTS;
+    if (pass->summary != NULL || work->steps->source != FROM_LAST_PARAMETER ||
+        !has_second_pass(work->counts))
+        return ~0U;
+    if (work->job->estimates)
+        return 1U << (own - 1);
+    return ((1U << own) - 1) | (work->wants_value ? 1U << (own + CHAIN_KEPT_LOG) : 0);
+}
+
+static bool prepares(const row_pass *pass)
+{
+    return columns_of(pass) == ~0U;
+}
+
 static void read_chunk(const row_pass *pass, batch *chunk, int64_t start, int count)
 {
     const row_work *work = pass->work;
     bool recalls = pass->kept.is_filled;
-    sg_impl_read_batch(work, chunk, start, count, count, !recalls);
-    for (int j = work->counts.inputs; j < work->counts.held && pass->kept.columns != NULL; j++) {
+    unsigned columns = columns_of(pass) & ~(recalls ? 1U << work->counts.inputs : 0);
+    sg_impl_read_batch(work, chunk, start, count, count, columns);
+    if (pass->kept.columns == NULL || !prepares(pass))
+        return;
+    for (int j = work->counts.inputs; j < work->counts.held; j++) {
         double *kept = pass->kept.columns + (j - work->counts.inputs) * work->job->plan.shape[0] +
                        (start - pass->start);
         memcpy(recalls ? chunk->held[j] : kept, recalls ? kept : chunk->held[j],
@@ -145,7 +167,7 @@ static sg_status run_pass(row_crew crew, const row_work *work, int64_t row, cons
         for (int64_t i = 0; i + step < spans; i += 2 * step)
             of_spans[i] = join_subtotals(&pass, of_spans[i], of_spans[i + step]);
     *total = of_spans[0];
-    kept->is_filled = kept->columns != NULL;
+    kept->is_filled |= kept->columns != NULL && prepares(&pass);
     return SG_OK;
 }
 
@@ -156,7 +178,7 @@ static sg_status run_long_row(row_crew crew, const row_work *work, int64_t row, 
     subtotal summary, terms = {0};
     kept->is_filled &= work->is_shared[work->counts.inputs];
     TRY(run_pass(crew, work, row, NULL, kept, &summary));
-    if (work->counts.outputs > 0)
+    if (has_second_pass(work->counts))
         TRY(run_pass(crew, work, row, &summary, kept, &terms));
     if (!work->wants_value)
         return SG_OK;
@@ -176,8 +198,7 @@ static sg_status run_rows_in_turn(row_crew crew, const row_work *work, int64_t b
 {
     int64_t width = work->job->plan.shape[0];
     size_t values = (size_t)(work->counts.held - work->counts.inputs);
-    bool is_reused = work->counts.outputs > 0 || work->is_shared[work->counts.inputs];
-    bool keeps = work->steps->source != FROM_INPUTS && !work->job->settings.mends && is_reused;
+    bool keeps = work->steps->source == FROM_GENERATOR || work->is_shared[work->counts.inputs];
     kept_values kept = {NULL, false};
     if (keeps && width <= MAX_KEPT)
         kept.columns = malloc((size_t)width * values * sizeof *kept.columns);

@@ -113,16 +113,14 @@ static void run_range(const void *opaque, int64_t begin, int64_t end, workspace 
     }
 }
 
-enum { FEW = 32 }; /* the longest granule */
-
 /* The whole of a dense plan that is shorter than a granule. Finding a block's place and a workspace
  * would take longer than its work. */
 static void run_few(const block_walk *walk, int granule)
 {
     const iteration_plan *plan = walk->plan;
     size_t size = (size_t)dtype_size(walk->dtype);
-    _Alignas(CACHE_LINE) double sources[MAX_INPUTS][FEW];
-    _Alignas(CACHE_LINE) double results[MAX_OUTPUTS][FEW];
+    _Alignas(CACHE_LINE) double sources[MAX_INPUTS][MAX_GRANULE];
+    _Alignas(CACHE_LINE) double results[MAX_OUTPUTS][MAX_GRANULE];
     const void *in[MAX_INPUTS];
     void *out[MAX_OUTPUTS];
     for (int i = 0; i < plan->inputs + walk->reads_prior; i++) {
@@ -150,7 +148,7 @@ sg_status sg_impl_walk_blocks(const sg_context *ctx, const block_walk *walk)
     }
     walk_state state = {walk, sg_impl_kernels()->granule,
                         walk->has_scratch || !is_plain || !is_complete};
-    if (is_plain && plan->ndim == 1 && plan->size < state.granule && state.granule <= FEW) {
+    if (is_plain && plan->ndim == 1 && plan->size < state.granule && state.granule <= MAX_GRANULE) {
         run_few(walk, state.granule);
         return SG_OK;
     }

@@ -13,9 +13,9 @@ static void run_short_rows(const void *opaque, int64_t begin, int64_t end, works
         count = block_length((end - row) * width) / width;
         if (!sg_impl_wants_rows(work, row, (int)count))
             continue;
-        sg_impl_read_batch(work, &rows, row * width, (int)count * width, width, true);
+        sg_impl_read_batch(work, &rows, row * width, (int)count * width, width, ~0U);
         sg_impl_summarise_batch(work, &rows);
-        if (work->counts.outputs > 0) {
+        if (has_second_pass(work->counts)) {
             sg_impl_spread_summaries(work, &rows, rows.rows, rows.padded);
             sg_impl_finish_batch(work, &rows);
         }

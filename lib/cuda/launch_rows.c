@@ -69,7 +69,7 @@ static sg_status launch_on_cut_rows(const sg_context *ctx, row_kernel chosen,
                                     row_arguments *arguments)
 {
     TRY(launch(ctx, chosen, ROW_SUMMARIES, arguments));
-    if (chosen.counts.outputs > 0)
+    if (has_second_pass(chosen.counts))
         TRY(launch(ctx, chosen, ROW_COMPONENTS, arguments));
     return arguments->wants_value ? launch(ctx, chosen, ROW_VALUES, arguments) : SG_OK;
 }

@@ -113,13 +113,15 @@ APPLY(scaled_product)
  * value apart. */
 #define TRIES_TEXTBOOK(request) ((request).coarse && !SG_IMPL_WANTS_VALUE(request))
 
-/* After the inputs, a graded call holds what its textbook formulas make of the last one alone. */
-#define PREPARE_CONSTANT(step, name, inputs, is_needed)                                            \
+/* After the inputs, a graded call holds what its textbook formulas make of the last one alone,
+ * for these outputs. */
+#define PREPARE_CONSTANT(step, name, inputs, outputs)                                              \
     PREPARE(step)                                                                                  \
     {                                                                                              \
         enum { INPUTS = SG_IMPL_LENGTH(inputs) };                                                  \
-        held[INPUTS + CHAIN_INPUTS] =                                                              \
-            (is_needed) ? FN(name##_constant)(held[INPUTS - 1], settings->request) : K(0);         \
+        sg_impl_request request = settings->request;                                               \
+        request.wanted = (outputs);                                                                \
+        held[INPUTS + CHAIN_INPUTS] = FN(name##_constant)(held[INPUTS - 1], request);              \
     }
 
 /* What the textbook formulas take first, after READ_GIVEN. */
@@ -131,7 +133,7 @@ APPLY(scaled_product)
     COUNTS(name, SG_IMPL_LENGTH(inputs) + CHAIN_INPUTS, SG_IMPL_LENGTH(inputs) + CHAIN_INPUTS + 1, \
            REALS_IN(name##_summary), REALS_IN(name##_totals),                                      \
            SG_IMPL_LENGTH(inputs) + CHAIN_OUTPUTS, REALS_IN(name##_terms))                         \
-    PREPARE_CONSTANT(name, name, inputs, TRIES_TEXTBOOK(settings->request))                        \
+    PREPARE_CONSTANT(name, name, inputs, TRIES_TEXTBOOK(request) ? request.wanted & ~1U : 0U)      \
     APPLY(name##_summarise)                                                                        \
     {                                                                                              \
         READ_GIVEN(topic, inputs, in, SG_IMPL_WANTS_VALUE(settings->request));                     \
@@ -190,10 +192,46 @@ APPLY(scaled_product)
         out[0] = FN(name##_value)(row, sums);                                                      \
     }
 
-#define ROW_ESTIMATE_STEPS(name, topic, inputs)                                                    \
+/* A density's estimate first sums its last input, and so takes two passes. */
+#define ROW_ESTIMATE_STEPS_DENSITY(name, topic, inputs)                                            \
+    COUNTS(name##_estimate, (int)FN(name##_inputs), (int)FN(name##_helds), REALS_IN(pair),         \
+           REALS_IN(name##_scale), 0, REALS_IN(name##_sums))                                       \
+    PREPARE_CONSTANT(name##_estimate, name, inputs, 1U)                                            \
+    APPLY(name##_estimate_summarise)                                                               \
+    {                                                                                              \
+        PACK(out, pair, FN(pair_of)(in[SG_IMPL_LENGTH(inputs) - 1], K(0)));                        \
+    }                                                                                              \
+    SG_IMPL_FN void FN(merge_##name##_estimate)(real * earlier, const real *later)                 \
+    {                                                                                              \
+        UNPACK(pair, first, earlier);                                                              \
+        UNPACK(pair, second, later);                                                               \
+        PACK(earlier, pair, FN(pair_sum)(first, second));                                          \
+    }                                                                                              \
+    APPLY(name##_estimate_conclude)                                                                \
+    {                                                                                              \
+        UNPACK(pair, total, in);                                                                   \
+        PACK(out, name##_scale, FN(name##_scale_of)(total, settings->request));                    \
+    }                                                                                              \
+    APPLY(name##_estimate_component)                                                               \
+    {                                                                                              \
+        READ_GIVEN(topic, inputs, in, true);                                                       \
+        UNPACK(name##_scale, scale, in + FN(name##_helds) + REALS_IN(pair));                       \
+        PACK(out, name##_sums,                                                                     \
+             FN(name##_textbook_terms)(TEXTBOOK_ARGUMENTS(topic, inputs), scale,                   \
+                                       settings->request));                                        \
+    }                                                                                              \
+    APPLY(name##_estimate_value)                                                                   \
+    {                                                                                              \
+        UNPACK(pair, total, in);                                                                   \
+        UNPACK(name##_sums, sums, in + REALS_IN(pair));                                            \
+        out[0] = FN(name##_textbook_value)(total, sums, settings->request);                        \
+    }
+
+#define ROW_ESTIMATE_STEPS_ENTROPY ROW_ESTIMATE_STEPS_KL
+#define ROW_ESTIMATE_STEPS_KL(name, topic, inputs)                                                 \
     COUNTS(name##_estimate, (int)FN(name##_inputs), (int)FN(name##_helds), REALS_IN(name##_sums),  \
            0, 0, 0)                                                                                \
-    PREPARE_CONSTANT(name##_estimate, name, inputs, true)                                          \
+    PREPARE_CONSTANT(name##_estimate, name, inputs, 1U)                                            \
     APPLY(name##_estimate_summarise)                                                               \
     {                                                                                              \
         READ_GIVEN(topic, inputs, in, true);                                                       \
@@ -219,8 +257,8 @@ APPLY(scaled_product)
 #define APPLY_ROW_SINGLE(name, topic, options, precision, methods, inputs, outputs)                \
     IF_COMPUTED_IN(precision, ROW_SINGLE_STEPS(name, inputs, outputs))
 #define APPLY_ROW_GRADED(name, topic, options, precision, methods, inputs, outputs)                \
-    IF_COMPUTED_IN(precision,                                                                      \
-                   ROW_GRADED_STEPS(name, topic, inputs) ROW_ESTIMATE_STEPS(name, topic, inputs))
+    IF_COMPUTED_IN(precision, ROW_GRADED_STEPS(name, topic, inputs)                                \
+                                  ROW_ESTIMATE_STEPS_##topic(name, topic, inputs))
 
 SG_IMPL_ROW_DRAW_CALLS(APPLY_ROW_DRAW)
 SG_IMPL_ROW_SINGLE_CALLS(APPLY_ROW_SINGLE)

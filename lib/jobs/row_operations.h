@@ -12,8 +12,9 @@
  * bounded, so a component of a long row may be read and prepared twice. An absent input may read as
  * anything.
  *
- * A graded call has a second operation, NAME_estimate, for f32 values. It has no outputs, and so
- * neither `conclude` nor `component`. Its value is NaN in the rows that NAME must then mend. */
+ * A graded call has a second operation, NAME_estimate, for f32 values. It has no outputs, and
+ * without terms it needs neither `conclude` nor `component`. Its value is NaN in the rows that NAME
+ * must then mend. */
 #ifndef SG_IMPL_LIB_JOBS_ROW_OPERATIONS_H
 #define SG_IMPL_LIB_JOBS_ROW_OPERATIONS_H
 
@@ -27,7 +28,7 @@ enum {
     MAX_ROW_PARTS = 8,
     MAX_ROW_TOTALS = 3,
     MAX_ROW_OUTPUTS = 3,
-    MAX_ROW_TERMS = 2
+    MAX_ROW_TERMS = 3
 };
 
 /* A summary has `parts` numbers. */
@@ -43,6 +44,11 @@ typedef struct {
 SG_IMPL_FN bool has_value(row_counts counts)
 {
     return counts.terms > 0 || counts.outputs == 0;
+}
+
+SG_IMPL_FN bool has_second_pass(row_counts counts)
+{
+    return counts.outputs + counts.terms > 0;
 }
 
 /* What follows the braces of a row_counts, once apply_rows.h has been instantiated. */

@@ -35,18 +35,30 @@ typedef double estimator(const subject *s, const column_set *in);
 #define ARGUMENTS(name, topic, inputs, pass, given) \
     SG_IMPL_MEMBERS(given, inputs) IS_LOG(topic), \
     sg_impl_##name##_constant_##pass((given)[SG_IMPL_LENGTH(inputs) - 1], request)
+/* Declares `row`, the sums of both components' terms. */
+#define SUM_TERMS(name, topic, inputs, pass, type, ...) \
+    union { \
+        sg_impl_##name##_sums_##pass sums; \
+        type at[sizeof(sg_impl_##name##_sums_##pass) / sizeof(type)]; \
+    } row = {sg_impl_##name##_textbook_terms_##pass(ARGUMENTS(name, topic, inputs, pass, first), __VA_ARGS__)}, \
+      more = {sg_impl_##name##_textbook_terms_##pass(ARGUMENTS(name, topic, inputs, pass, second), __VA_ARGS__)}; \
+    for (size_t k = 0; k < COUNT_OF(row.at); k++) \
+        row.at[k] += more.at[k];
+#define VALUE_OF_DENSITY(name, topic, inputs, pass, type) \
+    sg_impl_pair_##pass total = sg_impl_exact_sum_##pass(first[SG_IMPL_LENGTH(inputs) - 1], \
+                                                         second[SG_IMPL_LENGTH(inputs) - 1]); \
+    SUM_TERMS(name, topic, inputs, pass, type, sg_impl_##name##_scale_of_##pass(total, request), request) \
+    return (double)sg_impl_##name##_textbook_value_##pass(total, row.sums, request);
+#define VALUE_OF_ENTROPY VALUE_OF_KL
+#define VALUE_OF_KL(name, topic, inputs, pass, type) \
+    SUM_TERMS(name, topic, inputs, pass, type, request) \
+    return (double)sg_impl_##name##_textbook_value_##pass(row.sums);
+
 #define OF_ROW(name, topic, inputs, pass, type) \
     BEGIN(name, pass, type) \
         READ(type, second, 1) \
         if (s->output == 0) { \
-            union { \
-                sg_impl_##name##_sums_##pass sums; \
-                type at[sizeof(sg_impl_##name##_sums_##pass) / sizeof(type)]; \
-            } row = {sg_impl_##name##_textbook_terms_##pass(ARGUMENTS(name, topic, inputs, pass, first), request)}, \
-              more = {sg_impl_##name##_textbook_terms_##pass(ARGUMENTS(name, topic, inputs, pass, second), request)}; \
-            for (size_t k = 0; k < COUNT_OF(row.at); k++) \
-                row.at[k] += more.at[k]; \
-            return (double)sg_impl_##name##_textbook_value_##pass(row.sums); \
+            VALUE_OF_##topic(name, topic, inputs, pass, type) \
         } \
         type slopes[MAX_ARGUMENTS]; \
         sg_impl_##name##_summary_##pass row = sg_impl_##name##_merge_##pass( \

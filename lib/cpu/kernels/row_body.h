@@ -16,16 +16,28 @@ SG_IMPL_FN mask FN(first_lanes)(int count)
     return FN(load)(numbers, 0, sizeof(double)) < K(count);
 }
 
+/* A constant is one long chain of dependent steps, so the compiler interleaves a granule of them.
+ */
+#define PREPARE_WAYS BY_FORMAT(WAYS, (LANES > 1 ? 2 * WAYS : 1))
+
 #define PREPARE_KERNEL(name, inputs, held)                                                         \
     static inline SG_IMPL_UNUSED void FN(kernel_prepare_##name)(                                   \
         int count, int64_t first, void *const *columns, const kernel_settings *settings)           \
     {                                                                                              \
-        for (int i = 0; i < count; i += LANES) {                                                   \
-            real values[held];                                                                     \
-            FN(load_each)(values, (const void *const *)columns, inputs, i, sizeof(double));        \
-            FN(prepare_##name)(values, (uint64_t)(first + i), settings);                           \
-            FN(store_each)                                                                         \
-            (values + (inputs), columns + (inputs), (held) - (inputs), i, sizeof(double));         \
+        const kernel_settings fixed = *settings;                                                   \
+        for (int i = 0; i < count; i += PREPARE_WAYS * LANES) {                                    \
+            real values[PREPARE_WAYS][held];                                                       \
+            SG_IMPL_UNROLL                                                                         \
+            for (int way = 0; way < PREPARE_WAYS; way++) {                                         \
+                int at = i + way * LANES;                                                          \
+                FN(load_each)(values[way], (const void *const *)columns, inputs, at,               \
+                              sizeof(double));                                                     \
+                FN(prepare_##name)(values[way], (uint64_t)(first + at), &fixed);                   \
+            }                                                                                      \
+            SG_IMPL_UNROLL                                                                         \
+            for (int way = 0; way < PREPARE_WAYS; way++)                                           \
+                FN(store_each)(values[way] + (inputs), columns + (inputs), (held) - (inputs),      \
+                               i + way * LANES, sizeof(double));                                   \
         }                                                                                          \
     }
 
@@ -80,12 +92,16 @@ MERGE_KERNEL(terms, 1)
 #define DRAW_KERNELS(name, ...) COMMON_KERNELS(name) COMPONENT_KERNEL(name)
 SG_IMPL_ROW_DRAW_CALLS(DRAW_KERNELS)
 
+#define ONE_PASS_KERNELS(name) COMMON_KERNELS(name) VALUE_KERNEL(name)
+#define TWO_PASS_KERNELS(name)                                                                     \
+    ONE_PASS_KERNELS(name)                                                                         \
+    STEP_KERNEL(name##_conclude, FN(name##_parts), FN(name##_total_count))                         \
+    COMPONENT_KERNEL(name)
+#define ESTIMATE_KERNELS_DENSITY TWO_PASS_KERNELS
+#define ESTIMATE_KERNELS_ENTROPY ONE_PASS_KERNELS
+#define ESTIMATE_KERNELS_KL ONE_PASS_KERNELS
 #define GRADED_KERNELS(name, topic, options, precision, ...)                                       \
-    IF_COMPUTED_IN(precision,                                                                      \
-                   COMMON_KERNELS(name)                                                            \
-                       STEP_KERNEL(name##_conclude, FN(name##_parts), FN(name##_total_count))      \
-                           COMPONENT_KERNEL(name) VALUE_KERNEL(name)                               \
-                               COMMON_KERNELS(name##_estimate) VALUE_KERNEL(name##_estimate))
+    IF_COMPUTED_IN(precision, TWO_PASS_KERNELS(name) ESTIMATE_KERNELS_##topic(name##_estimate))
 SG_IMPL_ROW_GRADED_CALLS(GRADED_KERNELS)
 
 MAP(kernel_scaled_product, scaled_product, 3, 1, sizeof(double), 1)

@@ -36,9 +36,12 @@ _Static_assert(sizeof(sg_impl_real_f32) <= MAX_LANES * sizeof(float),
 #define DRAW_ENTRY(name, ...) ENTRY(DRAW_STEPS, name, wide)
 #define SINGLE_ENTRY(name, ...) ENTRY(SINGLE_STEPS, name, wide)
 #define GRADED_ENTRY(name, ...) ENTRY(GRADED_STEPS, name, f64)
-#define ESTIMATE_ENTRY(name, ...) \
-    [SG_IMPL_CALL_##name] = {[IN_WIDE] = {VALUE_STEPS(name##_estimate, f64)}, \
-                             [IN_F32] = {VALUE_STEPS(name##_estimate, f32)}},
+#define ESTIMATE_STEPS_DENSITY GRADED_STEPS
+#define ESTIMATE_STEPS_ENTROPY ESTIMATE_STEPS_KL
+#define ESTIMATE_STEPS_KL(name, pass) {VALUE_STEPS(name, pass)}
+#define ESTIMATE_ENTRY(name, topic, ...) \
+    [SG_IMPL_CALL_##name] = {[IN_WIDE] = ESTIMATE_STEPS_##topic(name##_estimate, f64), \
+                             [IN_F32] = ESTIMATE_STEPS_##topic(name##_estimate, f32)},
 /* clang-format on */
 
 const row_table OF_ISA(row_kernels) = {

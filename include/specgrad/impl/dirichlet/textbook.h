@@ -1,9 +1,9 @@
 /* The Dirichlet's log density, entropy and divergence in the manner of special/textbook.h. An
  * output is NaN where it cannot be trusted as an f32 result.
  *
- * A value needs only plain sums over its row. A slope needs totals, which come from the careful
- * formula's summary, so that formula can stand in for any one component. `constant` is the part of
- * either that depends on a component's last input alone. */
+ * A value needs little more than plain sums over its row. A slope needs totals, which come from the
+ * careful formula's summary, so that formula can stand in for any one component. `constant` is the
+ * part of either that depends on a component's last input alone. */
 #if SG_IMPL_FORMAT_BITS == SG_IMPL_RESULT_BITS && !defined(SG_IMPL_DIRICHLET_TEXTBOOK_H)
 #define SG_IMPL_DIRICHLET_TEXTBOOK_H
 #include "../gamma/textbook.h"
@@ -24,12 +24,23 @@ SG_IMPL_FN real FN(textbook_total)(FN(pair) sum_of_shapes)
     return select(FN(is_textbook_shape)(n), n, K(NAN));
 }
 
-/* lgamma n + the sum of (alpha - 1) log x - lgamma alpha. No component knows n, so here the terms
- * do grow as n log n. */
+/* With s = n + 1, h for gamma_height at rate 1, and c as there, the log density of a row is
+ *
+ *   the sum of [(alpha - c) log(s x / (alpha + 1)) + h(alpha) + c log s + 1] - [h(n) + c log s +
+ * 1].
+ *
+ * So its terms need n first. Without it they would grow as n log n. */
+
+typedef struct {
+    real shifted; /* s */
+    real lift;    /* c log s */
+} FN(dirichlet_log_prob_scale);
 
 typedef struct {
     FN(rough) terms;
-    real n;
+#if SG_IMPL_FORMAT_BITS == 32
+    real window; /* 16 times the manual's, less its 1, at rate s for n */
+#endif
 } FN(dirichlet_log_prob_sums);
 
 typedef struct {
@@ -41,7 +52,7 @@ typedef struct {
 SG_IMPL_FN real FN(dirichlet_log_prob_constant)(real alpha, sg_impl_request request)
 {
     if (SG_IMPL_WANTS_VALUE(request))
-        return FN(lgamma_of_positive)(alpha);
+        return FN(gamma_height)(alpha, K(1), FN(loses_a_power)(request));
     return SG_IMPL_WANTS_SLOPE(request, 1) ? FN(digamma_rest)(alpha) : K(0);
 }
 
@@ -51,25 +62,55 @@ SG_IMPL_FN mask FN(is_textbook_component)(real held, real alpha, mask is_log)
            FN(is_textbook_shape)(alpha);
 }
 
-SG_IMPL_FN FN(dirichlet_log_prob_sums)
-    FN(dirichlet_log_prob_textbook_terms)(real held, real alpha, mask is_log, real constant,
-                                          sg_impl_request request)
+SG_IMPL_FN FN(dirichlet_log_prob_scale)
+    FN(dirichlet_log_prob_scale_of)(FN(pair) sum_of_shapes, sg_impl_request request)
 {
-    real log_x = any(invert(is_log)) ? select(is_log, held, FN(logarithm_normal)(held)) : held;
-    FN(rough) term = FN(rough_fma)(FN(textbook_power)(alpha, request), FN(rough_of)(log_x),
-                                   FN(rough_of)(-constant));
-    FN(dirichlet_log_prob_sums) row = {
-        FN(rough_if)(FN(is_textbook_component)(held, alpha, is_log), term), alpha};
-    return row;
+    FN(dirichlet_log_prob_scale) scale = {FN(textbook_total)(sum_of_shapes) + K(1), K(0)};
+    if (FN(loses_a_power)(request))
+        scale.lift = FN(logarithm_normal)(scale.shifted);
+    return scale;
 }
 
-SG_IMPL_FN real FN(dirichlet_log_prob_textbook_value)(FN(dirichlet_log_prob_sums) row)
+/* h + c log s + 1. The first two cancel, each with a rounding or two, and the rounding of the shape
+ * plus 1 counts in full. */
+SG_IMPL_FN FN(rough) FN(rough_lifted_height)(real shape, real height, real lift)
 {
-    /* The rounding of n moves lgamma n by n psi(n), even where that is 0. */
-    real of_total = FN(lgamma_of_positive)(row.n);
-    FN(rough) sum =
-        FN(rough_sum)(row.terms, FN(rough_with_doubt)(of_total, fma(row.n, K(0.25), K(0.25))));
-    return SG_IMPL_VOUCHED_IN_WINDOW(sum, K(1));
+    real doubt = fma(K(0.25), (abs(height) + lift) + shape, K(SG_IMPL_GAMMA_HEIGHT_DOUBT));
+    return FN(rough_with_doubt)((height + lift) + K(1), doubt);
+}
+
+SG_IMPL_FN FN(dirichlet_log_prob_sums)
+    FN(dirichlet_log_prob_textbook_terms)(real held, real alpha, mask is_log, real height,
+                                          FN(dirichlet_log_prob_scale) row, sg_impl_request request)
+{
+    FN(textbook_draw) x = FN(textbook_draw_of)(held, is_log);
+    real power = FN(textbook_power)(alpha, request), shifted = alpha + K(1);
+    real gap = fma(x.value, row.shifted, -shifted);
+    real log_ratio = FN(log_quotient)(x.value, row.shifted, shifted, gap) + x.shortfall;
+    FN(rough) term = FN(rough_fma)(
+        power, FN(rough_with_doubt)(log_ratio, select(is_log, K(SG_IMPL_EXP_DOUBT), K(0))),
+        FN(rough_lifted_height)(alpha, height, row.lift));
+
+    FN(dirichlet_log_prob_sums) sums;
+    sums.terms = FN(rough_if)(FN(is_textbook_component)(held, alpha, is_log), term);
+#if SG_IMPL_FORMAT_BITS == 32
+    sums.window = abs((term.value - K(1)) - gap);
+#endif
+    return sums;
+}
+
+SG_IMPL_FN real FN(dirichlet_log_prob_textbook_value)(FN(pair) sum_of_shapes,
+                                                      FN(dirichlet_log_prob_sums) sums,
+                                                      sg_impl_request request)
+{
+    real n = FN(textbook_total)(sum_of_shapes);
+    FN(rough) of_total =
+        FN(rough_lifted_height)(n, FN(dirichlet_log_prob_constant)(n, request),
+                                FN(dirichlet_log_prob_scale_of)(sum_of_shapes, request).lift);
+    /* The change of rate moves the window's terms by less than 2 in all. */
+    return SG_IMPL_VOUCHED_IN_WINDOW(
+        FN(rough_difference)(sums.terms, FN(rough_if)(n > K(0), of_total)),
+        fma(K(1.0 / 16), sums.window, K(7.0 / 8)));
 }
 
 SG_IMPL_FN FN(dirichlet_log_prob_totals)
