@@ -151,7 +151,7 @@ class Differentiable(Operator):
         residual: Tensor | None = None,
     ) -> None:
         """sg_impl_chained. `options` are the call's own."""
-        tail, variate = (*(lib.SG_CDF, X)[: 2 - len(options)], *options)
+        tail, variate = [lib.SG_CDF, X][: 2 - len(options)] + list(options)
 
         def function(context: CData, *views: CData) -> int:
             status: int = lib.sg_impl_chained(context, self._id, tail, variate, views)

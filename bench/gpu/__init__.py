@@ -1,0 +1,1 @@
+"""The rows of gpu_side_by_side.py."""
