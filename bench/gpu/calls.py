@@ -31,7 +31,9 @@ def beta_grad(x: Tensor, a: Tensor, b: Tensor) -> tuple[Tensor, Tensor]:
 
 # Each takes the call's inputs, but always the draw itself in place of its log or logit.
 PEERS: dict[str, Callable[..., object]] = {
-    **dict.fromkeys(("gamma_grad", "gamma_log_grad"), lambda x, a: torch._standard_gamma_grad(a, x)),
+    **dict.fromkeys(
+        ("gamma_grad", "gamma_log_grad"), lambda x, a: torch._standard_gamma_grad(a, x)
+    ),
     **dict.fromkeys(("beta_grad", "beta_logit_grad"), beta_grad),
     **dict.fromkeys(("dirichlet_backward", "dirichlet_log_backward"), _Dirichlet_backward),
     "dirichlet_grad": torch._dirichlet_grad,

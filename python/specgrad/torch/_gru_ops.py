@@ -22,7 +22,7 @@ from specgrad.torch._product import may_not_be_finite
 def _heads_and_ends(states: Tensor, batch: int, sizes: Sequence[int]) -> tuple[Tensors, Tensors]:
     """Views that make up each, in order."""
     lengths = [batch] if sizes else [states.shape[-2] - batch, batch]
-    for size, following in zip(sizes, [*sizes[1:], 0], strict=False):
+    for size, following in zip(sizes, [*sizes, 0][1:], strict=True):
         lengths[-1] += following
         if following != size:
             lengths += [size - following, 0] if following else [size]
