@@ -18,7 +18,7 @@ __attribute__((visibility("default"))) void *aligned_alloc(size_t alignment, siz
 }
 
 /* doc/interface.md states this size. */
-enum { ONE_WORKSPACE = 261 << 10 };
+enum { ONE_WORKSPACE = 269 << 10 };
 
 static sg_context *two_threads;
 

@@ -85,11 +85,10 @@ SG_IMPL_FN real FN(through_sample)(sg_impl_domain support, real x, FN(reading) d
  * `request` that fills `own`, for each variate that the draw has, and gathers `count` results. */
 #define FOR_EACH_VARIATE(draw, results, count, formula)                                            \
     FN(fill_reals)(results, K(0), count);                                                          \
-    SG_IMPL_ROLLED                                                                                 \
-    for (int as_log = 0; as_log < 2; as_log++) {                                                   \
+    for (mask pending = K(0) < K(1); any(pending);) {                                              \
+        bool as_log = any(pending & (draw).is_log);                                                \
         mask lanes = as_log ? (draw).is_log : invert((draw).is_log);                               \
-        if (!any(lanes))                                                                           \
-            continue;                                                                              \
+        pending = pending & invert(lanes);                                                         \
         sg_impl_request request = settings->request;                                               \
         if (as_log && request.variate == SG_X)                                                     \
             request.variate = SG_X_FROM_LOG;                                                       \

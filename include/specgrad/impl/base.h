@@ -50,15 +50,6 @@
 #define SG_IMPL_UNROLL _Pragma("GCC unroll 64")
 #endif
 
-/* Keeps one copy of a long body. */
-#if defined(__CUDA_ARCH__) || defined(__clang__)
-#define SG_IMPL_ROLLED _Pragma("unroll 1")
-#elif defined(__CUDACC__)
-#define SG_IMPL_ROLLED
-#else
-#define SG_IMPL_ROLLED _Pragma("GCC unroll 1")
-#endif
-
 #define SG_IMPL_COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
 #endif

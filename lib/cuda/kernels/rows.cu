@@ -63,11 +63,11 @@
 #define DRAW_KERNELS(name, support, options, precision, method, ...) \
     DRAW_KERNEL(name, f32, method) DRAW_KERNEL(name, wide, method) DRAW_KERNEL(name, f64, method)
 #define SINGLE_KERNELS(name, ...) \
-    SINGLE_KERNEL(name, f32, 4) SINGLE_KERNEL(name, wide, 3) SINGLE_KERNEL(name, f64, 3)
+    SINGLE_KERNEL(name, f32, 3) SINGLE_KERNEL(name, wide, 2) SINGLE_KERNEL(name, f64, 2)
 #define GRADED_KERNELS(name, ...) \
-    VALUE_KERNEL(name, f32, f32, 2) VALUE_KERNEL(name, f64, f64, 2) \
-    VALUE_KERNEL(name##_estimate, f32, f32, 4) VALUE_KERNEL(name##_estimate, wide, f64, 3) \
-    SLOPE_KERNEL(name, f32, f32, 4) SLOPE_KERNEL(name, wide, f64, 3)
+    VALUE_KERNEL(name, f32, f32, 1) VALUE_KERNEL(name, f64, f64, 1) \
+    VALUE_KERNEL(name##_estimate, f32, f32, 4) VALUE_KERNEL(name##_estimate, wide, f64, 2) \
+    SLOPE_KERNEL(name, f32, f32, 3) SLOPE_KERNEL(name, wide, f64, 2)
 /* clang-format on */
 
 SG_IMPL_ROW_DRAW_CALLS(DRAW_KERNELS)
