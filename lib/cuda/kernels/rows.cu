@@ -58,7 +58,7 @@
         sg_impl_run_row_draw_##pass(&draw);                                                        \
     }
 
-/* Each has as many resident blocks as it can with no spill in its innermost common loop. */
+/* As many resident blocks as leave each kind the registers that it needs. */
 /* clang-format off */
 #define DRAW_KERNELS(name, support, options, precision, method, ...) \
     DRAW_KERNEL(name, f32, method) DRAW_KERNEL(name, wide, method) DRAW_KERNEL(name, f64, method)
