@@ -113,8 +113,8 @@ static bool is_dense_like(const sg_tensor *tensor, const sg_tensor *like, int64_
                           uintptr_t *end)
 {
     const int64_t far_from_overflow = INT64_C(1) << 48;
-    if (tensor == NULL || tensor->ndim != like->ndim || tensor->ndim < 0 ||
-        tensor->ndim > MAX_DIMS || tensor->dtype < SG_F16 || tensor->dtype > SG_F64)
+    if (tensor->ndim != like->ndim || tensor->ndim < 0 || tensor->ndim > MAX_DIMS ||
+        tensor->dtype < SG_F16 || tensor->dtype > SG_F64)
         return false;
     int64_t count = 1;
     for (int axis = tensor->ndim - 1; axis >= 0; axis--) {
@@ -141,7 +141,9 @@ static bool plan_if_dense(iteration_plan *plan, const argument *arguments, int i
         const sg_tensor *tensor = arguments[i].tensor;
         operand *held = &plan->operands[i];
         held->name = arguments[i].name;
-        if (tensor == NULL && arguments[i].optional && i > 0) {
+        if (tensor == NULL) {
+            if (!arguments[i].optional || i == 0)
+                return false;
             held->data = NULL;
             held->dtype = SG_F32;
             held->strides[0] = 0;

@@ -55,6 +55,17 @@ def test_the_logs_survive_hooks_that_copy_what_is_saved(name):
 
 
 @each(PLAIN)
+def test_a_scored_sample_may_be_modified_before_the_backward(name):
+    own = sparse(name, shape=0.05)
+    q = ours(name, *own)
+    x = q.sample((20,))
+    want = torch.autograd.grad(q.log_prob(x).sum(), own)
+    score = q.log_prob(x).sum()
+    x.clamp_(0.1, 0.9)
+    assert_close(torch.autograd.grad(score, own), want, rtol=0, atol=0)
+
+
+@each(PLAIN)
 def test_no_arithmetic_of_pytorchs_surrounds_the_calls(name):
     own = [torch.rand(5, 4).add_(0.5).requires_grad_() for _ in parameters(name)]
     q = ours(name, *own, validate_args=False)

@@ -37,6 +37,8 @@ class SampleDensity(Operator):
             and not internals.is_in_forward_mode()
             and (logs := own_logs(x, self._range)) is not None
         ):
+            if torch.is_grad_enabled() and not x.requires_grad:
+                x = x.clone()  # a sample that has been scored may be modified before the backward
             value: Tensor = self.op(x, *parameters, logs, self._density.dtype_for(x, dtype))
             return value
         logs = kept_logs(x, parameters[-1].dtype, self._range, warn_of)
