@@ -40,22 +40,22 @@ static void run(sum_stage stage, int64_t threads, const sum_arguments *arguments
              BLOCK_THREADS, arguments);
 }
 
-static layout new_vector(int64_t count)
+static layout vector_of(void *data, int64_t count)
 {
-    view dense = {allocate(count, sizeof(double)), SG_F64, {1}};
+    view dense = {data, SG_F64, {1}};
     return (layout){.size = count, .ndim = 1, .shape = {count}, .views = {dense}};
 }
 
 static bool follows_order(tiling tiles)
 {
+    double *terms = allocate(tiles.rows * tiles.width, sizeof(double));
+    double *sums = allocate(tiles.rows, sizeof(double));
     sum_arguments arguments = {.tiles = tiles,
                                .of_spans = allocate(tiles.rows * tiles.spans, sizeof(double)),
                                .subtrees_apart = 1,
                                .warps_per_row = 1,
-                               .terms = new_vector(tiles.rows * tiles.width),
-                               .sums = new_vector(tiles.rows)};
-    double *terms = (double *)arguments.terms.views[0].data;
-    double *sums = (double *)arguments.sums.views[0].data;
+                               .terms = vector_of(terms, tiles.rows * tiles.width),
+                               .sums = vector_of(sums, tiles.rows)};
     for (int64_t i = 0; i < arguments.terms.size; i++)
         terms[i] = term(i);
     run(SUM_SPANS, threads_for_tiles(&tiles), &arguments);
