@@ -11,8 +11,7 @@ import torch
 
 from gpu import calls, layers
 from gpu.row import Row, normal
-from specgrad._declarations import ffi
-from specgrad._library import CData, check, cpu_context, cuda_context, lib
+from specgrad._library import cpu_context, cuda_context, lib, new_context
 from specgrad.torch import GRU
 
 ELEMENTS, REHEARSED_ELEMENTS = 2**24, 2**12  # of a distribution's call; the layers' are multiples
@@ -53,12 +52,6 @@ def time_peer(row: Row, *, compiles: bool) -> float | None:
     return microseconds(lambda: torch.autograd.grad(peer(*leaves), leaves, upstream))
 
 
-def accumulating_in_f32(base: CData) -> CData:
-    created = ffi.new("sg_context **")
-    check(lib.sg_context_accumulating_in(base, lib.SG_F32, created))
-    return ffi.gc(created[0], lib.sg_context_destroy)
-
-
 def cells(times: list[float | None], peers: list[float | None]) -> str:
     """Each time, and then each peer's over the library's by default."""
     ratios = [peer and times[0] and peer / times[0] for peer in peers]
@@ -91,7 +84,7 @@ def main() -> None:
     torch.set_default_device("cpu" if options.rehearse else "cuda")
     scale = REHEARSED_ELEMENTS if options.rehearse else ELEMENTS
     context = cpu_context(1) if options.rehearse else cuda_context(0, 0)
-    in_f32 = accumulating_in_f32(context)
+    in_f32 = new_context(lib.sg_context_accumulating_in, context, lib.SG_F32)
     source = normal(8 * scale, dtype=torch.float32)
     bandwidth = 2 * source.nbytes / microseconds(partial(torch.empty_like(source).copy_, source))
 
