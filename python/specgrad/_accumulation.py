@@ -2,6 +2,7 @@
 
 import functools
 
+from specgrad import _native
 from specgrad._library import CData, lib, new_context
 
 
@@ -19,17 +20,14 @@ class accumulate_in_f32:  # noqa: N801
             loss(guide.rsample()).backward()
     """
 
-    _is_on = False
-
     def __init__(self, enabled: bool = True) -> None:
-        self._was_on = accumulate_in_f32._is_on
-        accumulate_in_f32._is_on = bool(enabled)
+        self._was_on = _native.switch_to_f32(bool(enabled))
 
     def __enter__(self) -> None:
         pass
 
     def __exit__(self, *exception: object) -> None:
-        accumulate_in_f32._is_on = self._was_on
+        _native.switch_to_f32(self._was_on)
 
 
 @functools.lru_cache(maxsize=256)
@@ -38,4 +36,4 @@ def _in_f32(context: CData) -> CData:
 
 
 def as_switched(context: CData) -> CData:
-    return _in_f32(context) if accumulate_in_f32._is_on else context
+    return _in_f32(context) if _native.is_switched_to_f32() else context

@@ -1,0 +1,25 @@
+/* What the parts of specgrad._native share. Include it first, as Python.h asks. */
+#ifndef SG_IMPL_PYTHON_NATIVE_H
+#define SG_IMPL_PYTHON_NATIVE_H
+
+#define Py_LIMITED_API 0x030A0000
+#define PY_SSIZE_T_CLEAN
+#include <Python.h>
+
+#include "entries.h"
+
+/* Sets the exception for a failed run_entry, and returns NULL. */
+PyObject *raise_failure(sg_status status);
+
+/* Converters for PyArg_ParseTuple's "O&". They return 0 with an exception set if they fail. */
+
+/* From its number, to a `const entry *`. */
+int parse_entry(PyObject *number, void *result);
+/* From (kind, parameters...), to an sg_activation. Parameters left out keep their defaults. */
+int parse_activation(PyObject *kind_and_parameters, void *result);
+
+/* Each part adds its functions to the module, or returns -1. */
+int add_descriptions(PyObject *module);
+int add_numpy(PyObject *module);
+
+#endif
