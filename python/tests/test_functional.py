@@ -119,16 +119,6 @@ def test_rrelu_draws_its_slopes_in_training():
     )
 
 
-def test_a_third_derivative_raises():
-    x = variable(())
-    (first,) = torch.autograd.grad(functional.gelu(x), x, create_graph=True)
-    (second,) = torch.autograd.grad(first, x, create_graph=True)
-    with pytest.raises(NotImplementedError, match="derivative"):
-        second.backward()
-    with pytest.raises(NotImplementedError, match="forward mode"):
-        torch.func.jacfwd(torch.func.hessian(functional.gelu))(x)
-
-
 @pytest.mark.parametrize("dtype", [torch.float16, torch.bfloat16])
 def test_16_bit_results_are_rounded_once(dtype):
     x = torch.randn(100).to(dtype)

@@ -85,6 +85,23 @@ class _Curvature(_Elementwise):
         (x,) = tensors
         call(lib.sg_activation_backward2, [descriptor(*options)], [x, x.new_ones(())], outputs)
 
+    def vjp(
+        self, saved: Tensors, options: Options, grads: Vectors, wanted: Sequence[bool]
+    ) -> Vectors:
+        return self.jvp(saved, options, grads)
+
+    def jvp(self, saved: Tensors, options: Options, tangents: Vectors) -> Vectors:
+        # By name, since _third_derivative.py composes it from this file's operators.
+        third = torch.ops.specgrad.activation_third_derivative(*saved, *options)
+        return [times(tangents[0], third)]
+
+
+def derivative(order: int, x: Tensor, *options: object) -> Tensor:
+    """f(x), f'(x) or f''(x)"""
+    factors = [x.new_ones(())] if order == 1 else []
+    result: Tensor = (activation, _slope, _second_derivative)[order](x, *factors, *options)
+    return result
+
 
 def _curvature(x: Tensor, dy: Tensor | None, *options: object) -> Tensor | None:
     """dy stays outside the operator, so that a Hessian-vector product can differentiate in it."""

@@ -11,6 +11,7 @@ import torch
 from torch import Tensor
 
 from specgrad.torch import _internals as internals
+from specgrad.torch import _onnx as onnx
 from specgrad.torch._call import only_device
 
 Tensors: TypeAlias = Sequence[Tensor]
@@ -74,7 +75,11 @@ class Operator:
     def op(self, *arguments: Any) -> Any:
         """Calls the operator. If the dispatcher has nothing to decide, its cost is saved."""
         tensors, options = arguments[: self._count], arguments[self._count :]
-        if torch.compiler.is_compiling() or not internals.are_plain(tensors):
+        if torch.compiler.is_dynamo_compiling():
+            return self._registered(*arguments)
+        if not internals.are_plain(tensors):
+            if onnx.is_exporting():
+                return onnx.in_stock_operations(self.name, *arguments)
             return self._registered(*arguments)
         if may_be_differentiated():
             return self._packed(self._node.apply((None, False, options), *tensors))
@@ -173,6 +178,8 @@ class Operator:
         return type(self.name.title().replace("_", ""), (internals.SingleLevelFunction,), methods)
 
     def _autograd_kernel(self, keys: Any, *arguments: Any) -> Any:
+        if onnx.is_exporting():
+            return onnx.in_stock_operations(self.name, *arguments)
         call = keys & internals.BELOW_AUTOGRAD, torch.is_grad_enabled(), arguments[self._count :]
         with internals.single_level_functions():
             return self._packed(self._node.apply(call, *arguments[: self._count]))
