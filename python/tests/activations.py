@@ -1,6 +1,6 @@
 """The library's activations, with their defaults and with other parameters."""
 
-from specgrad._descriptors import DEFAULTS
+from specgrad._catalogue import DEFAULTS
 from specgrad.torch import functional
 
 INF = float("inf")

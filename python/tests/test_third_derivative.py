@@ -8,7 +8,7 @@ from torch.func import grad, jacfwd, jacrev, vmap
 from torch.testing import assert_close
 
 from activations import CASES, INF, function_of
-from specgrad._descriptors import DEFAULTS
+from specgrad._catalogue import DEFAULTS
 from specgrad.torch import functional
 
 

@@ -7,7 +7,6 @@ An activation is PyTorch's function of that name wherever both exporters transla
 The rest are written so that nothing overflows before the result does.
 """
 
-import functools
 import math
 import sys
 from collections.abc import Callable, Sequence
@@ -17,7 +16,7 @@ from torch import Tensor
 from torch.nn import functional as stock
 
 import specgrad
-from specgrad._descriptors import DEFAULTS
+from specgrad._catalogue import DEFAULTS
 from specgrad.torch._call import common_dtype, widened
 
 
@@ -93,7 +92,7 @@ _ACTIVATIONS: dict[str, Callable[..., Tensor]] = {
     "elu": stock.elu,
     "expm1": _expm1,
     "gelu": stock.gelu,
-    "gelu_tanh": functools.partial(stock.gelu, approximate="tanh"),
+    "gelu_tanh": lambda x: x * (math.sqrt(8 / math.pi) * x * (1 + 0.044715 * x * x)).sigmoid(),
     "hardshrink": lambda x, lambd: torch.where(x.abs() <= lambd, 0.0, x),
     "hardsigmoid": lambda x, offset, width: _hard_gate(x, offset, width) / width,
     "hardswish": lambda x, offset, width, scale: x * (_hard_gate(x, offset, width) / scale),
@@ -125,7 +124,7 @@ _ACTIVATIONS: dict[str, Callable[..., Tensor]] = {
 
 def _activation(x: Tensor, name: str, parameters: Sequence[float] = ()) -> Tensor:
     named = DEFAULTS[name] | dict(zip(DEFAULTS[name], map(float, parameters), strict=False))
-    specgrad.activation(name, 0.0, **named)  # refuses bad parameters
+    specgrad.activation(name, 0.0, derivative=0, out=None, **named)  # refuses bad parameters
     return _ACTIVATIONS[name](x, *named.values())
 
 

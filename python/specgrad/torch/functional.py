@@ -1,4 +1,4 @@
-"""Every activation of the library, with two derivatives.
+"""Every activation of the library, with three derivatives.
 
 Signatures are those of torch.nn.functional, or of torch, where it has the function. The library's
 further parameters are keywords.
@@ -13,8 +13,10 @@ from torch import Tensor
 from specgrad._descriptors import ordered_parameters
 from specgrad.torch import _activation_ops as _ops
 from specgrad.torch import _autocast as autocast
+from specgrad.torch._fx import leaf
 from specgrad.torch._inputs import floating, promoted
 from specgrad.torch._internals import is_transforming
+from specgrad.torch._out import delivered
 
 __all__ = [
     "abs", "acos", "acosh", "activation", "asin", "asinh", "atan", "atanh", "ceil", "celu", "cos",
@@ -45,50 +47,69 @@ def _numbers(parameters: Sequence[float]) -> Sequence[float]:
     return parameters
 
 
-def _apply(name: str, input: Tensor, *parameters: float, inplace: bool = False) -> Tensor:
+def _apply(
+    name: str, input: Tensor, *parameters: float, inplace: bool = False, out: Tensor | None = None
+) -> Tensor:
     x = autocast.for_activation(name, _source(input, inplace))
     result: Tensor = _ops.activation(x, name, _numbers(parameters))
+    if out is not None:
+        return delivered(result, out, input)
     return input.copy_(result) if inplace else result
 
 
 class _Unary(Protocol):
-    def __call__(self, input: Tensor) -> Tensor: ...
+    def __call__(self, input: Tensor, *, out: Tensor | None = None) -> Tensor: ...
 
 
 def _unary(name: str) -> _Unary:
-    def function(input: Tensor) -> Tensor:
-        return _apply(name, input)
+    def function(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+        return _apply(name, input, out=out)
 
     function.__name__ = function.__qualname__ = name
     function.__doc__ = f"{name}(input), elementwise."
-    return function
+    return leaf(function)
 
 
+@leaf
 def activation(name: str, input: Tensor, **parameters: float) -> Tensor:
     """The activation that the library calls `name`, with its names for the parameters."""
     return _apply(name, input, *ordered_parameters(name, parameters))
 
 
+@leaf
 def relu(input: Tensor, inplace: bool = False) -> Tensor:
     """max(x, 0)"""
     return _apply("relu", input, inplace=inplace)
 
 
+@leaf
 def relu6(input: Tensor, inplace: bool = False, *, cap: float = 6.0) -> Tensor:
     """clamp(x, 0, cap)"""
     return _apply("relu6", input, cap, inplace=inplace)
 
 
+@leaf
 def leaky_relu(input: Tensor, negative_slope: float = 0.01, inplace: bool = False) -> Tensor:
     """x if x > 0, else negative_slope x"""
     return _apply("leaky_relu", input, negative_slope, inplace=inplace)
 
 
-def threshold(input: Tensor, threshold: float, value: float, inplace: bool = False) -> Tensor:
+@leaf
+def threshold(
+    input: Tensor,
+    threshold: float,
+    value: float,
+    inplace: bool = False,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
     """x if x > threshold, else value"""
-    return _apply("threshold", input, threshold, value, inplace=inplace)
+    if inplace and out is not None:
+        raise ValueError("out: cannot be given with inplace")
+    return _apply("threshold", input, threshold, value, inplace=inplace, out=out)
 
 
+@leaf
 def hardtanh(
     input: Tensor, min_val: float = -1.0, max_val: float = 1.0, inplace: bool = False
 ) -> Tensor:
@@ -96,6 +117,7 @@ def hardtanh(
     return _apply("hardtanh", input, min_val, max_val, inplace=inplace)
 
 
+@leaf
 def hardsigmoid(
     input: Tensor, inplace: bool = False, *, offset: float = 3.0, width: float = 6.0
 ) -> Tensor:
@@ -103,6 +125,7 @@ def hardsigmoid(
     return _apply("hardsigmoid", input, offset, width, inplace=inplace)
 
 
+@leaf
 def hardswish(
     input: Tensor,
     inplace: bool = False,
@@ -115,83 +138,103 @@ def hardswish(
     return _apply("hardswish", input, offset, width, scale, inplace=inplace)
 
 
-def hardshrink(input: Tensor, lambd: float = 0.5) -> Tensor:
+@leaf
+def hardshrink(input: Tensor, lambd: float = 0.5, *, out: Tensor | None = None) -> Tensor:
     """x if |x| > lambd, else 0"""
-    return _apply("hardshrink", input, lambd)
+    return _apply("hardshrink", input, lambd, out=out)
 
 
-def softshrink(input: Tensor, lambd: float = 0.5) -> Tensor:
+@leaf
+def softshrink(input: Tensor, lambd: float = 0.5, *, out: Tensor | None = None) -> Tensor:
     """x moved lambd toward 0, or 0"""
-    return _apply("softshrink", input, lambd)
+    return _apply("softshrink", input, lambd, out=out)
 
 
+@leaf
 def elu(input: Tensor, alpha: float = 1.0, inplace: bool = False) -> Tensor:
     """x if x > 0, else alpha expm1(x)"""
     return _apply("elu", input, alpha, inplace=inplace)
 
 
+@leaf
 def selu(input: Tensor, inplace: bool = False) -> Tensor:
     """1.0507... elu(x, 1.6732...)"""
     return _apply("selu", input, inplace=inplace)
 
 
+@leaf
 def celu(input: Tensor, alpha: float = 1.0, inplace: bool = False) -> Tensor:
     """x if x > 0, else alpha expm1(x / alpha)"""
     return _apply("celu", input, alpha, inplace=inplace)
 
 
+@leaf
 def silu(input: Tensor, inplace: bool = False) -> Tensor:
     """x sigmoid(x)"""
     return _apply("silu", input, inplace=inplace)
 
 
+@leaf
 def swish(input: Tensor, beta: float = 1.0) -> Tensor:
     """x sigmoid(beta x)"""
     return _apply("swish", input, beta)
 
 
+@leaf
 def mish(input: Tensor, inplace: bool = False) -> Tensor:
     """x tanh(log(1 + e^x))"""
     return _apply("mish", input, inplace=inplace)
 
 
+@leaf
 def stanh(input: Tensor, a: float = 0.67, b: float = 1.7159) -> Tensor:
     """b tanh(a x)"""
     return _apply("stanh", input, a, b)
 
 
-def softplus(input: Tensor, beta: float = 1.0, threshold: float = 20.0) -> Tensor:
+@leaf
+def softplus(
+    input: Tensor, beta: float = 1.0, threshold: float = 20.0, *, out: Tensor | None = None
+) -> Tensor:
     """x if beta x > threshold, else log(1 + e^(beta x)) / beta"""
-    return _apply("softplus", input, beta, threshold)
+    return _apply("softplus", input, beta, threshold, out=out)
 
 
+@leaf
 def soft_relu(input: Tensor, threshold: float = 40.0) -> Tensor:
     """log(1 + e^clamp(x, -threshold, threshold))"""
     return _apply("soft_relu", input, threshold)
 
 
+@leaf
 def inverse_softplus(input: Tensor, beta: float = 1.0) -> Tensor:
     """log(e^(beta x) - 1) / beta"""
     return _apply("inverse_softplus", input, beta)
 
 
-def pow(input: Tensor, exponent: float = 1.0) -> Tensor:
+@leaf
+def pow(input: Tensor, exponent: float = 1.0, *, out: Tensor | None = None) -> Tensor:
     """x to a power that is a number."""
-    return _apply("pow", input, exponent)
+    return _apply("pow", input, exponent, out=out)
 
 
-def gelu(input: Tensor, approximate: str = "none") -> Tensor:
+@leaf
+def gelu(input: Tensor, approximate: str = "none", *, out: Tensor | None = None) -> Tensor:
     """x Phi(x), or gelu_tanh(x) if `approximate` is "tanh"."""
     if approximate not in ("none", "tanh"):
         raise ValueError(f"approximate: must be 'none' or 'tanh', not {approximate!r}")
-    return _apply("gelu_tanh" if approximate == "tanh" else "gelu", input)
+    return _apply("gelu_tanh" if approximate == "tanh" else "gelu", input, out=out)
 
 
-def logit(input: Tensor, eps: float | None = None) -> Tensor:
+@leaf
+def logit(input: Tensor, eps: float | None = None, *, out: Tensor | None = None) -> Tensor:
     """log(x / (1 - x)), of x clamped to [eps, 1 - eps] if eps is given."""
-    return _apply("logit", input if eps is None else input.clamp(eps, 1 - eps))
+    if eps is None:
+        return _apply("logit", input, out=out)
+    return delivered(_apply("logit", input.clamp(eps, 1 - eps)), out, input)
 
 
+@leaf
 def prelu(input: Tensor, weight: Tensor) -> Tensor:
     """x if x > 0, else weight x. There is one weight, or one for each index of axis 1."""
     channels = input.shape[1] if input.ndim > 1 else 1
@@ -203,6 +246,7 @@ def prelu(input: Tensor, weight: Tensor) -> Tensor:
     return result
 
 
+@leaf
 def rrelu(
     input: Tensor,
     lower: float = 1.0 / 8,
@@ -220,6 +264,7 @@ def rrelu(
     return input.copy_(result) if inplace else result
 
 
+@leaf
 def gated(name: str, a: Tensor, b: Tensor, **parameters: float) -> Tensor:
     """activation(name, a) b in one pass: SwiGLU with "silu", GEGLU with "gelu"."""
     tensors, dtype = promoted(a, b)
@@ -227,6 +272,7 @@ def gated(name: str, a: Tensor, b: Tensor, **parameters: float) -> Tensor:
     return result.to(dtype)
 
 
+@leaf
 def glu(input: Tensor, dim: int = -1) -> Tensor:
     """The first half of `input` along `dim`, times the sigmoid of the second."""
     if input.ndim == 0 or input.shape[dim] % 2:
