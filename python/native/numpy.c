@@ -37,13 +37,14 @@ static sg_status run_on_cpu(const entry *call, const call_options *options,
 enum { NAME_ROOM = 96 };
 
 /* A ufunc has one loop, for one entry with fixed options. Its operands are an activation's
- * parameters, which must be f64 scalars, and then the entry's tensors that are not NULL. */
+ * parameters, which must be f64 scalars, and then some of the entry's tensors. */
 typedef struct {
     const entry *call;
-    unsigned present; /* bit i is for the ith tensor */
     call_options options;
     sg_activation activation;
     int parameters;
+    int tensors;
+    unsigned char places[MAX_TENSORS]; /* of each, among the entry's; the others are NULL */
     char types[MAX_TENSORS];
     /* NumPy keeps pointers to these. */
     char name[NAME_ROOM];
@@ -56,23 +57,19 @@ static sg_status run_loop(const loop *self, const char *types, char *const *oper
     call_options options = self->options;
     sg_activation activation = self->activation;
     options.activation = &activation;
-    int next = 0;
-    for (; next < self->parameters; next++)
-        activation.param[next] = *(const double *)operands[next];
+    for (int i = 0; i < self->parameters; i++)
+        activation.param[i] = *(const double *)operands[i];
 
     sg_tensor views[MAX_TENSORS];
-    const sg_tensor *tensors[MAX_TENSORS];
-    for (int i = 0; i < self->call->inputs + self->call->outputs; i++) {
-        tensors[i] = NULL;
-        if (!(self->present >> i & 1U))
-            continue;
-        views[i].data = operands[next];
-        views[i].dtype = dtype_of(types[next]);
+    const sg_tensor *tensors[MAX_TENSORS] = {NULL};
+    for (int i = 0; i < self->tensors; i++) {
+        int operand = self->parameters + i;
+        views[i].data = operands[operand];
+        views[i].dtype = dtype_of(types[operand]);
         views[i].ndim = steps != NULL;
         views[i].shape[0] = length;
-        views[i].strides[0] = steps != NULL ? steps[next] / size_of(types[next]) : 0;
-        tensors[i] = &views[i];
-        next++;
+        views[i].strides[0] = steps != NULL ? steps[operand] / size_of(types[operand]) : 0;
+        tensors[self->places[i]] = &views[i];
     }
     return run_on_cpu(self->call, &options, tensors);
 }
@@ -103,28 +100,29 @@ static PyObject *new_ufunc(PyObject *module, PyObject *arguments)
     static PyUFuncGenericFunction functions[] = {inner_loop};
     loop made = {0};
     const char *name = NULL, *types = NULL;
-    Py_ssize_t count = 0;
+    const unsigned char *places = NULL;
+    Py_ssize_t tensors = 0, operands = 0;
     int tail = 0, variate = 0, kind = 0, outputs = 0;
-    if (!PyArg_ParseTuple(arguments, "sO&Iiiiy#", &name, parse_entry, &made.call, &made.present,
-                          &tail, &variate, &kind, &types, &count))
+    if (!PyArg_ParseTuple(arguments, "sO&iiiy#y#", &name, parse_entry, &made.call, &tail, &variate,
+                          &kind, &places, &tensors, &types, &operands))
         return NULL;
     made.options = (call_options){.tail = (sg_tail)tail, .variate = (sg_variate)variate};
     if (kind != 0 && sg_activation_by_kind((sg_activation_kind)kind, &made.activation) == SG_OK)
         while (sg_activation_param_name(made.activation.kind, made.parameters) != NULL)
             made.parameters++;
 
-    int operands = made.parameters;
-    for (int i = 0; i < made.call->inputs + made.call->outputs; i++) {
-        operands += (int)(made.present >> i & 1U);
-        outputs += i >= made.call->inputs && (made.present >> i & 1U);
-    }
-    bool fits = count == operands && outputs > 0;
+    bool fits = operands == made.parameters + tensors && operands <= MAX_TENSORS;
     for (int i = 0; fits && i < operands; i++) {
         made.types[i] = types[i];
         fits = i < made.parameters ? types[i] == NPY_DOUBLE : dtype_of(types[i]) != 0;
     }
+    for (; fits && made.tensors < tensors; made.tensors++) {
+        int place = made.places[made.tensors] = places[made.tensors];
+        outputs += place >= made.call->inputs;
+        fits = place < made.call->inputs + made.call->outputs;
+    }
     if (!fits)
-        return PyErr_Format(PyExc_ValueError, "%s: the types do not suit the operands", name);
+        return PyErr_Format(PyExc_ValueError, "%s: the operands do not suit the entry", name);
     (void)snprintf(made.name, sizeof made.name, "%s", name);
 
     /* Never freed: Python makes each ufunc once, and keeps it. */
@@ -133,11 +131,11 @@ static PyObject *new_ufunc(PyObject *module, PyObject *arguments)
         return PyErr_NoMemory();
     *kept = made;
     kept->self = kept;
-    return PyUFunc_FromFuncAndData(functions, &kept->self, kept->types, 1, operands - outputs,
+    return PyUFunc_FromFuncAndData(functions, &kept->self, kept->types, 1, (int)operands - outputs,
                                    outputs, PyUFunc_None, kept->name, NULL, 0);
 }
 
-/* Scalars ----------------------------------------------------------------------------------- */
+/* Shortcuts --------------------------------------------------------------------------------- */
 
 typedef union {
     double f64;
@@ -174,32 +172,9 @@ static PyObject *boxed(cell *results, int count, int type)
     return all;
 }
 
-static PyObject *call_with(PyObject *function, PyObject *const *arguments, Py_ssize_t count)
+static PyObject *call_on_scalars(const PyUFuncObject *ufunc, PyObject *const *inputs, int type)
 {
-    PyObject *tuple = PyTuple_New(count);
-    if (tuple == NULL)
-        return NULL;
-    for (Py_ssize_t i = 0; i < count; i++)
-        PyTuple_SetItem(tuple, i, Py_NewRef(arguments[i]));
-    PyObject *result = PyObject_CallObject(function, tuple);
-    Py_DECREF(tuple);
-    return result;
-}
-
-/* `bound` is (ufunc, general). The arguments are out, where, dtype and the ufunc's inputs. */
-static PyObject *call_shortcut(PyObject *bound, PyObject *const *arguments, Py_ssize_t count)
-{
-    enum { OUT, WHERE, DTYPE, INPUTS };
-    const PyUFuncObject *ufunc = (PyUFuncObject *)PyTuple_GetItem(bound, 0);
     const loop *self = ufunc->data[0];
-    PyObject *const *inputs = arguments + INPUTS;
-    int type = NPY_NOTYPE;
-    if (count == INPUTS + ufunc->nin && arguments[OUT] == Py_None && arguments[WHERE] == Py_True &&
-        arguments[DTYPE] == Py_None)
-        type = promoted_type(inputs + self->parameters, ufunc->nin - self->parameters);
-    if (type == NPY_NOTYPE)
-        return call_with(PyTuple_GetItem(bound, 1), arguments, count);
-
     cell cells[MAX_TENSORS];
     char *operands[MAX_TENSORS], types[MAX_TENSORS];
     for (int i = 0; i < ufunc->nargs; i++) {
@@ -215,6 +190,46 @@ static PyObject *call_shortcut(PyObject *bound, PyObject *const *arguments, Py_s
     }
     sg_status status = run_loop(self, types, operands, 1, NULL);
     return status == SG_OK ? boxed(cells + ufunc->nin, ufunc->nout, type) : raise_failure(status);
+}
+
+static PyObject *call_with(PyObject *function, PyObject *const *arguments, Py_ssize_t count)
+{
+    PyObject *tuple = PyTuple_New(count);
+    if (tuple == NULL)
+        return NULL;
+    for (Py_ssize_t i = 0; i < count; i++)
+        PyTuple_SetItem(tuple, i, Py_NewRef(arguments[i]));
+    PyObject *result = PyObject_CallObject(function, tuple);
+    Py_DECREF(tuple);
+    return result;
+}
+
+static bool are_plain_f64(PyObject *const *values, int count, int parameters)
+{
+    for (int i = 0; i < count; i++)
+        if (!PyFloat_CheckExact(values[i]) &&
+            !(i >= parameters && PyArray_CheckExact(values[i]) &&
+              PyArray_TYPE((PyArrayObject *)values[i]) == NPY_DOUBLE))
+            return false;
+    return true;
+}
+
+/* `bound` is (the ufunc in f64, general). The arguments are out, where, dtype and the inputs. */
+static PyObject *call_shortcut(PyObject *bound, PyObject *const *arguments, Py_ssize_t count)
+{
+    enum { OUT, WHERE, DTYPE, INPUTS };
+    PyUFuncObject *ufunc = (PyUFuncObject *)PyTuple_GetItem(bound, 0);
+    const loop *self = ufunc->data[0];
+    PyObject *const *inputs = arguments + INPUTS;
+    if (count == INPUTS + ufunc->nin && arguments[OUT] == Py_None && arguments[WHERE] == Py_True &&
+        arguments[DTYPE] == Py_None) {
+        int type = promoted_type(inputs + self->parameters, ufunc->nin - self->parameters);
+        if (type != NPY_NOTYPE)
+            return call_on_scalars(ufunc, inputs, type);
+        if (are_plain_f64(inputs, ufunc->nin, self->parameters))
+            return call_with((PyObject *)ufunc, inputs, ufunc->nin);
+    }
+    return call_with(PyTuple_GetItem(bound, 1), arguments, count);
 }
 
 static PyObject *new_shortcut(PyObject *module, PyObject *arguments)

@@ -1,126 +1,115 @@
-"""Calls the library on NumPy arrays."""
+"""The calls that no ufunc can make, on whole arrays: draws, and calls along rows."""
 
 from collections.abc import Sequence
-from functools import partial
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, DTypeLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike
 
-from specgrad._accumulation import as_switched
+from specgrad import _dtypes, _labelled, _native
 from specgrad._axes import merge_axes
-from specgrad._library import MAX_DIMS, NULL, CData, check, lib, view
-
-Array: TypeAlias = NDArray[np.floating[Any]]
-
-_DTYPES = {"e": lib.SG_F16, "f": lib.SG_F32, "d": lib.SG_F64}
-
-
-def _checked(dtype: np.dtype[Any]) -> np.dtype[Any]:
-    if dtype.char not in _DTYPES:
-        raise TypeError(f"specgrad computes in float16, float32 and float64, not {dtype}")
-    return dtype
+from specgrad._catalogue import CALLS, ENTRIES
+from specgrad._dtypes import Array, DType
 
 
 def _is_viewable(array: Array) -> bool:
     return array.flags.aligned and array.dtype.isnative
 
 
-def _view(array: Array) -> CData:
-    strides = [stride // array.itemsize for stride in array.strides]
-    return view(array.ctypes.data, _DTYPES[array.dtype.char], array.shape, strides)
+def _as_input(operand: Any, work: DType) -> Array:
+    array = np.asarray(operand, _dtypes.read_as(_dtypes.dtype_of(operand), work))
+    return array if _is_viewable(array) else array.copy()
 
 
-def _as_input(value: object, dtype: np.dtype[Any]) -> Array:
-    """What has no floating dtype of its own takes `dtype`."""
-    if not isinstance(value, np.ndarray) or value.dtype.kind in "biu":
-        return np.asarray(value, dtype)
-    _checked(value.dtype)
-    return value if _is_viewable(value) else value.astype(value.dtype.char)
-
-
-def _result_dtype(values: Sequence[object]) -> np.dtype[Any]:
-    """NumPy's promotion, in which Python's numbers do not count; integers give float64."""
-    dtypes = [value.dtype for value in values if isinstance(value, np.ndarray)]
-    dtype = np.result_type(*dtypes) if dtypes else np.dtype(float)
-    return np.dtype(float) if dtype.kind in "biu" else _checked(dtype)
-
-
-def _check_out(out: object) -> None:
-    if not isinstance(out, np.ndarray):
-        raise TypeError(f"out: must be an array, not {type(out).__name__}")
-    _checked(out.dtype)
-    if not out.flags.writeable:
-        raise ValueError("out: is read-only")
-
-
-def several(out: Sequence[Array | None] | None, count: int) -> Sequence[Array | None]:
-    """The `out` of a function with `count` results."""
-    if out is None:
-        return [None] * count
-    if not isinstance(out, tuple) or len(out) != count:
-        raise TypeError(f"out: must be a tuple of {count} arrays")
-    return out
-
-
-def _merged(arrays: list[Array], rows: bool, keep_order: bool) -> tuple[list[Array], list[Array]]:
-    """The arrays, all of one shape, with their axes reordered; and those reshaped to fit."""
-    shape = arrays[-1].shape
-    batch = len(shape) - rows
+def _merged(arrays: list[Array], rows: bool, keep_order: bool) -> tuple[Array, list[Array]]:
+    """The last array, with its axes reordered; and all of them, reshaped to fit the library."""
+    batch = arrays[-1].shape[: arrays[-1].ndim - rows]
     strides = [array.strides for array in arrays]
-    order, extents = merge_axes(shape[:batch], strides, MAX_DIMS - rows, keep_order=keep_order)
-    ordered = [array.transpose(*order, *range(batch, len(shape))) for array in arrays]
-    return ordered, [array.reshape((*extents, *shape[batch:])) for array in ordered]
+    order, extents = merge_axes(batch, strides, _native.MAX_DIMS - rows, keep_order=keep_order)
+    ordered = [array.transpose(*order, *range(len(batch), array.ndim)) for array in arrays]
+    return ordered[-1], [array.reshape((*extents, *array.shape[len(batch) :])) for array in ordered]
 
 
 def call(
-    function: CData,
-    options: Sequence[object],
+    name: str,
     inputs: Sequence[ArrayLike],
-    outs: Sequence[Array | None],
+    out: Array | None,
+    dtype: DTypeLike | None,
     *,
-    nulls: Sequence[int] = (),
-    shape: Sequence[int] | None = None,
-    dtype: DTypeLike | None = None,
-    rows: bool = False,
-    keep_order: bool = False,
-) -> list[Array]:
-    """Calls function(context, *options, *inputs, *outs), and returns the outs, allocating any None.
+    output: int = 0,
+    shape: tuple[int, ...] | None = None,
+    variate: int = _native.X,
+    seed: int = 0,
+    offset: int = 0,
+) -> Array:
+    """One output of a call of the catalogue. It is written to `out`, if that is given."""
+    kind = CALLS[name].kind
+    rows, reduces = kind != _native.KIND_DRAW, kind == _native.KIND_ROW_GRADED
+    # A draw depends on its element's row-major index.
+    keep_order = kind in (_native.KIND_DRAW, _native.KIND_ROW_DRAW)
 
-    NULL is put in at the places `nulls` among the tensors. With `rows` the last axis is never
-    merged with another. With `keep_order` each element keeps its row-major index.
-    """
-    given = [out for out in outs if out is not None]
-    for out in given:
-        _check_out(out)
-    values = [value if type(value) in (bool, int, float) else np.asarray(value) for value in inputs]
-    dtype = _result_dtype(values) if dtype is None else _checked(np.dtype(dtype))
-    arrays = [_as_input(value, np.result_type(np.float32, dtype, *given)) for value in values]
+    operands = [_dtypes.as_operand(value) for value in inputs]
+    promoted = _dtypes.promoted(map(_dtypes.dtype_of, operands))
+    result_dtype = promoted if dtype is None else _dtypes.checked(np.dtype(dtype))
+    out_dtype = _dtypes.dtype_of_out(out)
+    work = _dtypes.working([result_dtype] if out_dtype is None else [result_dtype, out_dtype])
+    arrays = [_as_input(operand, work) for operand in operands]
+
     if shape is None:
-        shape = given[0].shape if given else np.broadcast_shapes(*(a.shape for a in arrays))
-    if any(out.shape != tuple(shape) for out in given):
-        raise ValueError(f"out: must have the shape {tuple(shape)}")
-    # As from a ufunc, a new result is laid out like the input.
-    like_input = arrays[0].shape == tuple(shape) and not keep_order
-    new = partial(np.empty_like, arrays[0]) if like_input else partial(np.empty, shape)
-    results = [new(dtype) if out is None else out for out in outs]
+        shape = np.broadcast_shapes(*(array.shape for array in arrays))
+        if out is not None:
+            shape = out.shape + shape[-1:] if reduces else out.shape
+    result_shape = shape[:-1] if reduces else shape
+    if out is not None and out.shape != result_shape:
+        raise ValueError(f"out: must have the shape {result_shape}")
+    if out is not None:
+        result = out
+    elif arrays[0].shape == result_shape and not keep_order:
+        result = np.empty_like(arrays[0], result_dtype)  # laid out as by a ufunc
+    else:
+        result = np.empty(result_shape, result_dtype)
 
-    targets = operands = arrays + results
-    if max(array.ndim for array in operands) > MAX_DIMS:
+    target = written = np.asarray(result)
+    if max(len(shape), *(array.ndim for array in arrays)) > _native.MAX_DIMS:
         arrays = [np.broadcast_to(array, shape) for array in arrays]
-        targets, operands = _merged(arrays + results, rows, keep_order)
-    operands = [a if _is_viewable(a) else np.empty(a.shape, a.dtype.char) for a in operands]
+        whole = target[..., None] if reduces else target
+        target, (*arrays, written) = _merged([*arrays, whole], rows, keep_order)
+        written = written[..., 0] if reduces else written
+    if not _is_viewable(written):
+        written = np.empty(written.shape, written.dtype.char)
 
-    views = [_view(array) for array in operands]
-    for place in nulls:
-        views.insert(place, NULL)
-    check(function(as_switched(NULL), *options, *views))
-
-    for target, written in zip(targets[len(arrays) :], operands[len(arrays) :], strict=True):
-        if written is not target and not np.may_share_memory(target, written):
-            target[...] = written.reshape(target.shape)
+    outputs = [written if i == output else None for i in range(ENTRIES[name].outputs)]
+    _native.call_on_arrays(ENTRIES[name].number, (*arrays, *outputs), variate, seed, offset)
+    if written is not target and not np.may_share_memory(target, written):
+        target[...] = written.reshape(target.shape)
     # As from a ufunc, a new result without dimensions is a scalar.
-    return [
-        result if result.ndim or out is not None else result[()]
-        for result, out in zip(results, outs, strict=True)
-    ]
+    return result if result.ndim or out is not None else result[()]
+
+
+def along_rows(
+    name: str,
+    inputs: Sequence[ArrayLike],
+    out: Array | None,
+    dtype: DTypeLike | None,
+    variate: int = _native.X,
+) -> Array:
+    """The first output of a call along rows, with the inputs' labels and masks."""
+    operands = [_dtypes.as_operand(value) for value in inputs]
+    if all(type(operand) is np.ndarray or _dtypes.is_number(operand) for operand in operands):
+        return call(name, operands, out, dtype, variate=variate)
+
+    if dtype is None:
+        dtype = _dtypes.promoted(map(_dtypes.dtype_of, operands))
+    out_dtype = _dtypes.dtype_of_out(out)
+    result_dtype = _dtypes.checked(np.dtype(dtype)) if out_dtype is None else out_dtype
+    work = _dtypes.working([np.dtype(dtype), result_dtype])
+    result: Array = _labelled.along_rows(
+        lambda *arrays: call(name, arrays, None, result_dtype, variate=variate),
+        CALLS[name].kind == _native.KIND_ROW_GRADED,
+        result_dtype,
+        *[work.type(v) if _dtypes.is_number(v) else v for v in operands],
+    )
+    if out is None:
+        return result
+    out[...] = result
+    return out

@@ -43,12 +43,12 @@ def switch_to_f32(is_on: bool, /) -> bool:
 
 def is_switched_to_f32() -> bool: ...
 def ufunc(
-    name: str, entry: int, present: int, tail: int, variate: int, activation: int, types: bytes, /
+    name: str, entry: int, tail: int, variate: int, activation: int, places: bytes, types: bytes, /
 ) -> np.ufunc:
-    """A ufunc of an activation's parameters, and of the tensors that have a bit in `present`."""
+    """A ufunc of an activation's parameters, and of the tensors at `places` among the entry's."""
 
 def shortcut(ufunc: np.ufunc, general: Callable[..., Any], /) -> Callable[..., Any]:
-    """Stands for general(out, where, dtype, *inputs), but does a plain call on scalars itself."""
+    """Is general(out, where, dtype, *inputs), but spares it scalars and plain f64 arrays."""
 
 def call_on_arrays(
     entry: int, arrays: tuple[NDArray[Any] | None, ...], variate: int, seed: int, offset: int, /

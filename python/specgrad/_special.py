@@ -1,93 +1,222 @@
 """Special functions, on NumPy arrays. Names and the order of arguments are SciPy's."""
 
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, DTypeLike
 
-from specgrad._arrays import Array, call, several
-from specgrad._library import X, lib, tail
+from specgrad._docstrings import with_common_parameters
+from specgrad._dtypes import Array
+
+# Pickles may name these by this module.
+from specgrad._tails import (  # noqa: F401
+    betainc,
+    betainc_grad,
+    betaincc,
+    gammainc,
+    gammainc_grad,
+    gammaincc,
+)
+from specgrad._ufuncs import value_of
+
+# Looked up once, since that would be a large share of a call on a scalar.
+_lgamma = value_of("lgamma")
+_digamma = value_of("digamma")
+_trigamma = value_of("trigamma")
+_tetragamma = value_of("tetragamma")
+_lbeta = value_of("lbeta")
 
 
-def gammaln(x: ArrayLike, *, out: Array | None = None) -> Array:
-    """log |Gamma(x)|"""
-    return call(lib.sg_lgamma, (), [x], [out])[0]
+@with_common_parameters
+def gammaln(
+    x: ArrayLike,
+    *,
+    out: Array | None = None,
+    where: ArrayLike = True,
+    dtype: DTypeLike | None = None,
+) -> Array:
+    """The log of the absolute value of the gamma function. It is +inf at the poles.
+
+    Parameters
+    ----------
+    x : array_like
+        Any real number.
+
+    Returns
+    -------
+    ndarray or scalar
+
+    Notes
+    -----
+    It is within 2 ULP in float32, and 8 ULP in float64. Near its zeros at negative x the bound is
+    absolute; see doc/accuracy-distributions.md.
+
+    Examples
+    --------
+    >>> specgrad.gammaln([0.5, 10.0])
+    array([ 0.57236494, 12.80182748])
+    """
+    return _lgamma(out, where, dtype, x)
 
 
-def digamma(x: ArrayLike, *, out: Array | None = None) -> Array:
-    """The derivative of gammaln."""
-    return call(lib.sg_digamma, (), [x], [out])[0]
+@with_common_parameters
+def digamma(
+    x: ArrayLike,
+    *,
+    out: Array | None = None,
+    where: ArrayLike = True,
+    dtype: DTypeLike | None = None,
+) -> Array:
+    """The derivative of gammaln. It is NaN at negative whole numbers.
+
+    Parameters
+    ----------
+    x : array_like
+        Any real number.
+
+    Returns
+    -------
+    ndarray or scalar
+
+    Notes
+    -----
+    It is within 2 ULP in float32, and 8 ULP in float64. Near its zeros at negative x the bound is
+    absolute; see doc/accuracy-distributions.md.
+
+    Examples
+    --------
+    >>> specgrad.digamma([1.0, 10.0])
+    array([-0.57721566,  2.25175259])
+    """
+    return _digamma(out, where, dtype, x)
 
 
-def trigamma(x: ArrayLike, *, out: Array | None = None) -> Array:
-    """The derivative of digamma."""
-    return call(lib.sg_trigamma, (), [x], [out])[0]
+@with_common_parameters
+def trigamma(
+    x: ArrayLike,
+    *,
+    out: Array | None = None,
+    where: ArrayLike = True,
+    dtype: DTypeLike | None = None,
+) -> Array:
+    """The derivative of digamma. It is +inf at the poles.
+
+    Parameters
+    ----------
+    x : array_like
+        Any real number.
+
+    Returns
+    -------
+    ndarray or scalar
+
+    Notes
+    -----
+    It is within 2 ULP in float32, and 8 ULP in float64.
+
+    Examples
+    --------
+    >>> specgrad.trigamma([1.0, 10.0])
+    array([1.64493407, 0.10516634])
+    """
+    return _trigamma(out, where, dtype, x)
 
 
-def polygamma(n: int, x: ArrayLike, *, out: Array | None = None) -> Array:
-    """The n-th derivative of digamma, for n from 0 to 2."""
+@with_common_parameters
+def polygamma(
+    n: int,
+    x: ArrayLike,
+    *,
+    out: Array | None = None,
+    where: ArrayLike = True,
+    dtype: DTypeLike | None = None,
+) -> Array:
+    """The n-th derivative of digamma.
+
+    Parameters
+    ----------
+    n : {0, 1, 2}
+    x : array_like
+        Any real number.
+
+    Returns
+    -------
+    ndarray or scalar
+
+    Notes
+    -----
+    It is within 2 ULP in float32, and 8 ULP in float64. Near its zeros at negative x the bound is
+    absolute; see doc/accuracy-distributions.md.
+
+    Examples
+    --------
+    >>> specgrad.polygamma(2, [1.0, 10.0])
+    array([-2.40411381, -0.01104983])
+    """
     if n not in (0, 1, 2):
         raise ValueError(f"n: must be 0, 1 or 2, not {n!r}")
-    return call((lib.sg_digamma, lib.sg_trigamma, lib.sg_tetragamma)[n], (), [x], [out])[0]
+    return (_digamma, _trigamma, _tetragamma)[n](out, where, dtype, x)
 
 
-def betaln(a: ArrayLike, b: ArrayLike, *, out: Array | None = None) -> Array:
-    """log |B(a, b)|"""
-    return call(lib.sg_lbeta, (), [a, b], [out], nulls=[3, 4])[0]
-
-
-def digamma_difference(a: ArrayLike, b: ArrayLike, *, out: Array | None = None) -> Array:
-    """digamma(a + b) - digamma(a) without cancellation, for a > 0 and b >= 0."""
-    return call(lib.sg_digamma_difference, (), [a, b], [out], nulls=[3, 4])[0]
-
-
-def gammainc(a: ArrayLike, x: ArrayLike, *, log: bool = False, out: Array | None = None) -> Array:
-    """The probability that a Gamma(a, 1) draw lies below x, or its log."""
-    return call(lib.sg_gamma_cdf, (tail(False, log), X), [x, a], [out], nulls=[3, 4])[0]
-
-
-def gammaincc(a: ArrayLike, x: ArrayLike, *, log: bool = False, out: Array | None = None) -> Array:
-    """The probability that a Gamma(a, 1) draw lies above x, or its log."""
-    return call(lib.sg_gamma_cdf, (tail(True, log), X), [x, a], [out], nulls=[3, 4])[0]
-
-
-def gammainc_grad(
-    a: ArrayLike,
-    x: ArrayLike,
-    *,
-    upper: bool = False,
-    log: bool = False,
-    out: tuple[Array | None, Array | None] | None = None,
-) -> tuple[Array, ...]:
-    """The partial derivatives in a and x of gammainc, or with `upper` of gammaincc."""
-    out_a, out_x = several(out, 2)
-    options = (tail(upper, log), X)
-    d_dx, d_da = call(lib.sg_gamma_cdf, options, [x, a], [out_x, out_a], nulls=[2])
-    return d_da, d_dx
-
-
-def betainc(
-    a: ArrayLike, b: ArrayLike, x: ArrayLike, *, log: bool = False, out: Array | None = None
-) -> Array:
-    """The probability that a Beta(a, b) draw lies below x, or its log."""
-    return call(lib.sg_beta_cdf, (tail(False, log), X), [x, a, b], [out], nulls=[4, 5, 6])[0]
-
-
-def betaincc(
-    a: ArrayLike, b: ArrayLike, x: ArrayLike, *, log: bool = False, out: Array | None = None
-) -> Array:
-    """The probability that a Beta(a, b) draw lies above x, or its log."""
-    return call(lib.sg_beta_cdf, (tail(True, log), X), [x, a, b], [out], nulls=[4, 5, 6])[0]
-
-
-def betainc_grad(
+@with_common_parameters
+def betaln(
     a: ArrayLike,
     b: ArrayLike,
-    x: ArrayLike,
     *,
-    upper: bool = False,
-    log: bool = False,
-    out: tuple[Array | None, Array | None, Array | None] | None = None,
-) -> tuple[Array, ...]:
-    """The partial derivatives in a, b and x of betainc, or with `upper` of betaincc."""
-    out_a, out_b, out_x = several(out, 3)
-    options = (tail(upper, log), X)
-    d_dx, d_da, d_db = call(lib.sg_beta_cdf, options, [x, a, b], [out_x, out_a, out_b], nulls=[3])
-    return d_da, d_db, d_dx
+    out: Array | None = None,
+    where: ArrayLike = True,
+    dtype: DTypeLike | None = None,
+) -> Array:
+    """The log of the absolute value of the beta function, Gamma(a) Gamma(b) / Gamma(a + b).
+
+    Parameters
+    ----------
+    a, b : array_like
+        Any real numbers.
+
+    Returns
+    -------
+    ndarray or scalar
+
+    Notes
+    -----
+    For arguments from 1e-8 to 1e9 in size it is within 2 ULP in float32, and 8 ULP in float64.
+    Where it crosses zero the bound is absolute; see doc/accuracy-distributions.md.
+
+    Examples
+    --------
+    >>> specgrad.betaln([0.5, 1e9], 1e-3)
+    array([6.90913993, 6.88645562])
+    """
+    return _lbeta(out, where, dtype, a, b)
+
+
+@with_common_parameters
+def digamma_difference(
+    a: ArrayLike,
+    b: ArrayLike,
+    *,
+    out: Array | None = None,
+    where: ArrayLike = True,
+    dtype: DTypeLike | None = None,
+) -> Array:
+    """digamma(a + b) - digamma(a), without cancellation.
+
+    Parameters
+    ----------
+    a : array_like
+        Positive and finite.
+    b : array_like
+        Finite, and at least 0.
+
+    Returns
+    -------
+    ndarray or scalar
+
+    Notes
+    -----
+    For arguments from 1e-8 to 1e9 in size it is within 2 ULP in float32, and 8 ULP in float64.
+
+    Examples
+    --------
+    >>> specgrad.digamma_difference([1.0, 1e15], 1)
+    array([1.e+00, 1.e-15])
+    """
+    return value_of("digamma_difference")(out, where, dtype, a, b)

@@ -15,8 +15,8 @@ def rng():
 
 @pytest.fixture
 def addresses(monkeypatch):
-    """The addresses of all the arrays and tensors that the library is given."""
-    from specgrad import _arrays, _library
+    """The addresses of all the tensors that the library is given."""
+    from specgrad import _library
     from specgrad.torch import _call
 
     seen = []
@@ -25,6 +25,5 @@ def addresses(monkeypatch):
         seen.append(address)
         return _library.view(address, *layout)
 
-    monkeypatch.setattr(_arrays, "view", view)
     monkeypatch.setattr(_call, "view", view)
     return seen

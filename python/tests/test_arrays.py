@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import threading
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -55,11 +56,21 @@ def test_a_python_number_does_not_overflow_float16():
         lambda x: x[(None,) * 12],
     ],
 )
-def test_any_strides_are_read_without_a_copy(lay_out, rng, addresses):
+def test_any_strides_are_read(lay_out, rng):
     x = lay_out(rng.uniform(0.1, 5, (32, 32)))
     result = specgrad.gamma_grad(x, 2.0)
-    assert x.ctypes.data in addresses
     assert_array_equal(result, specgrad.gamma_grad(x.flatten(), 2.0).reshape(x.shape))
+
+
+def test_a_strided_input_is_not_copied():
+    x = np.ones((600, 600))[::-1, ::2].T
+    out = np.empty_like(x)
+    tracemalloc.start()
+    specgrad.gamma_grad(x, 2.0, out=out)
+    specgrad.dirichlet_backward(x, 2.0, x, out=out)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < x.nbytes / 4
 
 
 def test_axes_that_do_not_merge_are_copied(rng):
@@ -78,6 +89,9 @@ def test_rows_survive_merging(rng):
     x, grad = alpha / alpha.sum(-1, keepdims=True), np.arange(3)
     expected = specgrad.dirichlet_backward(x.reshape(-1, 3), alpha.reshape(-1, 3), grad)
     assert_array_equal(specgrad.dirichlet_backward(x, alpha, grad).reshape(-1, 3), expected)
+    entropies = specgrad.dirichlet_entropy(alpha.reshape(-1, 3))
+    assert_array_equal(specgrad.dirichlet_entropy(alpha).ravel(), entropies)
+    assert_array_equal(specgrad.dirichlet_entropy(alpha[::-1])[::-1].ravel(), entropies)
 
 
 def test_misaligned_arrays_work(rng):
@@ -121,7 +135,7 @@ def test_a_bad_value_is_nan_in_its_own_element():
         (lambda x: specgrad.activation("gleu", x), ValueError, "gleu"),
         (lambda x: specgrad.activation("relu\0", x), ValueError, "relu"),
         (lambda x: specgrad.relu(x[1:], out=x[:-1]), ValueError, "^y: .*x"),
-        (lambda x: specgrad.relu(x, out=np.empty(3)), ValueError, "^x: .*broadcast"),
+        (lambda x: specgrad.relu(x, out=np.empty(3)), ValueError, "broadcast"),
         (lambda x: specgrad.gamma_grad(x, x[1:]), ValueError, "broadcast"),
         (lambda x: specgrad.relu(x, out=np.broadcast_to(x, x.shape)), ValueError, "read-only"),
         (lambda x: specgrad.relu(x, derivative=3), ValueError, "derivative"),
@@ -156,5 +170,5 @@ def test_python_runs_during_a_call():
 
 
 def test_numpy_alone_is_imported():
-    code = "import sys, specgrad; assert not {'torch', 'pyro', 'scipy'} & set(sys.modules)"
+    code = "import sys, specgrad; assert not {'torch', 'jax', 'scipy'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import special, stats
 
 import specgrad
-from specgrad._descriptors import DEFAULTS
+from specgrad._catalogue import DEFAULTS
 
 A, B, X = np.array([[0.3], [2.5], [40.0]]), 1.7, np.array([0.05, 0.4, 0.9])
 
@@ -144,3 +144,43 @@ def test_draws_take_a_dtype_and_refuse_bad_calls():
             specgrad.gamma_sample([1, 2], **options)
     with pytest.raises(ValueError, match="alpha"):
         specgrad.dirichlet_sample(1.0)
+
+
+@pytest.mark.parametrize(
+    ("name", "parameters", "law", "link", "log_slope"),
+    [
+        ("gamma", (A, B), stats.gamma(A, scale=1 / B), np.log, np.log(X)),
+        ("beta", (A, B), stats.beta(A, B), special.logit, np.log(X * (1 - X))),
+    ],
+)
+def test_densities_and_entropies_are_scipys(name, parameters, law, link, log_slope):
+    log_prob = getattr(specgrad, f"{name}_log_prob")
+    assert_allclose(log_prob(X, *parameters), law.logpdf(X), rtol=1e-12)
+    assert_allclose(log_prob(link(X), *parameters, variate="x_from_log"), law.logpdf(X), rtol=1e-12)
+    of_log = log_prob(link(X), *parameters, variate="log_x")
+    assert_allclose(of_log, law.logpdf(X) + log_slope, rtol=1e-12)
+    assert_allclose(getattr(specgrad, f"{name}_entropy")(*parameters), law.entropy(), rtol=1e-12)
+    with pytest.raises(ValueError, match="variate: "):
+        log_prob(X, *parameters, variate="log")
+
+
+def test_divergences_are_the_mean_differences_of_log_densities():
+    p, q = stats.gamma(2.5, scale=1 / 1.5), stats.gamma(4, scale=1 / 0.5)
+    assert_allclose(specgrad.gamma_kl(2.5, 1.5, 4, 0.5), -p.entropy() - p.expect(q.logpdf))
+    p, q = stats.beta(2.5, 1.5), stats.beta(4, 3)
+    expected = -p.entropy() - p.expect(q.logpdf)
+    assert_allclose(specgrad.beta_kl(2.5, 1.5, 4, 3), expected)
+    assert_allclose(specgrad.dirichlet_kl([2.5, 1.5], [[4, 3], [2.5, 1.5]]), [expected, 0])
+
+
+def test_dirichlets_density_and_entropy_are_scipys():
+    x, alpha = np.array([[0.2, 0.3, 0.5], [0.1, 0.1, 0.8]]), [0.5, 2, 7]
+    law = stats.dirichlet(alpha)
+    assert_allclose(specgrad.dirichlet_log_prob(x, alpha), law.logpdf(x.T), rtol=1e-13)
+    of_logs = specgrad.dirichlet_log_prob(np.log(x), alpha, variate="log_x")
+    assert_allclose(of_logs, law.logpdf(x.T) + np.log(x).sum(-1), rtol=1e-13)
+    assert_allclose(specgrad.dirichlet_log_prob(x, 1), np.log(2))
+    assert_allclose(specgrad.dirichlet_entropy(alpha, out=np.empty(2)), [law.entropy()] * 2)
+    assert isinstance(specgrad.dirichlet_entropy(alpha, dtype=np.float32), np.float32)
+    with pytest.raises(ValueError, match="dimension"):
+        specgrad.dirichlet_entropy(2.0)
