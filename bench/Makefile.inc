@@ -62,6 +62,9 @@ bench-peers: bench-stage bench/call_cost$(EXEEXT)
 	@$(staged_python) $(srcdir)/bench/side_by_side.py $(peer_options) $(ONLY)
 	@echo; bench/call_cost$(EXEEXT)
 
+bench-scipy: bench-stage
+	@$(staged_python) $(srcdir)/bench/beside_scipy.py
+
 bench-steps: bench-stage
 	@$(staged_python) $(srcdir)/bench/steps.py
 
@@ -126,7 +129,7 @@ warp-costs:
 	  -o bench/warp_costs$(EXEEXT)
 	@bench/warp_costs$(EXEEXT) $(srcdir)/bench/regimes.tsv $(ONLY)
 
-.PHONY: bench-steps warp-costs
+.PHONY: bench-scipy bench-steps warp-costs
 
 clean-local:
 	rm -rf '$(bench_stage)'

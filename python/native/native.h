@@ -1,9 +1,11 @@
-/* What the parts of specgrad._native share. Include it first, as Python.h asks. */
+/* What the parts of specgrad._native share. Include it first, as Python.h asks.
+ *
+ * One binary serves every Python from 3.10, whichever headers built it. So use neither formats with
+ * '#' nor Py_RETURN_NONE: newer headers turn them into code that older Pythons get wrong. */
 #ifndef SG_IMPL_PYTHON_NATIVE_H
 #define SG_IMPL_PYTHON_NATIVE_H
 
 #define Py_LIMITED_API 0x030A0000
-#define PY_SSIZE_T_CLEAN
 #include <Python.h>
 
 #include "entries.h"

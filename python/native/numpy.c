@@ -99,13 +99,15 @@ static PyObject *new_ufunc(PyObject *module, PyObject *arguments)
     (void)module;
     static PyUFuncGenericFunction functions[] = {inner_loop};
     loop made = {0};
-    const char *name = NULL, *types = NULL;
-    const unsigned char *places = NULL;
-    Py_ssize_t tensors = 0, operands = 0;
+    const char *name = NULL;
+    PyObject *place_bytes = NULL, *type_bytes = NULL;
     int tail = 0, variate = 0, kind = 0, outputs = 0;
-    if (!PyArg_ParseTuple(arguments, "sO&iiiy#y#", &name, parse_entry, &made.call, &tail, &variate,
-                          &kind, &places, &tensors, &types, &operands))
+    if (!PyArg_ParseTuple(arguments, "sO&iiiSS", &name, parse_entry, &made.call, &tail, &variate,
+                          &kind, &place_bytes, &type_bytes))
         return NULL;
+    const unsigned char *places = (unsigned char *)PyBytes_AsString(place_bytes);
+    const char *types = PyBytes_AsString(type_bytes);
+    Py_ssize_t tensors = PyBytes_Size(place_bytes), operands = PyBytes_Size(type_bytes);
     made.options = (call_options){.tail = (sg_tail)tail, .variate = (sg_variate)variate};
     if (kind != 0 && sg_activation_by_kind((sg_activation_kind)kind, &made.activation) == SG_OK)
         while (sg_activation_param_name(made.activation.kind, made.parameters) != NULL)
