@@ -5,7 +5,7 @@ import pytest
 import torch
 from torch.testing import assert_close
 
-from activations import CASES, function_of
+from activations import CASES, INF, function_of
 from specgrad.torch import GRU, GRUCell, functional, special
 
 pytestmark = pytest.mark.filterwarnings(
@@ -14,7 +14,7 @@ pytestmark = pytest.mark.filterwarnings(
 each_exporter = pytest.mark.parametrize("dynamo", [True, False])
 
 SIZES = [0, 1e-30, 1e-9, 1e-3, 0.3, 0.5, 0.9, 1, 1.25, 2.5, 7, 19, 30, 60, 89, 200, 1e4, 1e20, 3e38]
-X = torch.tensor([sign * size for size in SIZES for sign in (-1, 1)])
+X = torch.tensor([sign * size for size in (*SIZES, INF) for sign in (-1, 1)] + [torch.nan])
 
 
 class Model(torch.nn.Module):
@@ -38,12 +38,11 @@ def run_exported(model, example, x, path, **options):
 def test_every_activation_exports_and_nothing_overflows_early(dynamo, tmp_path):
     model = Model(lambda x: [function_of(*case)(x) for case in CASES])
     outputs = run_exported(model, torch.rand_like(X), X, tmp_path, dynamo=dynamo)
-    wrong = [
-        (case, X[~close], output[~close], expected[~close])
-        for case, output, expected in zip(CASES, outputs, model(X), strict=True)
-        if not (close := output.isclose(expected, rtol=1e-5, atol=2e-6, equal_nan=True)).all()
-    ]
-    assert not wrong
+    for case, output, expected in zip(CASES, outputs, model(X), strict=True):
+        wrong = ~output.isclose(expected, rtol=1e-5, atol=2e-6, equal_nan=True)
+        if case[0] == "pow":
+            wrong &= X > -INF  # At -inf and NaN, ONNX's follows C's.
+        assert not wrong.any(), (case, X[wrong], output[wrong], expected[wrong])
 
 
 @pytest.mark.parametrize(("dynamo", "dtype"), [(True, torch.float16), (False, torch.float32)])

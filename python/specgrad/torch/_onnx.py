@@ -4,7 +4,7 @@ An exporter that runs a model meets them in `Operator.op`. One that is given a r
 meets them in the autograd kernels, as it decomposes that program.
 
 An activation is PyTorch's function of that name wherever both exporters translate that faithfully.
-The rest are written so that nothing overflows before the result does.
+The rest are written so that nothing overflows before the result does, and infinities give limits.
 """
 
 import math
@@ -41,7 +41,7 @@ def _log1p(x: Tensor) -> Tensor:
 def _softplus(x: Tensor, beta: float = 1.0, threshold: float = math.inf) -> Tensor:
     """ONNX's Softplus has no parameters, and is defined by a formula that overflows."""
     t = beta * x
-    curve = (x.clamp(min=0) if beta > 0 else x.clamp(max=0)) + _log1p((-t.abs()).exp()) / beta
+    curve = torch.where(t > 0, x, 0.0) + _log1p((-t.abs()).exp()) / beta
     return curve if threshold == math.inf else torch.where(t > threshold, x, curve)
 
 
@@ -73,13 +73,26 @@ def _prelu(x: Tensor, slope: Tensor | float) -> Tensor:
     return torch.where(x > 0, x, slope * x)
 
 
+def _self_gated(x: Tensor, gate: Tensor) -> Tensor:
+    """A shut gate gives 0 at an infinite x too."""
+    return torch.where(gate == 0, 0.0, x * gate)
+
+
+def _gelu_tanh(x: Tensor) -> Tensor:
+    return _self_gated(x, (math.sqrt(8 / math.pi) * x * (1 + 0.044715 * x * x)).sigmoid())
+
+
+def _hardswish(x: Tensor, offset: float, width: float, scale: float) -> Tensor:
+    return _self_gated(x, _hard_gate(x, offset, width) / scale)
+
+
 def _hard_gate(x: Tensor, offset: float, width: float) -> Tensor:
-    return (x + offset).clamp(0.0, width)
+    return stock.hardtanh(x + offset, 0.0, width)
 
 
 _AS_IN_TORCH = (
-    *("abs", "acos", "asin", "atan", "ceil", "cos", "exp", "floor", "log", "log2", "log10"),
-    *("pow", "reciprocal", "relu", "rsqrt", "selu", "sigmoid", "sin", "sqrt", "tan", "tanh"),
+    *("abs", "acos", "asin", "atan", "ceil", "cos", "exp", "floor", "log", "pow"),
+    *("reciprocal", "relu", "rsqrt", "selu", "sigmoid", "sin", "sqrt", "tan", "tanh"),
 )
 
 _ACTIVATIONS: dict[str, Callable[..., Tensor]] = {
@@ -91,32 +104,34 @@ _ACTIVATIONS: dict[str, Callable[..., Tensor]] = {
     "cosh": _cosh,
     "elu": stock.elu,
     "expm1": _expm1,
-    "gelu": stock.gelu,
-    "gelu_tanh": lambda x: x * (math.sqrt(8 / math.pi) * x * (1 + 0.044715 * x * x)).sigmoid(),
+    "gelu": lambda x: torch.where(x == -math.inf, 0.0, stock.gelu(x)),
+    "gelu_tanh": _gelu_tanh,
     "hardshrink": lambda x, lambd: torch.where(x.abs() <= lambd, 0.0, x),
     "hardsigmoid": lambda x, offset, width: _hard_gate(x, offset, width) / width,
-    "hardswish": lambda x, offset, width, scale: x * (_hard_gate(x, offset, width) / scale),
-    "hardtanh": torch.clamp,
+    "hardswish": _hardswish,
+    "hardtanh": stock.hardtanh,
     "identity": torch.clone,
     "inverse_softplus": lambda x, beta: x + _log1mexp(-beta * x) / beta,
     "leaky_relu": stock.leaky_relu,
     "log1mexp": _log1mexp,
     "log1p": _log1p,
+    "log2": lambda x: x.log() / math.log(2),
+    "log10": lambda x: x.log() / math.log(10),
     "log_sigmoid": lambda x: -_softplus(-x),
     "logit": lambda x: (x / (1 - x)).log(),
-    "mish": lambda x: x * _softplus(x).tanh(),
-    "relu6": lambda x, cap: x.clamp(0.0, cap),
+    "mish": lambda x: _self_gated(x, _softplus(x).tanh()),
+    "relu6": lambda x, cap: stock.hardtanh(x, 0.0, cap),
     "rint": torch.round,
     "round": _round,
-    "silu": stock.silu,
+    "silu": lambda x: _self_gated(x, x.sigmoid()),
     "sinh": lambda x: x.tanh() * _cosh(x),
-    "soft_relu": lambda x, threshold: _softplus(x.clamp(-threshold, threshold)),
+    "soft_relu": lambda x, threshold: _softplus(stock.hardtanh(x, -threshold, threshold)),
     "softplus": _softplus,
-    "softshrink": lambda x, lambd: x - x.clamp(-lambd, lambd),
-    "softsign": stock.softsign,
+    "softshrink": lambda x, lambd: x - stock.hardtanh(x, -lambd, lambd),
+    "softsign": lambda x: torch.where(x.abs() == math.inf, x.sign(), stock.softsign(x)),
     "square": lambda x: x * x,
     "stanh": lambda x, a, b: b * (a * x).tanh(),
-    "swish": lambda x, beta: x * (beta * x).sigmoid(),
+    "swish": lambda x, beta: _self_gated(x, (beta * x).sigmoid()),
     "tanhshrink": stock.tanhshrink,
     "threshold": lambda x, threshold, fill: torch.where(x <= threshold, fill, x),
 }
