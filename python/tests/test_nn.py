@@ -141,6 +141,16 @@ def test_a_traced_rrelu_follows_train_and_eval(is_root):
     assert len(traced.train()(x).unique()) == 10
 
 
+def test_fx_passes_on_every_argument_of_every_function():
+    for function in (
+        getattr(space, name) for space in (functional, special) for name in space.__all__
+    ):
+        if function not in (functional.activation, functional.gated):
+            *inputs, call, _ = symbolic_trace(function).graph.nodes
+            assert call.target is function
+            assert [*call.args, *call.kwargs.values()] == inputs
+
+
 def test_fx_records_each_function_as_one_node():
     def model(x, weight, out):
         y = functional.softplus(input=x, beta=2)

@@ -1,26 +1,17 @@
 """Lets torch.fx.symbolic_trace, whose proxies are not tensors, record a call as one node."""
 
-import functools
 from collections.abc import Callable
-from typing import ParamSpec, TypeVar, cast
+from typing import cast
 
 from torch import Tensor, nn
 from torch.fx import Proxy, Tracer
 
-_P = ParamSpec("_P")
-_R = TypeVar("_R")
 
-
-def leaf(function: Callable[_P, _R]) -> Callable[_P, _R]:
-    def call(*args: _P.args, **kwargs: _P.kwargs) -> _R:
-        for argument in (*args, *kwargs.values()) if kwargs else args:
-            if isinstance(argument, Proxy):
-                return cast(_R, argument.tracer.create_proxy("call_function", call, args, kwargs))
-        return function(*args, **kwargs)
-
-    # torch.compile allows each code object only a few compilations.
-    call.__code__ = call.__code__.replace(co_name=function.__name__)
-    return functools.wraps(function)(call)
+def node(function: Callable[..., Tensor], /, *args: object, **kwargs: object) -> Tensor:
+    """Each function calls this itself: a decorator would slow every call, and fx cannot start a
+    trace from one."""
+    tracer = next(argument.tracer for argument in args if isinstance(argument, Proxy))
+    return cast(Tensor, tracer.create_proxy("call_function", function, args, kwargs))
 
 
 def is_training(module: nn.Module, input: Tensor | Proxy) -> bool:

@@ -1,10 +1,11 @@
 """Special functions, differentiable in every argument. Names and orders are SciPy's."""
 
 from torch import Tensor
+from torch.fx import Proxy
 
 from specgrad._library import X, tail
 from specgrad.torch._calls import calls
-from specgrad.torch._fx import leaf
+from specgrad.torch._fx import node
 from specgrad.torch._inputs import promoted
 from specgrad.torch._out import delivered
 from specgrad.torch._polygamma_ops import lgamma_derivative
@@ -28,67 +29,74 @@ def _lgamma_derivative(input: Tensor | float, order: int, out: Tensor | None) ->
     return delivered(lgamma_derivative(x, order).to(dtype), out, input)
 
 
-@leaf
 def gammaln(input: Tensor | float, *, out: Tensor | None = None) -> Tensor:
     """log |Gamma(x)|"""
+    if isinstance(input, Proxy):
+        return node(gammaln, input, out=out)
     return _lgamma_derivative(input, 0, out)
 
 
-@leaf
 def digamma(input: Tensor | float, *, out: Tensor | None = None) -> Tensor:
     """The derivative of gammaln."""
+    if isinstance(input, Proxy):
+        return node(digamma, input, out=out)
     return _lgamma_derivative(input, 1, out)
 
 
-@leaf
 def trigamma(input: Tensor | float, *, out: Tensor | None = None) -> Tensor:
     """The derivative of digamma."""
+    if isinstance(input, Proxy):
+        return node(trigamma, input, out=out)
     return _lgamma_derivative(input, 2, out)
 
 
-@leaf
 def polygamma(n: int, input: Tensor | float, *, out: Tensor | None = None) -> Tensor:
     """The n-th derivative of digamma, for n from 0 to 2."""
+    if isinstance(input, Proxy):
+        return node(polygamma, n, input, out=out)
     if n not in (0, 1, 2):
         raise ValueError(f"n: must be 0, 1 or 2, not {n!r}")
     return _lgamma_derivative(input, n + 1, out)
 
 
-@leaf
 def betaln(a: Tensor | float, b: Tensor | float, *, out: Tensor | None = None) -> Tensor:
     """log |B(a, b)|"""
+    if isinstance(a, Proxy) or isinstance(b, Proxy):
+        return node(betaln, a, b, out=out)
     tensors, dtype = promoted(a, b)
     return delivered(calls.lbeta(*tensors, dtype), out, a, b)
 
 
-@leaf
 def digamma_difference(
     a: Tensor | float, b: Tensor | float, *, out: Tensor | None = None
 ) -> Tensor:
     """digamma(a + b) - digamma(a) without cancellation, for a > 0 and b >= 0."""
+    if isinstance(a, Proxy) or isinstance(b, Proxy):
+        return node(digamma_difference, a, b, out=out)
     tensors, dtype = promoted(a, b)
     return delivered(calls.digamma_difference(*tensors, dtype), out, a, b)
 
 
-@leaf
 def gammainc(
     a: Tensor | float, x: Tensor | float, *, log: bool = False, out: Tensor | None = None
 ) -> Tensor:
     """The probability that a Gamma(a, 1) draw lies below x, or its log."""
+    if isinstance(a, Proxy) or isinstance(x, Proxy):
+        return node(gammainc, a, x, log=log, out=out)
     tensors, dtype = promoted(x, a)
     return delivered(calls.gamma_cdf(*tensors, tail(False, log), X, dtype), out, x, a)
 
 
-@leaf
 def gammaincc(
     a: Tensor | float, x: Tensor | float, *, log: bool = False, out: Tensor | None = None
 ) -> Tensor:
     """The probability that a Gamma(a, 1) draw lies above x, or its log."""
+    if isinstance(a, Proxy) or isinstance(x, Proxy):
+        return node(gammaincc, a, x, log=log, out=out)
     tensors, dtype = promoted(x, a)
     return delivered(calls.gamma_cdf(*tensors, tail(True, log), X, dtype), out, x, a)
 
 
-@leaf
 def betainc(
     a: Tensor | float,
     b: Tensor | float,
@@ -98,11 +106,12 @@ def betainc(
     out: Tensor | None = None,
 ) -> Tensor:
     """The probability that a Beta(a, b) draw lies below x, or its log."""
+    if isinstance(a, Proxy) or isinstance(b, Proxy) or isinstance(x, Proxy):
+        return node(betainc, a, b, x, log=log, out=out)
     tensors, dtype = promoted(x, a, b)
     return delivered(calls.beta_cdf(*tensors, tail(False, log), X, dtype), out, x, a, b)
 
 
-@leaf
 def betaincc(
     a: Tensor | float,
     b: Tensor | float,
@@ -112,5 +121,7 @@ def betaincc(
     out: Tensor | None = None,
 ) -> Tensor:
     """The probability that a Beta(a, b) draw lies above x, or its log."""
+    if isinstance(a, Proxy) or isinstance(b, Proxy) or isinstance(x, Proxy):
+        return node(betaincc, a, b, x, log=log, out=out)
     tensors, dtype = promoted(x, a, b)
     return delivered(calls.beta_cdf(*tensors, tail(True, log), X, dtype), out, x, a, b)
