@@ -11,7 +11,7 @@ import torch
 
 from gpu import calls, layers
 from gpu.row import Row, normal
-from specgrad._library import cpu_context, cuda_context, lib, new_context
+from specgrad import accumulate_in_f32
 from specgrad.torch import GRU
 
 ELEMENTS, REHEARSED_ELEMENTS = 2**24, 2**12  # of a distribution's call; the layers' are multiples
@@ -83,8 +83,7 @@ def main() -> None:
     torch.manual_seed(1)
     torch.set_default_device("cpu" if options.rehearse else "cuda")
     scale = REHEARSED_ELEMENTS if options.rehearse else ELEMENTS
-    context = cpu_context(1) if options.rehearse else cuda_context(0, 0)
-    in_f32 = new_context(lib.sg_context_accumulating_in, context, lib.SG_F32)
+    torch.set_num_threads(1)
     source = normal(8 * scale, dtype=torch.float32)
     bandwidth = 2 * source.nbytes / microseconds(partial(torch.empty_like(source).copy_, source))
 
@@ -96,8 +95,9 @@ def main() -> None:
     for dtype, row in chain(layers.rows(scale), calls.rows(scale, is_chosen)):
         if not is_chosen(row.label):
             continue
-        took = microseconds(partial(row.call, context))
-        narrow = microseconds(partial(row.call, in_f32)) if row.has_accumulation else None
+        took = microseconds(row.call)
+        with accumulate_in_f32():
+            narrow = microseconds(row.call) if row.has_accumulation else None
         eager = time_peer(row, compiles=False)
         compiled = None if options.quick else time_peer(row, compiles=True)
         share = sum(tensor.nbytes for tensor in row.operands) / bandwidth / took

@@ -13,7 +13,7 @@ from inputs import Ranges, draw_inputs, regimes_of
 from peers.operations import GRADIENTS, OPERATIONS
 from peers.task import STORAGE, Array, Task
 from peers.team import COPY, OURS, PEERS, Team, add_options, assembled, ulps
-from specgrad._descriptors import DEFAULTS
+from specgrad._catalogue import DEFAULTS
 
 SMOOTH = "softplus log_sigmoid sigmoid tanh exp gelu gelu_tanh silu mish elu".split()  # noqa: SIM905
 ACTIVATIONS = [*SMOOTH, "relu"]

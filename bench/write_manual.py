@@ -9,7 +9,7 @@ from manual.pages import fill
 from peers.operations import BATCH, GRADIENTS, OPERATIONS
 from peers.team import add_options, assembled
 from side_by_side import ACTIVATIONS, measure
-from specgrad._descriptors import DEFAULTS
+from specgrad._catalogue import DEFAULTS
 
 SAMPLES, QUICK_SAMPLES = 2000, 100
 PAIRS_AND_ROWS = ["beta_grad", "dirichlet_backward"]

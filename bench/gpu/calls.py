@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
+from functools import partial
 
 import torch
 from torch import Tensor, distributions
@@ -9,19 +10,20 @@ from torch.distributions.dirichlet import _Dirichlet_backward
 
 from gpu.row import NAMES, Row, c_call, normal
 from inputs import Ranges, regimes_of
-from specgrad._library import NULL, CData, catalogue, generator, lib, text
+from specgrad import _native
+from specgrad._catalogue import CALLS, Call
 
 ROW_LENGTHS = (4, 50, 1000, 50_000)
 RATES = (0.5, 2.0)
-ON_ROWS = (lib.SG_IMPL_KIND_ROW_SINGLE, lib.SG_IMPL_KIND_ROW_GRADED, lib.SG_IMPL_KIND_ROW_DRAW)
-GRADED = (lib.SG_IMPL_KIND_GRADED, lib.SG_IMPL_KIND_ROW_GRADED)
+ON_ROWS = (_native.KIND_ROW_SINGLE, _native.KIND_ROW_GRADED, _native.KIND_ROW_DRAW)
+GRADED = (_native.KIND_GRADED, _native.KIND_ROW_GRADED)
 # How these fare depends most on the regime. The rest are timed at everyday shapes.
-IN_EVERY_REGIME = (lib.SG_IMPL_TOPIC_GRADIENT, lib.SG_IMPL_TOPIC_DRAW)
+IN_EVERY_REGIME = (_native.TOPIC_GRADIENT, _native.TOPIC_DRAW)
 OPTIONS = {
-    lib.SG_IMPL_OPTIONS_NONE: [],
-    lib.SG_IMPL_OPTIONS_VARIATE: [lib.SG_X],
-    lib.SG_IMPL_OPTIONS_TAIL: [lib.SG_CDF, lib.SG_X],
-    lib.SG_IMPL_OPTIONS_GENERATOR: [generator(1, 0)],
+    _native.OPTIONS_NONE: [],
+    _native.OPTIONS_VARIATE: [_native.X],
+    _native.OPTIONS_TAIL: [_native.CDF, _native.X],
+    _native.OPTIONS_GENERATOR: [1, 0, 0],
 }
 
 
@@ -50,8 +52,8 @@ PEERS: dict[str, Callable[..., object]] = {
 }
 
 
-def peer_of(call: CData) -> Callable[..., object] | None:
-    name = text(call.name)
+def peer_of(call: Call) -> Callable[..., object] | None:
+    name = call.name
     family = getattr(distributions, name.partition("_")[0].title(), None)
     if name in PEERS or family is None:
         return PEERS.get(name)
@@ -60,69 +62,69 @@ def peer_of(call: CData) -> Callable[..., object] | None:
         made: distributions.Distribution = family(*parameters, validate_args=False)
         return made
 
-    half = call.input_count // 2
+    half = len(call.inputs) // 2
     return {
-        lib.SG_IMPL_TOPIC_DENSITY: lambda x, *rest: make(*rest).log_prob(x),
-        lib.SG_IMPL_TOPIC_ENTROPY: lambda *given: make(*given).entropy(),
-        lib.SG_IMPL_TOPIC_KL: lambda *both: distributions.kl_divergence(
+        _native.TOPIC_DENSITY: lambda x, *rest: make(*rest).log_prob(x),
+        _native.TOPIC_ENTROPY: lambda *given: make(*given).entropy(),
+        _native.TOPIC_KL: lambda *both: distributions.kl_divergence(
             make(*both[:half]), make(*both[half:])
         ),
     }.get(call.topic)
 
 
-def is_like_beta(call: CData) -> bool:
-    return lib.SG_IMPL_DOMAIN_UNIT_DRAW in (call.support, call.inputs[0].domain)
+def is_like_beta(call: Call) -> bool:
+    return _native.DOMAIN_UNIT_DRAW in (call.support, *call.inputs.values())
 
 
-def draw_inputs(call: CData, ranges: Ranges, shape: tuple[int, ...]) -> tuple[list[Tensor], Tensor]:
+def draw_inputs(call: Call, ranges: Ranges, shape: tuple[int, ...]) -> tuple[list[Tensor], Tensor]:
     """In f64. Also the first input as the call takes it, which may be a log or a logit."""
 
     def log_uniform(ends: tuple[float, float]) -> Tensor:
         return torch.empty(shape, dtype=torch.float64).uniform_(*map(math.log, ends)).exp_()
 
-    shapes = [log_uniform(ranges[i % len(ranges)]) for i in range(max(2, call.input_count))]
+    shapes = [log_uniform(ranges[i % len(ranges)]) for i in range(max(2, len(call.inputs)))]
     first, second = (torch._standard_gamma(a).clamp_min(2.0**-126) for a in shapes[:2])
     draws = {
-        lib.SG_IMPL_DOMAIN_POSITIVE_DRAW: first,
-        lib.SG_IMPL_DOMAIN_UNIT_DRAW: (first / (first + second)).clamp(2.0**-126, 1 - 2.0**-24),
-        lib.SG_IMPL_DOMAIN_SIMPLEX_DRAW: first / first.sum(-1, keepdim=True),
+        _native.DOMAIN_POSITIVE_DRAW: first,
+        _native.DOMAIN_UNIT_DRAW: (first / (first + second)).clamp(2.0**-126, 1 - 2.0**-24),
+        _native.DOMAIN_SIMPLEX_DRAW: first / first.sum(-1, keepdim=True),
     }
     others = draws | {
-        lib.SG_IMPL_DOMAIN_RATE: log_uniform(RATES),
-        lib.SG_IMPL_DOMAIN_TOTAL: shapes[0] + shapes[1],
-        lib.SG_IMPL_DOMAIN_UPSTREAM: normal(*shape, dtype=torch.float64),
+        _native.DOMAIN_RATE: log_uniform(RATES),
+        _native.DOMAIN_TOTAL: shapes[0] + shapes[1],
+        _native.DOMAIN_UPSTREAM: normal(*shape, dtype=torch.float64),
     }
-    domains = [call.inputs[i].domain for i in range(call.input_count)]
+    domains = call.inputs.values()
     inputs = [others[domain] if domain in others else shapes.pop(0) for domain in domains]
-    if call.topic != lib.SG_IMPL_TOPIC_LOG_GRADIENT:
+    if call.topic != _native.TOPIC_LOG_GRADIENT:
         return inputs, inputs[0]
     return inputs, (first / second if is_like_beta(call) else inputs[0]).log()
 
 
 def rows_of(
-    call: CData, label: str, ranges: Ranges, shape: tuple[int, ...], dtype: torch.dtype
+    call: Call, label: str, ranges: Ranges, shape: tuple[int, ...], dtype: torch.dtype
 ) -> Iterator[Row]:
     drawn, first = draw_inputs(call, ranges, shape)
     inputs = [tensor.to(dtype) for tensor in drawn]
-    given = [text(call.name), *OPTIONS[call.options], first.to(dtype), *inputs[1:]]
-    outputs = [torch.empty_like(inputs[0]) for _ in range(call.output_count)]
+    ours = partial(c_call, call.name, OPTIONS[call.options], first.to(dtype), *inputs[1:])
+    outputs = [torch.empty_like(inputs[0]) for _ in call.outputs]
     peer, is_narrow = peer_of(call), dtype != torch.float64
     if call.kind not in GRADED:
-        yield Row(label, *c_call(*given, *outputs), peer, inputs, has_accumulation=is_narrow)
+        yield Row(label, *ours(*outputs), peer, inputs, has_accumulation=is_narrow)
         return
 
     value = outputs[0].new_empty(shape[:-1]) if call.kind in ON_ROWS else outputs[0]
-    alone = c_call(*given, value, *[NULL] * (call.output_count - 1))
+    alone = ours(value, *[None] * len(outputs[1:]))
     yield Row(label, *alone, peer, inputs, has_accumulation=is_narrow)
     # PyTorch's CDFs have no derivative in a shape.
-    peer = None if call.topic == lib.SG_IMPL_TOPIC_TAIL else peer
-    ours = c_call(*given, value, *outputs[1:])
-    yield Row(f"{label} with derivatives", *ours, peer, inputs, True, is_narrow)
+    peer = None if call.topic == _native.TOPIC_TAIL else peer
+    whole = ours(value, *outputs[1:])
+    yield Row(f"{label} with derivatives", *whole, peer, inputs, True, is_narrow)
 
 
 def rows(scale: int, is_chosen: Callable[[str], bool]) -> Iterator[tuple[str, Row]]:
-    for call in catalogue():
-        if not is_chosen(name := text(call.name)):
+    for name, call in CALLS.items():
+        if not is_chosen(name):
             continue
         regimes = regimes_of("beta" if is_like_beta(call) else "gamma")
         cases: list[tuple[str, Ranges, tuple[int, ...]]] = [(name, regimes["everyday"], (scale,))]

@@ -8,8 +8,6 @@ from torch import Tensor, empty_like
 from torch.nn import functional
 
 from gpu.row import NAMES, Row, c_call, normal
-from specgrad._descriptors import descriptor
-from specgrad._library import NULL
 
 aten = torch.ops.aten
 Peer = Callable[..., object]
@@ -36,9 +34,9 @@ def activations(scale: int, dtype: torch.dtype) -> Iterator[Row]:
     x, dy = (normal(8 * scale, dtype=dtype) for _ in range(2))
     out = empty_like(x)
     for name, (forward, backward) in ACTIVATIONS.items():
-        act = descriptor(name)
+        act = (name, ())
         yield Row(name, *c_call("activation_forward", act, x, out), forward, [x])
-        ours = c_call("activation_backward", act, x, NULL, dy, out)
+        ours = c_call("activation_backward", act, x, None, dy, out)
         yield Row(f"{name} backward", *ours, backward, [dy, x])
 
 
@@ -46,10 +44,10 @@ def gated(scale: int, dtype: torch.dtype) -> Iterator[Row]:
     a, b = normal(scale // 2048, 8192, dtype=dtype).chunk(2, 1)
     dy = normal(*a.shape, dtype=dtype)
     y, db = empty_like(dy), empty_like(dy)
-    ours = c_call("activation_forward", descriptor("silu"), a, y)
+    ours = c_call("activation_forward", ("silu", ()), a, y)
     yield Row("silu of half of each row", *ours, functional.silu, [a])
     for name in ("silu", "gelu"):
-        act, (f, pull) = descriptor(name), ACTIVATIONS[name]
+        act, (f, pull) = (name, ()), ACTIVATIONS[name]
         ours = c_call("gated_forward", act, a, b, y)
         yield Row(f"gated {name}", *ours, lambda a, b, f=f: f(a) * b, [a, b])
         yield Row(
@@ -70,9 +68,9 @@ def prelu(scale: int, dtype: torch.dtype) -> Iterator[Row]:
     for order, form in (("NCHW", torch.contiguous_format), ("NHWC", torch.channels_last)):
         x = normal(max(1, scale >> 17), 64, 56, 56, dtype=dtype).contiguous(memory_format=form)
         dy, out = torch.randn_like(x), empty_like(x)
-        ours = c_call("prelu_forward", x, slope, out)
+        ours = c_call("prelu_forward", (), x, slope, out)
         yield Row(f"prelu {order}", *ours, functional.prelu, [x, slope.flatten()])
-        ours = c_call("prelu_backward", x, slope, dy, out, empty_like(slope))
+        ours = c_call("prelu_backward", (), x, slope, dy, out, empty_like(slope))
         yield Row(f"prelu {order} backward", *ours, prelu_backward, [x, slope, dy])
 
 
@@ -82,14 +80,14 @@ def gru_cell(scale: int, dtype: torch.dtype) -> Iterator[Row]:
     biases = [normal(3072, dtype=dtype) for _ in range(2)]
     h, dh = (normal(scale // 2048, 1024, dtype=dtype) for _ in range(2))
     cell = aten._thnn_fused_gru_cell if h.is_cuda else None
-    ours = c_call("gru_cell_forward", NULL, *gates, *biases, h, empty_like(h))
+    ours = c_call("gru_cell_forward", ("tanh", ()), *gates, *biases, h, empty_like(h))
     yield Row("gru_cell", *ours, cell, [*gates, h, *biases])
 
     saved = cell(*gates, h, *biases)[1] if cell else h
     for label, sums in (("", False), (" with biases", True)):
-        of_biases = [empty_like(bias) if sums else NULL for bias in biases]
+        of_biases = [empty_like(bias) if sums else None for bias in biases]
         outputs = [*map(empty_like, gates), *of_biases, empty_like(h)]
-        ours = c_call("gru_cell_backward", NULL, *gates, *biases, h, dh, *outputs)
+        ours = c_call("gru_cell_backward", ("tanh", ()), *gates, *biases, h, dh, *outputs)
         peer = partial(aten._thnn_fused_gru_cell_backward, has_bias=sums) if cell else None
         yield Row(f"gru_cell backward{label}", *ours, peer, [dh, saved])
 

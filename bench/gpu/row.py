@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import torch
 from torch import Tensor
 
-from specgrad._library import CData, check, lib, view
-from specgrad.torch._call import DTYPES
+from specgrad._catalogue import ENTRIES
+from specgrad.torch._call import call
 
 NAMES = {torch.bfloat16: "bf16", torch.float32: "f32", torch.float64: "f64"}
 
@@ -15,7 +16,7 @@ NAMES = {torch.bfloat16: "bf16", torch.float32: "f32", torch.float64: "f64"}
 @dataclass(frozen=True)
 class Row:
     label: str
-    call: Callable[[CData], object]  # takes the context
+    call: Callable[[], object]
     operands: Sequence[Tensor]  # each counts once towards the bandwidth
     peer: Callable[..., object] | None
     peer_inputs: Sequence[Tensor]
@@ -23,15 +24,13 @@ class Row:
     has_accumulation: bool = False
 
 
-def c_call(name: str, *arguments: object) -> tuple[Callable[[CData], None], list[Tensor]]:
-    """sg_NAME with its views made in advance, and its tensors."""
-    function = getattr(lib, f"sg_{name}")
-    passed = [
-        view(a.data_ptr(), DTYPES[a.dtype], a.shape, a.stride()) if isinstance(a, Tensor) else a
-        for a in arguments
-    ]
-    tensors = [argument for argument in arguments if isinstance(argument, Tensor)]
-    return lambda context: check(function(context, *passed)), tensors
+def c_call(
+    name: str, options: Sequence[object], *operands: Tensor | None
+) -> tuple[Callable[[], None], list[Tensor]]:
+    """sg_NAME with its outputs made in advance, and its tensors."""
+    inputs = ENTRIES[name].inputs
+    bound = partial(call, name, options, operands[:inputs], operands[inputs:])
+    return bound, [operand for operand in operands if operand is not None]
 
 
 def normal(*shape: int, dtype: torch.dtype) -> Tensor:

@@ -1,28 +1,56 @@
-"""The C calls, through the Python package's binding, with their views made in advance."""
+"""The public C calls, through ctypes, with their views made in advance."""
 
+import ctypes
 import importlib
 from typing import Any
 
 import specgrad
 from peers.operations import FROM_OUTPUT
 from peers.task import Array, Runner, Task
-from specgrad import _library
-from specgrad._descriptors import descriptor
-from specgrad._library import NULL, lib
+from specgrad import _native
+
+# The extension module leads to the library that it is linked with.
+lib = ctypes.CDLL(_native.__file__)
+lib.sg_last_error.restype = lib.sg_cpu_isa.restype = ctypes.c_char_p
+NULL = None
+Axes = ctypes.c_int64 * _native.MAX_DIMS
+# Room for an sg_activation or an sg_generator. All zeros is the generator of seed 0.
+Opaque = ctypes.c_uint64 * 32
+
+
+class Tensor(ctypes.Structure):
+    _fields_ = (
+        ("data", ctypes.c_void_p),
+        ("dtype", ctypes.c_int),
+        ("ndim", ctypes.c_int),
+        ("shape", Axes),
+        ("strides", Axes),
+    )
+
+
+def check(status: int) -> None:
+    if status:
+        raise ValueError(lib.sg_last_error().decode())
 
 
 def view(operand: Array, dtype: str) -> object:
-    address, strides = operand.ctypes.data, [s // operand.itemsize for s in operand.strides]
-    return _library.view(address, getattr(lib, f"SG_{dtype.upper()}"), operand.shape, strides)
+    strides = tuple(stride // operand.itemsize for stride in operand.strides)
+    layout = getattr(_native, dtype.upper()), operand.ndim, operand.shape, strides
+    return ctypes.byref(Tensor(operand.ctypes.data, *layout))
+
+
+def descriptor(name: str) -> object:
+    check(lib.sg_activation_by_name(name.encode(), activation := Opaque()))
+    return activation
 
 
 def calls(task: Task, inputs: list[object], outputs: list[object]) -> list[tuple[Any, ...]]:
     """Each is a function, and its arguments after the context."""
     name = task.function.removesuffix("_of_4")
     if name == "beta_cdf":
-        return [(lib.sg_beta_cdf, lib.SG_CDF, lib.SG_X, *inputs, outputs[0], NULL, *outputs[1:])]
+        return [(lib.sg_beta_cdf, _native.CDF, _native.X, *inputs, outputs[0], NULL, *outputs[1:])]
     if task.operation.family:
-        options = [_library.generator(0, 0)] if task.is_random else []
+        options = [Opaque()] if task.is_random else []
         return [(getattr(lib, f"sg_{name}"), *options, *inputs, *outputs)]
 
     dy, y = (inputs.pop(), outputs.pop(1)) if task.is_step else (None, outputs[0])
@@ -44,8 +72,9 @@ def calls(task: Task, inputs: list[object], outputs: list[object]) -> list[tuple
 
 class Peer:
     def __init__(self, _option: str, threads: int) -> None:
-        self._context = _library.cpu_context(threads)
-        self.version = f"{specgrad.__version__}, {_library.text(lib.sg_cpu_isa())} path"
+        self._context = ctypes.c_void_p()
+        check(lib.sg_cpu_context_create(threads, ctypes.byref(self._context)))
+        self.version = f"{specgrad.__version__}, {lib.sg_cpu_isa().decode()} path"
 
     def prepare(self, task: Task, inputs: list[Array], outputs: list[Array]) -> Runner | None:
         if task.name.endswith(".rsample"):
@@ -59,6 +88,6 @@ class Peer:
 
         def call() -> None:
             for function, arguments in bound:
-                _library.check(function(*arguments))
+                check(function(*arguments))
 
         return Runner(call)

@@ -48,8 +48,9 @@ static PyObject *describe_call(const void *unused, int index)
     const sg_impl_call *call = sg_impl_describe(1 + index);
     if (call == NULL)
         return Py_NewRef(Py_None);
-    return Py_BuildValue("siiiNN", call->name, call->kind, call->topic, call->options,
-                         list_of(describe_input, call), list_of(describe_output, call));
+    return Py_BuildValue("siiiiNN", call->name, call->kind, call->topic, call->options,
+                         call->support, list_of(describe_input, call),
+                         list_of(describe_output, call));
 }
 
 static PyObject *describe_parameter(const void *subject, int index)
@@ -84,13 +85,18 @@ static int add_list(PyObject *module, const char *name, PyObject *(*describe)(co
 /* The enumerators that Python needs, without their prefix. */
 static const struct { const char *name; int value; } constants[] = {
     {"MAX_DIMS", MAX_DIMS},
+    PUBLIC(F16), PUBLIC(BF16), PUBLIC(F32), PUBLIC(F64),
     PUBLIC(CDF), PUBLIC(SF), PUBLIC(LOG_CDF), PUBLIC(LOG_SF),
     PUBLIC(X), PUBLIC(X_FROM_LOG), PUBLIC(LOG_X),
     PRIVATE(KIND_SINGLE), PRIVATE(KIND_TWIN), PRIVATE(KIND_GRADED), PRIVATE(KIND_DRAW),
     PRIVATE(KIND_ROW_SINGLE), PRIVATE(KIND_ROW_GRADED), PRIVATE(KIND_ROW_DRAW),
+    PRIVATE(TOPIC_GRADIENT), PRIVATE(TOPIC_LOG_GRADIENT), PRIVATE(TOPIC_TAIL), PRIVATE(TOPIC_DRAW),
     PRIVATE(TOPIC_DENSITY), PRIVATE(TOPIC_ENTROPY), PRIVATE(TOPIC_KL),
     PRIVATE(OPTIONS_NONE), PRIVATE(OPTIONS_VARIATE), PRIVATE(OPTIONS_TAIL),
+    PRIVATE(OPTIONS_GENERATOR),
     PRIVATE(DOMAIN_POSITIVE_DRAW),
+    PRIVATE(DOMAIN_UNIT_DRAW), PRIVATE(DOMAIN_SIMPLEX_DRAW),
+    PRIVATE(DOMAIN_RATE), PRIVATE(DOMAIN_TOTAL), PRIVATE(DOMAIN_UPSTREAM),
 };
 /* clang-format on */
 

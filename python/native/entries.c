@@ -49,7 +49,7 @@
                             SG_IMPL_MEMBERS(tensors + SG_IMPL_LENGTH(inputs), outputs)); \
     }
 #define ENTRY(prefix, name, options, inputs, outputs) \
-    {#name, SG_IMPL_LENGTH(inputs), SG_IMPL_LENGTH(outputs), run_##name},
+    {#name, TAKES_##options, SG_IMPL_LENGTH(inputs), SG_IMPL_LENGTH(outputs), run_##name},
 
 #define RUNNER_OF_ROW(name, topic, options, precision, methods, inputs, outputs) \
     RUNNER(sg_, name, options, inputs, outputs)
@@ -64,7 +64,7 @@
         return sg_impl_chained(ctx, SG_IMPL_CALL_##name, given->tail, given->variate, tensors); \
     }
 #define CHAINED_ENTRY(name, topic, options, precision, methods, inputs, outputs) \
-    {#name "_chained", SG_IMPL_LENGTH(inputs) + 2, SG_IMPL_LENGTH(outputs) + 1, \
+    {#name "_chained", TAKES_##options, SG_IMPL_LENGTH(inputs) + 2, SG_IMPL_LENGTH(outputs) + 1, \
      run_##name##_chained},
 
 SG_IMPL_CALLS(RUNNER_OF_ROW)

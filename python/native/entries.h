@@ -24,9 +24,18 @@ typedef struct {
     const sg_activation *activation;
 } call_options;
 
+typedef enum {
+    TAKES_NONE,
+    TAKES_VARIATE,
+    TAKES_TAIL,
+    TAKES_GENERATOR,
+    TAKES_ACTIVATION
+} option_set;
+
 /* Its tensors are in the order of the C function, and NULL where that allows it. */
 typedef struct {
-    const char *name; /* without sg_ or sg_impl_ */
+    const char *name;   /* without sg_ or sg_impl_ */
+    option_set options; /* a tail comes with a variate */
     int inputs;
     int outputs;
     sg_status (*run)(const sg_context *ctx, const call_options *options,

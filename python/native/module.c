@@ -11,6 +11,18 @@ PyObject *raise_failure(sg_status status)
     return PyErr_Format(type, "%s", last_failure());
 }
 
+PyObject *call_with(PyObject *function, PyObject *const *arguments, Py_ssize_t count)
+{
+    PyObject *tuple = PyTuple_New(count);
+    if (tuple == NULL)
+        return NULL;
+    for (Py_ssize_t i = 0; i < count; i++)
+        PyTuple_SetItem(tuple, i, Py_NewRef(arguments[i]));
+    PyObject *result = PyObject_CallObject(function, tuple);
+    Py_DECREF(tuple);
+    return result;
+}
+
 int parse_entry(PyObject *number, void *result)
 {
     const entry *found = entry_at(PyLong_AsLongLong(number));
@@ -67,6 +79,7 @@ PyMODINIT_FUNC PyInit__native(void)
     static int (*const parts[])(PyObject *) = {
         add_descriptions,
         add_numpy,
+        add_tensors,
     };
     PyObject *module = PyModule_Create(&definition);
     for (size_t i = 0; module != NULL && i < sizeof parts / sizeof *parts; i++)

@@ -13,6 +13,9 @@
 /* Sets the exception for a failed run_entry, and returns NULL. */
 PyObject *raise_failure(sg_status status);
 
+/* function(*arguments), since the limited API of 3.10 has no vectorcall. */
+PyObject *call_with(PyObject *function, PyObject *const *arguments, Py_ssize_t count);
+
 /* Converters for PyArg_ParseTuple's "O&". They return 0 with an exception set if they fail. */
 
 /* From its number, to a `const entry *`. */
@@ -23,5 +26,6 @@ int parse_activation(PyObject *kind_and_parameters, void *result);
 /* Each part adds its functions to the module, or returns -1. */
 int add_descriptions(PyObject *module);
 int add_numpy(PyObject *module);
+int add_tensors(PyObject *module);
 
 #endif

@@ -194,18 +194,6 @@ static PyObject *call_on_scalars(const PyUFuncObject *ufunc, PyObject *const *in
     return status == SG_OK ? boxed(cells + ufunc->nin, ufunc->nout, type) : raise_failure(status);
 }
 
-static PyObject *call_with(PyObject *function, PyObject *const *arguments, Py_ssize_t count)
-{
-    PyObject *tuple = PyTuple_New(count);
-    if (tuple == NULL)
-        return NULL;
-    for (Py_ssize_t i = 0; i < count; i++)
-        PyTuple_SetItem(tuple, i, Py_NewRef(arguments[i]));
-    PyObject *result = PyObject_CallObject(function, tuple);
-    Py_DECREF(tuple);
-    return result;
-}
-
 static bool are_plain_f64(PyObject *const *values, int count, int parameters)
 {
     for (int i = 0; i < count; i++)

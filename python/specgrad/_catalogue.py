@@ -22,6 +22,7 @@ class Call(NamedTuple):
     kind: int
     topic: int
     options: int
+    support: int  # of a draw; else 0
     inputs: dict[str, int]  # each with its domain
     outputs: list[str]
 
@@ -29,8 +30,8 @@ class Call(NamedTuple):
 ENTRIES = {name: Entry(i, *counts) for i, (name, *counts) in enumerate(_native.entries)}
 
 CALLS = {
-    name: Call(name, kind, topic, options, dict(inputs), outputs)
-    for name, kind, topic, options, inputs, outputs in _native.calls
+    name: Call(name, kind, topic, options, support, dict(inputs), outputs)
+    for name, kind, topic, options, support, inputs, outputs in _native.calls
 }
 
 KINDS = {name: kind for name, kind, _ in _native.activations}

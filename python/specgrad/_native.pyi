@@ -1,6 +1,6 @@
 """The extension module, which python/native holds the source of."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,12 +10,16 @@ version: str
 
 # The tables that _catalogue.py gives names to.
 entries: list[tuple[str, int, int]]
-calls: list[tuple[str, int, int, int, list[tuple[str, int]], list[str]]]
+calls: list[tuple[str, int, int, int, int, list[tuple[str, int]], list[str]]]
 activations: list[tuple[str, int, list[tuple[str, float]]]]
 
 MAX_DIMS: int
 
 # The library's enumerators, without SG_ or SG_IMPL_.
+F16: int
+BF16: int
+F32: int
+F64: int
 CDF: int
 SF: int
 LOG_CDF: int
@@ -30,13 +34,23 @@ KIND_DRAW: int
 KIND_ROW_SINGLE: int
 KIND_ROW_GRADED: int
 KIND_ROW_DRAW: int
+TOPIC_GRADIENT: int
+TOPIC_LOG_GRADIENT: int
+TOPIC_TAIL: int
+TOPIC_DRAW: int
 TOPIC_DENSITY: int
 TOPIC_ENTROPY: int
 TOPIC_KL: int
 OPTIONS_NONE: int
 OPTIONS_VARIATE: int
 OPTIONS_TAIL: int
+OPTIONS_GENERATOR: int
 DOMAIN_POSITIVE_DRAW: int
+DOMAIN_UNIT_DRAW: int
+DOMAIN_SIMPLEX_DRAW: int
+DOMAIN_RATE: int
+DOMAIN_TOTAL: int
+DOMAIN_UPSTREAM: int
 
 def switch_to_f32(is_on: bool, /) -> bool:
     """Returns the earlier setting."""
@@ -53,3 +67,41 @@ def shortcut(ufunc: np.ufunc, general: Callable[..., Any], /) -> Callable[..., A
 def call_on_arrays(
     entry: int, arrays: tuple[NDArray[Any] | None, ...], variate: int, seed: int, offset: int, /
 ) -> None: ...
+def use_pytorch(
+    dtypes: dict[Any, int],
+    thread_count: Callable[[], int],
+    current_stream: Callable[[int], int],
+    adapt: Callable[..., None],
+    entries: Mapping[str, int],
+    /,
+) -> None:
+    """Comes before the functions below. `adapt` takes the arguments of a call_on_tensors that has a
+    misaligned tensor, or one of more than MAX_DIMS axes."""
+
+def call_on_tensors(
+    entry: str,
+    options: Sequence[object],
+    inputs: Sequence[object],
+    outputs: Sequence[object],
+    /,
+    *rest: bool,
+) -> None:
+    """Runs on the tensors' device, with NULL for None. The rest is for `adapt`.
+
+    By the entry, `options` begins with: nothing; the variate; the tail and the variate; the seed,
+    the offset and the address of the extra offset, or 0; an activation's name and parameters.
+    """
+
+def call_on_rows(
+    entry: str,
+    options: Sequence[object],
+    inputs: Sequence[object],
+    outputs: Sequence[object],
+    count: int,
+    /,
+    *first_rows: int,
+) -> None:
+    """The same on a range of the second last axis, in each tensor that is not None."""
+
+def is_tiny_and_finite(cpu_tensor: object, /) -> bool:
+    """It may be False of any but a contiguous tensor in f32 or f64."""

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from specgrad import torch as _torch
-from specgrad._library import X_FROM_LOG
+from specgrad._native import X_FROM_LOG
 from specgrad.torch import _kl
 from specgrad.torch._call import common_dtype
 from specgrad.torch._calls import calls

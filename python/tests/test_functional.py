@@ -8,7 +8,7 @@ from torch.autograd import gradcheck, gradgradcheck
 from torch.testing import assert_close
 
 import specgrad
-from specgrad._descriptors import DEFAULTS
+from specgrad._catalogue import DEFAULTS
 from specgrad.torch import functional
 
 THEIRS = torch.nn.functional
@@ -135,10 +135,13 @@ def test_16_bit_results_are_rounded_once(dtype):
         lambda x: x.view((2,) * 10)[1:, ..., ::2],
     ],
 )
-def test_any_strides_are_read_without_a_copy(lay_out, addresses):
+def test_any_strides_are_read_without_a_copy(lay_out):
     x = lay_out(torch.randn(32, 32))
-    y = functional.tanh(x)
-    assert x.data_ptr() in addresses
+    with torch.profiler.profile() as profile:
+        y = functional.tanh(x)
+    ran = {event.name for event in profile.events()}
+    assert "aten::empty_like" in ran
+    assert "aten::copy_" not in ran
     assert y.stride() == torch.empty_like(x).stride()
     assert torch.equal(y.flatten(), functional.tanh(x.flatten()))
 

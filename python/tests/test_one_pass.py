@@ -1,14 +1,18 @@
 """A density's backward is one call, and agrees with the one that is composed of operators."""
 
+import ctypes
+
 import pytest
 import torch
+from torch.autograd import forward_ad
 from torch.distributions import kl_divergence
 from torch.testing import assert_close
-from torch.utils._python_dispatch import TorchDispatchMode
 
 from families import PLAIN, each, ours, parameters, sparse
-from specgrad._library import NULL, X, catalogue, check, lib, text
-from specgrad.torch._calls import calls
+from specgrad import _native
+from specgrad._catalogue import CALLS
+from specgrad._native import CDF, X
+from specgrad.torch._call import call
 
 
 def gradients(name, guide, prior, weights, **options):
@@ -33,13 +37,9 @@ def test_the_backward_agrees_with_the_differentiable_one(name, shape, weight):
 
 @each(PLAIN)
 def test_the_value_agrees_with_the_one_through_logs_in_f64(name):
-    class Watched(TorchDispatchMode):
-        def __torch_dispatch__(self, function, types, arguments=(), options=None):
-            return function(*arguments, **(options or {}))
-
     x = ours(name, *sparse(name, shape=0.02)).sample((200,), seed=1)
     prior = ours(name, *parameters(name, torch.float32))
-    with Watched():
+    with forward_ad.dual_level():
         composed = prior.log_prob(x)
     assert_close(prior.log_prob(x), composed, rtol=2e-6, atol=2e-6)
 
@@ -81,14 +81,15 @@ def test_no_arithmetic_of_pytorchs_surrounds_the_calls(name):
 
 def test_the_private_call_refuses_what_it_would_ignore():
     x, out = torch.ones(3), torch.empty(3)
-    density, places = calls.gamma_log_prob, [None, out, None, None]
+    density, places = "gamma_log_prob_chained", [None, out, None, None]
     with pytest.raises(ValueError, match="kept_log: "):
-        density.chained([x.double(), x, x], [X], places, kept_logs=x)
+        call(density, [X], [x.double(), x, x, None, x], [*places, None])
     with pytest.raises(ValueError, match="kept_log: "):
-        calls.gamma_entropy.chained([x, x], [], places[:3], kept_logs=x)
+        call("gamma_entropy_chained", [], [x, x, None, x], places)
     with pytest.raises(ValueError, match="residual: "):
-        density.chained([x, x, x], [X], places, residual=torch.empty(3))
-    names = [text(call.name) for call in catalogue()]
-    for call_id in (0, 1 + names.index("lgamma")):
-        with pytest.raises(ValueError, match="id: "):
-            check(lib.sg_impl_chained(NULL, call_id, lib.SG_CDF, X, [NULL] * 8))
+        call(density, [X], [x, x, x, None, None], [*places, torch.empty(3)])
+    library = ctypes.CDLL(_native.__file__)
+    library.sg_last_error.restype = ctypes.c_char_p
+    for call_id in (0, 1 + list(CALLS).index("lgamma")):
+        assert library.sg_impl_chained(None, call_id, CDF, X, (ctypes.c_void_p * 8)()) != 0
+        assert library.sg_last_error().startswith(b"id: ")

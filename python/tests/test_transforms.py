@@ -12,8 +12,7 @@ from torch.utils.checkpoint import checkpoint
 
 import specgrad
 from families import ALL, PLAIN, each, ours, parameters
-from specgrad import _library
-from specgrad.torch import GRU, Beta, Gamma, GRUCell, _call, functional, special
+from specgrad.torch import GRU, Beta, Gamma, GRUCell, functional, special
 
 
 def everything(name, *arguments):
@@ -225,27 +224,6 @@ def test_one_module_holds_pytorchs_private_names():
 def test_a_mode_sees_the_operators():
     graph = make_fx(lambda x: functional.gelu(x))(torch.ones(2))
     assert torch.ops.specgrad.activation.default in [node.target for node in graph.graph.nodes]
-
-
-def test_the_thread_count_is_pytorchs(monkeypatch):
-    asked, before = [], torch.get_num_threads()
-    monkeypatch.setattr(_call, "cpu_context", lambda n: asked.append(n) or _library.cpu_context(n))
-    try:
-        for threads in (3, 1):
-            torch.set_num_threads(threads)
-            functional.relu(torch.ones(2))
-    finally:
-        torch.set_num_threads(before)
-    assert asked == [3, 1]
-
-
-@pytest.mark.skipif(_library._path("libspecgrad-cuda").exists(), reason="built with CUDA")
-def test_a_build_without_cuda_says_how_to_get_it(monkeypatch):
-    monkeypatch.setattr(
-        torch.cuda, "current_stream", lambda _: type("Stream", (), {"cuda_stream": 0})
-    )
-    with pytest.raises(RuntimeError, match="SPECGRAD_CONFIGURE_FLAGS=--with-cuda"):
-        _call._context(0)
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")

@@ -5,8 +5,7 @@ from collections.abc import Callable, Sequence
 import torch
 from torch import Tensor
 
-from specgrad._descriptors import descriptor
-from specgrad._library import MAX_DIMS, lib
+from specgrad._native import MAX_DIMS
 from specgrad.torch._call import call, common_dtype, common_shape, widened
 from specgrad.torch._operator import (
     Operator,
@@ -44,7 +43,7 @@ class _Activation(_Elementwise):
     """f(x)"""
 
     def fill(self, tensors: Tensors, options: Options, outputs: list[Tensor]) -> None:
-        call(lib.sg_activation_forward, [descriptor(*options)], tensors, outputs)
+        call("activation_forward", options, tensors, outputs)
 
     def vjp(
         self, saved: Tensors, options: Options, grads: Vectors, wanted: Sequence[bool]
@@ -60,7 +59,7 @@ class _Slope(_Elementwise):
 
     def fill(self, tensors: Tensors, options: Options, outputs: list[Tensor]) -> None:
         x, dy = tensors
-        call(lib.sg_activation_backward, [descriptor(*options)], [x, None, dy], outputs)
+        call("activation_backward", options, [x, None, dy], outputs)
         clear_unused(outputs[0], dy)
 
     def vjp(
@@ -83,7 +82,7 @@ class _Curvature(_Elementwise):
 
     def fill(self, tensors: Tensors, options: Options, outputs: list[Tensor]) -> None:
         (x,) = tensors
-        call(lib.sg_activation_backward2, [descriptor(*options)], [x, x.new_ones(())], outputs)
+        call("activation_backward2", options, [x, x.new_ones(())], outputs)
 
     def vjp(
         self, saved: Tensors, options: Options, grads: Vectors, wanted: Sequence[bool]
@@ -121,7 +120,7 @@ class _Prelu(_Elementwise):
         return [_like(*tensors, dtype=tensors[0].dtype)]
 
     def fill(self, tensors: Tensors, options: Options, outputs: list[Tensor]) -> None:
-        call(lib.sg_prelu_forward, (), tensors, outputs)
+        call("prelu_forward", (), tensors, outputs)
 
     def vjp(
         self, saved: Tensors, options: Options, grads: Vectors, wanted: Sequence[bool]
@@ -145,7 +144,7 @@ class _PreluBackward(Operator):
         x, slope, dy = tensors
         # The slope's gradient is a sum, so it cannot be mended afterwards.
         x = x.masked_fill(dy == 0, 0) if may_not_be_finite(x) else x
-        call(lib.sg_prelu_backward, (), [x, slope, dy], outputs)
+        call("prelu_backward", (), [x, slope, dy], outputs)
         clear_unused(outputs[0], dy)
 
 
@@ -153,7 +152,7 @@ class _Gated(_Elementwise):
     """f(a) b"""
 
     def fill(self, tensors: Tensors, options: Options, outputs: list[Tensor]) -> None:
-        call(lib.sg_gated_forward, [descriptor(*options)], tensors, outputs)
+        call("gated_forward", options, tensors, outputs)
 
     def vjp(
         self, saved: Tensors, options: Options, grads: Vectors, wanted: Sequence[bool]
@@ -178,7 +177,7 @@ class _GatedBackward(Operator):
         return [_like(*tensors), _like(*tensors)]
 
     def fill(self, tensors: Tensors, options: Options, outputs: list[Tensor]) -> None:
-        call(lib.sg_gated_backward, [descriptor(*options)], tensors, outputs)
+        call("gated_backward", options, tensors, outputs)
         for output in outputs:
             clear_unused(output, tensors[2])
 
@@ -192,7 +191,7 @@ class _GruCell(Operator):
 
     def fill(self, tensors: Tensors, options: Options, outputs: list[Tensor]) -> None:
         inputs = [*tensors[:2], None, None, tensors[2]]
-        call(lib.sg_gru_cell_forward, [descriptor(*options)], inputs, outputs, rows=True)
+        call("gru_cell_forward", (*options, ()), inputs, outputs, True)
 
     def vjp(
         self, saved: Tensors, options: Options, grads: Vectors, wanted: Sequence[bool]
@@ -208,7 +207,7 @@ class _GruCellBackward(Operator):
     def fill(self, tensors: Tensors, options: Options, outputs: list[Tensor]) -> None:
         inputs = [*tensors[:2], None, None, *tensors[2:]]
         gradients = [*outputs[:2], None, None, outputs[2]]
-        call(lib.sg_gru_cell_backward, [descriptor(*options)], inputs, gradients, rows=True)
+        call("gru_cell_backward", (*options, ()), inputs, gradients, True)
         dh_next = tensors[3]
         for gates in outputs[:2]:
             clear_unused(gates.unflatten(-1, (3, dh_next.shape[-1])), dh_next.unsqueeze(-2))

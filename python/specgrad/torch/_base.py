@@ -8,14 +8,12 @@ from torch import Tensor
 from torch.distributions import Distribution
 from torch.distributions.utils import broadcast_all
 
-from specgrad._library import lib
+from specgrad._native import CDF, LOG_CDF, LOG_SF
 from specgrad.torch._call import common_dtype, widened
 from specgrad.torch._draw_ops import Source
 from specgrad.torch._inputs import floating, on_device
 
 Shape: TypeAlias = Sequence[int]
-
-_CDF, _LOG_CDF, _LOG_SF = lib.SG_CDF, lib.SG_LOG_CDF, lib.SG_LOG_SF
 
 
 def parameters(*values: Tensor | float) -> tuple[Tensor, ...]:
@@ -89,15 +87,15 @@ class WithTails(Drawn):
         raise NotImplementedError
 
     def cdf(self, value: Tensor | float) -> Tensor:
-        return self._tail(value, _CDF)
+        return self._tail(value, CDF)
 
     def log_cdf(self, value: Tensor | float) -> Tensor:
         """log cdf(value), even where the cdf underflows."""
-        return self._tail(value, _LOG_CDF)
+        return self._tail(value, LOG_CDF)
 
     def log_sf(self, value: Tensor | float) -> Tensor:
         """log(1 - cdf(value)), even where the cdf rounds to 1."""
-        return self._tail(value, _LOG_SF)
+        return self._tail(value, LOG_SF)
 
 
 def result_dtype(value: Tensor | float, *tensors: Tensor) -> torch.dtype:

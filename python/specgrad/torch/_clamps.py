@@ -5,7 +5,6 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from specgrad._library import generator, lib
 from specgrad.torch._call import DTYPES, call, widened
 from specgrad.torch._internals import are_plain
 
@@ -14,7 +13,7 @@ def _least_draw(dtype: torch.dtype) -> float:
     """The library gives it for a vanishing shape."""
     x = torch.empty((), dtype=dtype, device="cpu")
     shape = torch.tensor(1e-30, dtype=torch.float32, device="cpu")
-    call(lib.sg_gamma_sample, [generator(0, 0)], [shape], [x, None])
+    call("gamma_sample", (0, 0, 0), [shape], [x, None])
     return x.item()
 
 

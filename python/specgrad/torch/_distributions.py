@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, distributions
 from torch.distributions import Distribution
 
-from specgrad._library import X_FROM_LOG, X
+from specgrad._native import X_FROM_LOG, X
 from specgrad.torch import _draw_ops as draws
 from specgrad.torch._base import Drawn, Shape, WithTails, parameters, result_dtype, validation
 from specgrad.torch._call import common_dtype
@@ -13,7 +13,7 @@ from specgrad.torch._clamps import POSITIVE, SIMPLEX, UNIT_INTERVAL, Range
 from specgrad.torch._constraints import rounded_simplex
 from specgrad.torch._draw_ops import Source
 from specgrad.torch._inputs import floating
-from specgrad.torch._kept_logs import keep_graph, kept_logs
+from specgrad.torch._kept_logs import kept_logs
 from specgrad.torch._product import product
 from specgrad.torch._sample_density import SampleDensity
 from specgrad.torch.functional import log
@@ -57,8 +57,7 @@ class Gamma(WithTails, distributions.Gamma):
         return new
 
     def _draw(self, shape: Shape, source: Source) -> Tensor:
-        logs, x = draws.gamma((self.concentration, self.rate), shape, source, with_x=True)
-        return keep_graph(x, logs, POSITIVE)
+        return draws.gamma((self.concentration, self.rate), shape, source, with_x=True)
 
     def log_prob(self, value: Tensor | float) -> Tensor:
         a, rate = self.concentration, self.rate
@@ -112,8 +111,7 @@ class Beta(WithTails, distributions.Beta):
         return new
 
     def _draw(self, shape: Shape, source: Source) -> Tensor:
-        logits, x = draws.beta(self._shapes, shape, source, with_x=True)
-        return keep_graph(x, logits, UNIT_INTERVAL)
+        return draws.beta(self._shapes, shape, source, with_x=True)
 
     def log_prob(self, value: Tensor | float) -> Tensor:
         x, warn_of = _checked(self, value, self._shapes[0], UNIT_INTERVAL)
@@ -146,8 +144,7 @@ class Dirichlet(Drawn, distributions.Dirichlet):
         return new
 
     def _draw(self, shape: Shape, source: Source) -> Tensor:
-        logs, x = draws.dirichlet((self.concentration,), shape, source, with_x=True)
-        return keep_graph(x, logs, SIMPLEX)
+        return draws.dirichlet((self.concentration,), shape, source, with_x=True)
 
     def log_prob(self, value: Tensor) -> Tensor:
         alpha = self.concentration

@@ -11,10 +11,11 @@ from typing import Any, TypeAlias
 import torch
 from torch import Tensor
 
-from specgrad._library import CData, checked_uint64, generator, lib
+from specgrad._catalogue import checked_uint64
 from specgrad.torch._call import call, common_dtype, widened
 from specgrad.torch._clamps import POSITIVE, SIMPLEX, UNIT_INTERVAL, Range
-from specgrad.torch._kept_logs import keep, may_keep, new_sample
+from specgrad.torch._internals import are_plain
+from specgrad.torch._kept_logs import keep, keep_graph, may_keep, new_sample
 from specgrad.torch._operator import (
     Axes,
     Operator,
@@ -28,17 +29,20 @@ from specgrad.torch._operator import (
 )
 from specgrad.torch._partial_ops import Partials
 from specgrad.torch._product import times
+from specgrad.torch._pull_back import PullBack
 
 # The generator, the seed and the offset of rsample.
 Source: TypeAlias = tuple[torch.Generator | None, int | None, int]
-
-_UINT64 = 2**64 - 1
 
 
 def _signed(name: str, value: int) -> int:
     """An operator's integers are signed."""
     value = checked_uint64(name, value)
     return value - 2**64 if value >= 2**63 else value
+
+
+def _of_shape(shape: Sequence[int], device: torch.device) -> Tensor:
+    return torch.empty((), device=device).expand(shape)
 
 
 class _Draw(Operator):
@@ -53,31 +57,26 @@ class _Draw(Operator):
     # Which output has the sample's logs
     logs_at = 0
 
-    def __init__(self, family: str, parameters: Sequence[str], function: CData) -> None:
+    def __init__(self, family: str, parameters: Sequence[str], entry: str) -> None:
         tensors = [*parameters, "like", "Tensor? key"]
         options = ["SymInt seed", "SymInt offset", "int[] shared_axes", "bool keeps", "bool with_x"]
         super().__init__(f"{family}_draw", tensors, options, "Tensor[]")
-        self._function = function
+        self._entry = entry
         # Programs that torch.export has stored may call it with a size.
         declared = ", ".join(f"Tensor {parameter}" for parameter in parameters)
         source = "Tensor? key, SymInt[] size, SymInt seed, SymInt offset, bool with_x"
         compose(f"{family}_sample", f"({declared}, {source}) -> Tensor[]", self._as_stored)
 
-    def _sized(self, *arguments: Any) -> list[Tensor]:
-        *parameters, key, shape, seed, offset, with_x = arguments
-        like = torch.empty((), device=parameters[0].device).expand(shape)
-        outputs: list[Tensor] = self.op(
-            *parameters, like, key, seed, offset, [], may_keep(), with_x
-        )
-        return outputs
-
     def _as_stored(self, *arguments: Any) -> list[Tensor]:
-        return self._sized(*arguments)[: 1 + arguments[-1]]
+        *parameters, key, shape, seed, offset, with_x = arguments
+        like = _of_shape(shape, parameters[0].device)
+        outputs = self.op(*parameters, like, key, seed, offset, [], may_keep(), with_x)
+        return list(outputs[: 1 + with_x])
 
     def __call__(
         self, parameters: Sequence[Tensor], shape: Sequence[int], source: Source, with_x: bool
-    ) -> list[Tensor]:
-        """The sample's logs, and then x if `with_x`."""
+    ) -> Tensor:
+        """The sample x if `with_x`, and else its logs."""
         stream, seed, offset = source
         device = parameters[0].device
         if seed is None:
@@ -92,8 +91,22 @@ class _Draw(Operator):
             raise ValueError("give a generator or a seed, not both")
         seed = 0 if seed is None else _signed("seed", seed)
         offset = 0 if offset == 0 else _signed("offset", offset)
-        outputs = self._sized(*parameters, key, shape, seed, offset, with_x)
-        return [outputs[self.logs_at], *outputs[1 : 1 + with_x]]
+
+        is_plain = are_plain(parameters)
+        like = parameters[0]
+        if not (is_plain and like.shape == shape):
+            like = _of_shape(shape, device)
+        tensors, options = (
+            (*parameters, like, key),
+            (seed, offset, (), is_plain or may_keep(), with_x),
+        )
+        outputs: Tensors = (
+            self.on_plain(tensors, options) if is_plain else self.op(*tensors, *options)
+        )
+        if not with_x:
+            return outputs[self.logs_at]
+        keep_graph(outputs[1], outputs[self.logs_at], self.range, is_plain)
+        return outputs[1]
 
     def allocate(self, tensors: Tensors, options: Options) -> list[Tensor]:
         *parameters, like, _ = tensors
@@ -120,9 +133,9 @@ class _Draw(Operator):
                 inner = (seed, offset, others, *rest)
                 self.draw(member[: len(shapes)], key, inner, member[len(shapes) :])
             return
-        state = generator(seed & _UINT64, offset & _UINT64, 0 if key is None else key.data_ptr())
-        rows = self.range == SIMPLEX
-        call(self._function, [state], shapes, self.places(outputs), rows, keep_order=True)
+        state = seed, offset, 0 if key is None else key.data_ptr()
+        rows, keep_order = self.range is SIMPLEX, True
+        call(self._entry, state, shapes, self.places(outputs), rows, keep_order)
 
     def fill(self, tensors: Tensors, options: Options, outputs: list[Tensor]) -> None:
         self.draw(tensors[:-2], tensors[-1], options, outputs)
@@ -173,8 +186,8 @@ class _Gamma(_Draw):
         in_standard, *in_plain, in_logs = grads
         in_x = total(*in_plain)
         if in_standard is None and not may_be_differentiated():
-            drawn = sample or (None, None)
-            return _gamma_pull_back((a, rate, standard, *drawn, in_logs, in_x), wanted)
+            tensors = (a, rate, standard, *(sample or (None, None)), in_logs, in_x)
+            return [*_gamma_pull_back(tensors, (), wanted[:2]), None, None]
         grad = total(in_logs, self.times_slope(in_x, *sample) if sample else None)
         slope = _gamma_log_grad((standard, a), (), [True])[0] if wanted[0] else None
         grad_rate = times(grad, _log_slope(rate)) if wanted[1] else None
@@ -203,7 +216,7 @@ class _Beta(_Draw):
         a, b, logits, *plain = saved
         x, in_x = (plain[0], grads[1]) if plain else (None, None)
         if not may_be_differentiated():
-            return _beta_pull_back((a, b, logits, x, grads[0], in_x), wanted)
+            return [*_beta_pull_back((a, b, logits, x, grads[0], in_x), (), wanted[:2]), None, None]
         grad = total(grads[0], None if x is None else self.times_slope(in_x, logits, x))
         slopes = _beta_logit_grad((logits, a, b), (), wanted[:2])
         return [*(times(grad, slope) for slope in slopes), None, None]
@@ -223,52 +236,19 @@ class _Dirichlet(_Draw):
     ) -> Vectors:
         alpha, logs, *plain = saved
         x, in_x = (plain[0], grads[1]) if plain else (None, None)
-        return [_dirichlet_pull_back(alpha, logs, x, grads[0], in_x), None, None]
+        # The library's other two outputs are its scratch.
+        gradient, *_ = _dirichlet_pull_back((alpha, logs, x, grads[0], in_x), (), [True] * 3)
+        return [gradient, None, None]
 
 
-class _PullBack(Operator):
-    """A whole backward pass to two parameters, where it need not be differentiable in turn.
+gamma = _Gamma("gamma", ["a", "rate"], "gamma_sample_at_rate")
+beta = _Beta("beta", ["a", "b"], "beta_sample")
+dirichlet = _Dirichlet("dirichlet", ["alpha"], "dirichlet_sample")
 
-    A gradient that is not wanted is empty, since is_grads_batched cannot take a list of results.
-    """
+_gamma_log_grad = Partials("gamma_log_grad", "gamma_log_grad", ["log_x", "a"])
+_beta_logit_grad = Partials("beta_logit_grad", "beta_logit_grad", ["logit_x", "a", "b"])
 
-    def __init__(self, family: str, tensors: Sequence[str]) -> None:
-        super().__init__(f"{family}_pull_back", tensors, ["int[] wanted"], "(Tensor, Tensor)")
-        self._function = getattr(lib, f"sg_impl_{family}_pull_back")
-
-    def __call__(self, tensors: Vectors, wanted: Sequence[bool]) -> Vectors:
-        """The gradients in all that the draw takes."""
-        first, second = self.op(*tensors, [int(wanted[0]), int(wanted[1])])
-        return [first if wanted[0] else None, second if wanted[1] else None, None, None]
-
-    def allocate(self, tensors: Tensors, options: Options) -> list[Tensor]:
-        logs = tensors[2]
-        return [logs.new_empty(logs.shape if w else (*logs.shape, 0)) for w in options[0]]
-
-    def fill(self, tensors: Tensors, options: Options, outputs: list[Tensor]) -> None:
-        places = [output if w else None for output, w in zip(outputs, options[0], strict=True)]
-        call(self._function, (), tensors, places)
-
-
-class _DirichletPullBack(Operator):
-    def allocate(self, tensors: Tensors, options: Options) -> list[Tensor]:
-        return [tensors[1].new_empty(tensors[1].shape)]
-
-    def fill(self, tensors: Tensors, options: Options, outputs: list[Tensor]) -> None:
-        places = [*outputs, *map(torch.empty_like, outputs * 2)]
-        call(lib.sg_impl_dirichlet_pull_back, (), tensors, places, rows=True)
-
-
-gamma = _Gamma("gamma", ["a", "rate"], lib.sg_impl_gamma_sample_at_rate)
-beta = _Beta("beta", ["a", "b"], lib.sg_beta_sample)
-dirichlet = _Dirichlet("dirichlet", ["alpha"], lib.sg_dirichlet_sample)
-
-_gamma_log_grad = Partials("gamma_log_grad", "sg_gamma_log_grad", ["log_x", "a"])
-_beta_logit_grad = Partials("beta_logit_grad", "sg_beta_logit_grad", ["logit_x", "a", "b"])
-
-_X_AND_GRADS = ["Tensor? x", "Tensor? grad_logs", "Tensor? grad_x"]
-_gamma_pull_back = _PullBack("gamma", ["a", "rate", "standard", "Tensor? logs", *_X_AND_GRADS])
-_beta_pull_back = _PullBack("beta", ["a", "b", "logits", *_X_AND_GRADS])
-_dirichlet_pull_back = _DirichletPullBack(
-    "dirichlet_pull_back", ["alpha", "logs", *_X_AND_GRADS]
-).op
+_X_AND_GRADS = ["x", "grad_logs", "grad_x"]
+_gamma_pull_back = PullBack("gamma_pull_back", ["a", "rate", "standard"], ["logs", *_X_AND_GRADS])
+_beta_pull_back = PullBack("beta_pull_back", ["a", "b", "logits"], _X_AND_GRADS)
+_dirichlet_pull_back = PullBack("dirichlet_pull_back", ["alpha", "logs"], _X_AND_GRADS, rows=True)

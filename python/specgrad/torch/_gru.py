@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import PackedSequence
 
-from specgrad._descriptors import descriptor
+from specgrad._catalogue import ordered_parameters
 from specgrad.torch import _autocast as autocast
 from specgrad.torch._activation_ops import gru_cell
 from specgrad.torch._gru_ops import sweep
@@ -28,7 +28,7 @@ class GRUCell(nn.GRUCell):
         *,
         activation: str = "tanh",
     ) -> None:
-        descriptor(activation)  # refuses an unknown name
+        ordered_parameters(activation, {})  # refuses an unknown name
         super().__init__(input_size, hidden_size, bias, device, dtype)
         self.activation = activation
 
@@ -67,7 +67,7 @@ class GRU(nn.RNNBase):
         *,
         activation: str = "tanh",
     ) -> None:
-        descriptor(activation)  # refuses an unknown name
+        ordered_parameters(activation, {})  # refuses an unknown name
         layout = (input_size, hidden_size, num_layers, bias, batch_first, dropout, bidirectional)
         super().__init__("GRU", *layout, device=device, dtype=dtype)
         self.activation = activation

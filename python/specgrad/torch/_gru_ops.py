@@ -7,14 +7,14 @@ So the states are the *heads*, which come before a step, and each sequence's *en
 """
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import torch
 from torch import Tensor
 
-from specgrad._descriptors import descriptor
-from specgrad._library import lib
-from specgrad.torch._call import call_on_rows, only_device
+from specgrad._native import call_on_rows
+from specgrad.torch._call import check_one_device
 from specgrad.torch._operator import Operator, Options, Tensors, Vectors
 from specgrad.torch._product import may_not_be_finite
 
@@ -55,7 +55,7 @@ def _steps(rows: int, batch: int, sizes: Sequence[int], reverse: bool) -> list[_
 
 def _stacked(tensors: Tensors) -> Tensors:
     """With the axes of vmap, if there are any, made one. Dense tensors stay views."""
-    only_device({tensor.device for tensor in tensors})
+    check_one_device(tensors)
     return [tensor.flatten(0, -3) if tensor.ndim > 3 else tensor for tensor in tensors]
 
 
@@ -81,8 +81,8 @@ class _Sweep(Operator):
         for place, given in zip(first, h.split([f.shape[-2] for f in first], -2), strict=True):
             place.copy_(given)
 
-        operands = [input_gates, hidden_gates, None, None, states, states]
-        cell = call_on_rows(lib.sg_gru_cell_forward, [descriptor(name)], operands)
+        inputs = [input_gates, hidden_gates, None, None, states]
+        cell = partial(call_on_rows, "gru_cell_forward", (name, ()), inputs, [states])
         add_product, weight = _product_adder(weight), weight.mT
         for size, gates, old, new in _steps(input_gates.shape[-2], batch, sizes, reverse):
             add_product(hidden_gates.narrow(-2, gates, size), states.narrow(-2, old, size), weight)
@@ -133,7 +133,7 @@ class _SweepBackward(Operator):
 
         inputs = [input_gates, hidden_gates, None, None, states, of_states]
         outputs = [of_input, of_hidden, None, None, of_old]
-        cell = call_on_rows(lib.sg_gru_cell_backward, [descriptor(name)], [*inputs, *outputs])
+        cell = partial(call_on_rows, "gru_cell_backward", (name, ()), inputs, outputs)
         add_product = _product_adder(weight)
         for size, gates, old, new in _steps(rows, states.shape[-2] - rows, sizes, reverse)[::-1]:
             cell(size, gates, gates, old, new, gates, gates, gates)

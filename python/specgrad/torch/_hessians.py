@@ -9,7 +9,7 @@ from typing import TypeAlias
 import torch
 from torch import Tensor
 
-from specgrad._library import LOG_X, X, lib
+from specgrad._native import LOG_CDF, LOG_SF, LOG_X, X
 from specgrad.torch._activation_ops import activation
 from specgrad.torch._partial_ops import Block
 from specgrad.torch._polygamma_ops import lgamma_derivative
@@ -141,7 +141,7 @@ def _cdf(
             score = _partial(
                 f"{family}_log_prob", place, tensors + rate, X if variate == X else LOG_X
             )
-            if tail in (lib.SG_LOG_CDF, lib.SG_LOG_SF):
+            if tail in (LOG_CDF, LOG_SF):
                 score = score - _partial(f"{family}_cdf", place, tensors, *options)
             return v * _partial(f"{family}_cdf", 0, tensors, *options) * score
 

@@ -9,11 +9,10 @@ import math
 import warnings
 import weakref
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias, TypeVar
 
 import torch
 from torch import Tensor
-from torch.utils.weak import WeakIdKeyDictionary
 
 from specgrad.torch import _internals as internals
 from specgrad.torch import functional
@@ -31,9 +30,20 @@ class _Kept(NamedTuple):
     dtype: torch.dtype
 
 
-_by_storage: weakref.WeakKeyDictionary[torch.UntypedStorage, _Kept] = weakref.WeakKeyDictionary()
+_Value = TypeVar("_Value")
+# A value for each owner's id. The standard weak dictionaries would take a tenth of a small step.
+_Table: TypeAlias = dict[int, tuple[_Value, object]]
+
+
+def _attach(table: _Table[_Value], owner: object, value: _Value) -> None:
+    """For as long as the owner lives."""
+    table[id(owner)] = value, weakref.ref(owner, functools.partial(table.pop, id(owner)))
+
+
+_by_storage: _Table[_Kept] = {}
 # The logs as autograd knows them, for as long as a sample or its views live.
-_graphs = WeakIdKeyDictionary()
+_graphs: _Table[Tensor] = {}
+_ABSENT = None, None
 _NOT_YET_DRAWN = torch.empty(0)
 
 
@@ -52,55 +62,62 @@ def may_keep() -> bool:
 
 def keep(x: Tensor, logs: Tensor, range: Range) -> None:
     """For the operator that has filled x.data."""
-    _by_storage[x.untyped_storage()] = _Kept(logs.data, range, x.dtype)
+    _attach(_by_storage, x.untyped_storage(), _Kept(logs.data, range, x.dtype))
 
 
-def keep_graph(x: Tensor, logs: Tensor, range: Range) -> Tensor:
-    """Returns x, whose log_prob may now send gradients straight to the logs."""
-    if not may_keep():
-        return x
-    with internals.without_subclasses():
-        if internals.is_tracing():
-            # No operator has run on a fake tensor, but it will have when the graph reads the logs.
-            storage = torch.func.debug_unwrap(x).untyped_storage()
-            _by_storage.setdefault(storage, _Kept(_NOT_YET_DRAWN, range, x.dtype))
-        elif may_be_differentiated():
-            _graphs[internals.viewed(x)] = logs
-    return x
+def keep_graph(x: Tensor, logs: Tensor, range: Range, is_plain: bool) -> None:
+    """Lets x's log_prob send gradients straight to the logs."""
+    if is_plain:
+        if logs.requires_grad:
+            _attach(_graphs, x, logs)
+    elif may_keep():
+        with internals.without_subclasses():
+            if internals.is_tracing():
+                # No operator has run on a fake tensor, but one will have when the graph reads it.
+                storage = torch.func.debug_unwrap(x).untyped_storage()
+                if id(storage) not in _by_storage:
+                    _attach(_by_storage, storage, _Kept(_NOT_YET_DRAWN, range, x.dtype))
+            elif may_be_differentiated():
+                _attach(_graphs, internals.viewed(x), logs)
+
+
+def _find_plain(x: Tensor) -> _Kept | None:
+    kept, _ = _by_storage.get(id(x.untyped_storage()), _ABSENT)
+    if kept is None or kept.dtype != x.dtype or x.is_inference() or internals.version(x) > 0:
+        return None
+    return kept
 
 
 def _find(x: Tensor) -> _Kept | None:
     """Under torch.func, only the innermost tensor has a storage and a version."""
     with internals.without_subclasses():
-        x = torch.func.debug_unwrap(x)
-        kept = _by_storage.get(x.untyped_storage())
-        if kept is None or kept.dtype != x.dtype or x.is_inference() or internals.version(x) > 0:
-            return None
-        return kept
+        return _find_plain(torch.func.debug_unwrap(x))
 
 
 def _viewed_as(logs: Tensor, x: Tensor) -> Tensor:
     return logs.as_strided(x.shape, x.stride(), x.storage_offset())
 
 
-def _graph_of(x: Tensor) -> Tensor | None:
+def _graph_of_plain(x: Tensor) -> Tensor | None:
     """The logs, if autograd knows x as their sample or as a view of it."""
-    if internals.is_tracing():
+    sample = internals.viewed(x)
+    logs, _ = _graphs.get(id(sample), _ABSENT)
+    if logs is None or (logs.requires_grad and x.grad_fn is None):
         return None
+    return logs if x is sample else _viewed_as(logs, x)
+
+
+def _graph_of(x: Tensor) -> Tensor | None:
     with internals.without_subclasses():
-        sample = internals.viewed(x)
-        logs: Tensor | None = _graphs.get(sample)
-        if logs is None or (logs.requires_grad and x.grad_fn is None):
-            return None
-        return logs if x is sample else _viewed_as(logs, x)
+        return None if internals.is_tracing() else _graph_of_plain(x)
 
 
-def own_logs(x: Tensor, range: Range) -> Tensor | None:
-    """The logs that a plain x has kept, with any graph, if they are of the range's kind."""
-    kept = _find(x)
+def own_logs(x: Tensor, range: Range, is_plain: bool) -> Tensor | None:
+    """The logs that x has kept, with any graph, if they are of the range's kind."""
+    kept = _find_plain(x) if is_plain else _find(x)
     if kept is None or kept.range.has_logits != range.has_logits or kept.logs is _NOT_YET_DRAWN:
         return None
-    graph = _graph_of(x)
+    graph = _graph_of_plain(x) if is_plain else _graph_of(x)
     return _viewed_as(kept.logs, x) if graph is None else graph
 
 

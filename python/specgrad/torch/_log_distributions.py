@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 from torch.distributions import Distribution, constraints
 
-from specgrad._library import LOG_X
+from specgrad._native import LOG_X
 from specgrad.torch import _draw_ops as draws
 from specgrad.torch._base import Drawn, Shape, WithTails, parameters, result_dtype, validation
 from specgrad.torch._call import common_dtype
@@ -60,7 +60,7 @@ class LogGamma(WithTails):
         return trigamma(self.concentration.to(self._dtype))
 
     def _draw(self, shape: Shape, source: Source) -> Tensor:
-        (logs,) = draws.gamma((self.concentration, self.rate), shape, source, with_x=False)
+        logs = draws.gamma((self.concentration, self.rate), shape, source, with_x=False)
         return logs.to(self._dtype)
 
     def log_prob(self, value: Tensor | float) -> Tensor:
@@ -119,7 +119,7 @@ class LogitBeta(WithTails):
         return trigamma(self.concentration1) + trigamma(self.concentration0)
 
     def _draw(self, shape: Shape, source: Source) -> Tensor:
-        (logits,) = draws.beta(self._shapes, shape, source, with_x=False)
+        logits = draws.beta(self._shapes, shape, source, with_x=False)
         return logits.to(common_dtype(*self._shapes))
 
     def log_prob(self, value: Tensor | float) -> Tensor:
@@ -181,7 +181,7 @@ class LogDirichlet(Drawn):
         return -slope.to(self.concentration.dtype)
 
     def _draw(self, shape: Shape, source: Source) -> Tensor:
-        (logs,) = draws.dirichlet((self.concentration,), shape, source, with_x=False)
+        logs = draws.dirichlet((self.concentration,), shape, source, with_x=False)
         return logs.to(self.concentration.dtype)
 
     def log_prob(self, value: Tensor) -> Tensor:

@@ -12,7 +12,7 @@ from torch import Tensor
 
 from specgrad.torch import _internals as internals
 from specgrad.torch import _onnx as onnx
-from specgrad.torch._call import only_device
+from specgrad.torch._call import check_one_device
 
 Tensors: TypeAlias = Sequence[Tensor]
 Options: TypeAlias = Sequence[Any]
@@ -65,7 +65,9 @@ class Operator:
             tags=(torch.Tag.pt2_compliant_tag, torch.Tag.needs_exact_strides),
         )
         self._registered = getattr(torch.ops.specgrad, name).default
-        self._node = self._autograd_function()
+        title = name.title().replace("_", "")
+        self._node = self._autograd_function(title)
+        self._plain_node = internals.plain_function(title, self._plain_forward, self._backward)
         _LIBRARY.impl(name, self._compute, "CPU")
         _LIBRARY.impl(name, self._compute, "CUDA")
         _LIBRARY.impl(name, self._autograd_kernel, "Autograd", with_keyset=True)
@@ -74,15 +76,17 @@ class Operator:
 
     def op(self, *arguments: Any) -> Any:
         """Calls the operator. If the dispatcher has nothing to decide, its cost is saved."""
-        tensors, options = arguments[: self._count], arguments[self._count :]
-        if torch.compiler.is_dynamo_compiling():
-            return self._registered(*arguments)
-        if not internals.are_plain(tensors):
-            if onnx.is_exporting():
-                return onnx.in_stock_operations(self.name, *arguments)
-            return self._registered(*arguments)
-        if may_be_differentiated():
-            return self._packed(self._node.apply((None, False, options), *tensors))
+        tensors = arguments[: self._count]
+        if internals.are_plain(tensors):
+            return self.on_plain(tensors, arguments[self._count :])
+        if not torch.compiler.is_compiling() and onnx.is_exporting():
+            return onnx.in_stock_operations(self.name, *arguments)
+        return self._registered(*arguments)
+
+    def on_plain(self, tensors: Tensors, options: Options) -> Any:
+        """The same, for a caller that has asked are_plain."""
+        if torch.is_grad_enabled() and internals.any_requires_grad(*tensors):
+            return self._plain_node(options, *tensors)
         return self._packed(self._outputs(tensors, options))
 
     def allocate(self, tensors: Tensors, options: Options) -> list[Tensor]:
@@ -120,7 +124,7 @@ class Operator:
 
     def _fake(self, *arguments: Any) -> Any:
         tensors, options = arguments[: self._count], arguments[self._count :]
-        only_device({tensor.device for tensor in tensors if tensor is not None})
+        check_one_device(tensors)
         return self._packed(self.allocate(tensors, options))
 
     def _outputs(self, tensors: Tensors, options: Options) -> list[Tensor]:
@@ -137,28 +141,32 @@ class Operator:
             result = internals.redispatch(self._registered, keys, arguments)
         return [result] if isinstance(result, Tensor) else list(result)
 
-    def _autograd_function(self) -> Any:
-        count = self._count
+    def _backward(self, ctx: Any, *grads: Tensor | None) -> Vectors:
+        for grad in grads:
+            if grad is not None:
+                wanted = ctx.needs_input_grad[1:]
+                return None, *self.vjp(ctx.saved_tensors, ctx.options, grads, wanted)
+        return (None,) * (1 + self._count)
 
+    def _plain_forward(self, ctx: Any, options: Options, *tensors: Tensor) -> Any:
+        outputs = self.allocate(tensors, options)
+        self.fill(tensors, options, outputs)
+        ctx.save_for_backward(*self.saved(tensors, outputs))
+        ctx.set_materialize_grads(False)
+        ctx.options = options
+        return outputs[0] if self._returns == "Tensor" else tuple(outputs)
+
+    def _autograd_function(self, title: str) -> Any:
         def forward(ctx: Any, call: tuple[Any, bool, tuple[Any, ...]], *tensors: Tensor) -> Any:
             keys, grad_mode, options = call
-            if keys is None:
-                outputs: Sequence[Tensor] = self._outputs(tensors, options)
-            else:
-                outputs = self._redispatch(keys, grad_mode, (*tensors, *options))
+            outputs = self._redispatch(keys, grad_mode, (*tensors, *options))
             saved = self.saved(tensors, outputs)
             ctx.save_for_backward(*saved)
-            if keys is not None or internals.is_in_forward_mode():
-                ctx.save_for_forward(*saved)
-                ctx.layouts = [(output.shape, output.dtype) for output in outputs]
+            ctx.save_for_forward(*saved)
+            ctx.layouts = [(output.shape, output.dtype) for output in outputs]
             ctx.set_materialize_grads(False)
             ctx.options = options
             return tuple(outputs)
-
-        def backward(ctx: Any, *grads: Tensor | None) -> Vectors:
-            if all(grad is None for grad in grads):
-                return (None,) * (1 + count)
-            return None, *self.vjp(ctx.saved_tensors, ctx.options, grads, ctx.needs_input_grad[1:])
 
         def jvp(ctx: Any, _: None, *tangents: Tensor | None) -> Vectors:
             # With forward mode off, as it is here, an outer jvp would silently see a constant.
@@ -172,10 +180,10 @@ class Operator:
 
         methods = {
             "forward": staticmethod(forward),
-            "backward": staticmethod(backward),
+            "backward": staticmethod(self._backward),
             "jvp": staticmethod(jvp),
         }
-        return type(self.name.title().replace("_", ""), (internals.SingleLevelFunction,), methods)
+        return type(title, (internals.SingleLevelFunction,), methods)
 
     def _autograd_kernel(self, keys: Any, *arguments: Any) -> Any:
         if onnx.is_exporting():

@@ -6,10 +6,8 @@ from typing import Any, TypeAlias
 import torch
 from torch import Tensor
 
-from specgrad._library import CData, X, lib
 from specgrad.torch import _autocast as autocast
-from specgrad.torch._call import call, common_dtype, common_shape, widened
-from specgrad.torch._internals import are_plain
+from specgrad.torch._call import call, common_shape, widened
 from specgrad.torch._operator import (
     Operator,
     Options,
@@ -19,6 +17,7 @@ from specgrad.torch._operator import (
     total,
 )
 from specgrad.torch._product import product, times
+from specgrad.torch._pull_back import PullBack, new_derivatives
 
 # Gives, from the arguments and the options, a function for each block (i, j) of the Hessian with
 # i <= j. That multiplies a vector by the block, which is symmetric. A block left out is zero.
@@ -41,7 +40,7 @@ class Partials(Operator):
     def __init__(
         self,
         name: str,
-        function: str,
+        entry: str,
         tensors: Sequence[str],
         options: Sequence[str] = (),
         *,
@@ -50,7 +49,7 @@ class Partials(Operator):
     ) -> None:
         # torch.jit.trace cannot record a list of bools.
         super().__init__(name, tensors, [*options, "int[] wanted"], "Tensor[]")
-        self._function = function
+        self._entry = entry
         self._skipped = [None] * skipped
         self._rows = rows
 
@@ -60,12 +59,11 @@ class Partials(Operator):
         return scattered(wanted, self.op(*tensors, *options, [int(w) for w in wanted]))
 
     def allocate(self, tensors: Tensors, options: Options) -> list[Tensor]:
-        shape, dtype = common_shape(*tensors), widened(common_dtype(*tensors))
-        return [tensors[0].new_empty(shape, dtype=dtype) for wanted in options[-1] if wanted]
+        return [result for result in new_derivatives(tensors, options[-1]) if result is not None]
 
     def fill(self, tensors: Tensors, options: Options, outputs: list[Tensor]) -> None:
         places = [*self._skipped, *scattered(options[-1], outputs)]
-        call(getattr(lib, self._function), options[:-1], tensors, places, self._rows)
+        call(self._entry, options, tensors, places, self._rows)
 
 
 class _Gradient(Partials):
@@ -114,7 +112,6 @@ class Differentiable(Operator):
     def __init__(
         self,
         name: str,
-        call_id: int,
         hessian: Hessian,
         tensors: Sequence[str],
         options: Sequence[str] = (),
@@ -124,13 +121,20 @@ class Differentiable(Operator):
     ) -> None:
         options = [f"int {option}" for option in options]
         super().__init__(name, tensors, [*options, "ScalarType dtype"])
-        self._rows = rows
-        self._id = call_id
+        self.rows = rows
         self._autocasts = autocasts
-        self.gradient = _Gradient(
-            f"{name}_gradient", f"sg_{name}", tensors, options, skipped=1, rows=rows
-        )
+        self.gradient = _Gradient(f"{name}_gradient", name, tensors, options, skipped=1, rows=rows)
         self.gradient.hessian = hessian
+        # See sg_impl_chained. The last gradient is the one in the kept logs.
+        self.pull_back = PullBack(
+            f"{name}_pull_back",
+            tensors,
+            ["upstream", "kept_logs"],
+            options,
+            entry=f"{name}_chained",
+            skipped=1,
+            rows=rows,
+        )
 
     def __call__(self, *arguments: Any) -> Tensor:
         """Takes the tensors, the options, and the value's dtype."""
@@ -140,69 +144,26 @@ class Differentiable(Operator):
     def dtype_for(self, argument: Tensor, dtype: torch.dtype) -> torch.dtype:
         return widened(dtype) if self._autocasts and autocast.wants_f32(argument) else dtype
 
-    def chained(
-        self,
-        inputs: Tensors,
-        options: Options,
-        outputs: Vectors,
-        *,
-        upstream: Tensor | None = None,
-        kept_logs: Tensor | None = None,
-        residual: Tensor | None = None,
-    ) -> None:
-        """sg_impl_chained. `options` are the call's own."""
-        tail, variate = [lib.SG_CDF, X][: 2 - len(options)] + list(options)
-
-        def function(context: CData, *views: CData) -> int:
-            status: int = lib.sg_impl_chained(context, self._id, tail, variate, views)
-            return status
-
-        call(function, (), [*inputs, upstream, kept_logs], [*outputs, residual], self._rows)
-
-    def pull_back(
-        self,
-        inputs: Tensors,
-        options: Options,
-        grad: Tensor,
-        wanted: Sequence[bool],
-        kept_logs: Tensor | None = None,
-        wants_residual: bool = False,
-    ) -> Vectors:
-        """A backward pass on plain tensors, in one call. The gradient in the logs comes last."""
-        *slopes, residual = scattered(
-            [*wanted, wants_residual], self.gradient.allocate(inputs, [[*wanted, wants_residual]])
-        )
-        upstream = grad.unsqueeze(-1) if self._rows else grad
-        self.chained(
-            inputs,
-            options,
-            [None, *slopes],
-            upstream=upstream,
-            kept_logs=kept_logs,
-            residual=residual,
-        )
-        return [*slopes, residual]
-
     def allocate(self, tensors: Tensors, options: Options) -> list[Tensor]:
         shape = common_shape(*tensors)
-        return [tensors[0].new_empty(shape[:-1] if self._rows else shape, dtype=options[-1])]
+        return [tensors[0].new_empty(shape[:-1] if self.rows else shape, dtype=options[-1])]
 
     def fill(self, tensors: Tensors, options: Options, outputs: list[Tensor]) -> None:
         places = [*outputs, *[None] * len(tensors)]
-        call(getattr(lib, f"sg_{self.name}"), options[:-1], tensors, places, self._rows)
+        call(self.name, options, tensors, places, self.rows)
 
     def vjp(
         self, saved: Tensors, options: Options, grads: Vectors, wanted: Sequence[bool]
     ) -> Vectors:
         (grad,) = grads
         assert grad is not None
-        if not may_be_differentiated() and are_plain((*saved, grad)):
-            return self.pull_back(saved, options[:-1], grad, wanted)[:-1]
-        if self._rows:
+        if self.rows:
             grad = grad.unsqueeze(-1)
+        if not may_be_differentiated():
+            return self.pull_back((*saved, grad, None), options[:-1], (*wanted, False))[:-1]
         return [times(grad, partial) for partial in self.gradient(saved, options[:-1], wanted)]
 
     def jvp(self, saved: Tensors, options: Options, tangents: Vectors) -> Vectors:
         partials = self.gradient(saved, options[:-1], [dot is not None for dot in tangents])
         result = total(*map(times, tangents, partials))
-        return [result.sum(-1) if self._rows and result is not None else result]
+        return [result.sum(-1) if self.rows and result is not None else result]

@@ -5,12 +5,11 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from specgrad._library import lib
 from specgrad.torch._call import call, widened
 from specgrad.torch._operator import Operator, Options, Tensors, Vectors
 from specgrad.torch._product import times
 
-_DERIVATIVES = ("sg_lgamma", "sg_digamma", "sg_trigamma", "sg_tetragamma")
+_DERIVATIVES = ("lgamma", "digamma", "trigamma", "tetragamma")
 
 
 class _Lgamma(Operator):
@@ -20,7 +19,7 @@ class _Lgamma(Operator):
         return [torch.empty_like(tensors[0])]
 
     def fill(self, tensors: Tensors, options: Options, outputs: list[Tensor]) -> None:
-        call(getattr(lib, _DERIVATIVES[options[0]]), (), tensors, outputs)
+        call(_DERIVATIVES[options[0]], (), tensors, outputs)
 
     def vjp(
         self, saved: Tensors, options: Options, grads: Vectors, wanted: Sequence[bool]

@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 from torch.fx import Proxy
 
-from specgrad._descriptors import ordered_parameters
+from specgrad._catalogue import ordered_parameters
 from specgrad.torch import _activation_ops as _ops
 from specgrad.torch import _autocast as autocast
 from specgrad.torch._fx import node

@@ -3,7 +3,8 @@
 from torch import Tensor
 from torch.fx import Proxy
 
-from specgrad._library import X, tail
+from specgrad._catalogue import tail
+from specgrad._native import X
 from specgrad.torch._calls import calls
 from specgrad.torch._fx import node
 from specgrad.torch._inputs import promoted
