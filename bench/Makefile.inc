@@ -15,7 +15,7 @@ bench_speed_CFLAGS = $(AM_CFLAGS) $(OPENMP_CFLAGS)
 bench_speed_LDADD = $(SUPPORT_LIBS)
 
 EXTRA_DIST += bench/inputs.py bench/manual bench/peers bench/regimes.tsv bench/side_by_side.py \
-	bench/steps.py \
+	bench/beside_scipy.py bench/steps.py \
 	bench/write_manual.py
 
 bench_stage = $(abs_builddir)/bench/stage
