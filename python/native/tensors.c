@@ -316,7 +316,7 @@ static PyObject *is_tiny_and_finite(PyObject *module, PyObject *tensor)
     if (!is_ready(1, 1) || !read_view(tensor, &view))
         return NULL;
     if (!suits_library(&view) || element_count(&view) > TINY || !is_row_major(&view))
-        Py_RETURN_FALSE;
+        return Py_NewRef(Py_False);
 
     bool is_finite = view.dtype == SG_F32 || view.dtype == SG_F64;
     for (uint64_t i = 0, count = element_count(&view); is_finite && i < count; i++)
@@ -335,7 +335,7 @@ static PyObject *use_pytorch(PyObject *module, PyObject *arguments)
         return NULL;
     /* Never released, so that what was borrowed from it stays. */
     Py_INCREF(arguments);
-    Py_RETURN_NONE;
+    return Py_NewRef(Py_None);
 }
 
 int add_tensors(PyObject *module)

@@ -1,9 +1,6 @@
 """The switch for f32 accumulation."""
 
-import functools
-
 from specgrad import _native
-from specgrad._library import CData, lib, new_context
 
 
 class accumulate_in_f32:  # noqa: N801
@@ -28,12 +25,3 @@ class accumulate_in_f32:  # noqa: N801
 
     def __exit__(self, *exception: object) -> None:
         _native.switch_to_f32(self._was_on)
-
-
-@functools.lru_cache(maxsize=256)
-def _in_f32(context: CData) -> CData:
-    return new_context(lib.sg_context_accumulating_in, context, lib.SG_F32)
-
-
-def as_switched(context: CData) -> CData:
-    return _in_f32(context) if _native.is_switched_to_f32() else context
