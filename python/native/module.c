@@ -80,6 +80,9 @@ PyMODINIT_FUNC PyInit__native(void)
         add_descriptions,
         add_numpy,
         add_tensors,
+#ifndef SG_IMPL_WITHOUT_XLA
+        add_xla,
+#endif
     };
     PyObject *module = PyModule_Create(&definition);
     for (size_t i = 0; module != NULL && i < sizeof parts / sizeof *parts; i++)

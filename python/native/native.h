@@ -27,5 +27,6 @@ int parse_activation(PyObject *kind_and_parameters, void *result);
 int add_descriptions(PyObject *module);
 int add_numpy(PyObject *module);
 int add_tensors(PyObject *module);
+int add_xla(PyObject *module);
 
 #endif

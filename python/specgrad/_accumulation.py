@@ -1,6 +1,19 @@
 """The switch for f32 accumulation."""
 
+from collections.abc import Callable
+
 from specgrad import _native
+
+# Each is called with the new setting, whenever that changes.
+observers: list[Callable[[bool], object]] = []
+
+
+def _switch(is_on: bool) -> bool:
+    was_on = _native.switch_to_f32(is_on)
+    if was_on != is_on:
+        for observer in observers:
+            observer(is_on)
+    return was_on
 
 
 class accumulate_in_f32:  # noqa: N801
@@ -18,10 +31,10 @@ class accumulate_in_f32:  # noqa: N801
     """
 
     def __init__(self, enabled: bool = True) -> None:
-        self._was_on = _native.switch_to_f32(bool(enabled))
+        self._was_on = _switch(bool(enabled))
 
     def __enter__(self) -> None:
         pass
 
     def __exit__(self, *exception: object) -> None:
-        _native.switch_to_f32(self._was_on)
+        _switch(self._was_on)

@@ -15,6 +15,9 @@ activations: list[tuple[str, int, list[tuple[str, float]]]]
 
 MAX_DIMS: int
 
+# Capsules for jax.ffi, by platform.
+xla_handlers: dict[str, object]
+
 # The library's enumerators, without SG_ or SG_IMPL_.
 F16: int
 BF16: int

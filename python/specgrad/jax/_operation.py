@@ -1,0 +1,152 @@
+"""One primitive for all that the package computes. Its parameter says what, and holds the rules."""
+
+import functools
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar, TypeAlias
+
+import jax
+import jax.numpy as jnp
+from jax import Array, lax
+from jax._src.dispatch import prim_requires_devices_during_lowering
+from jax.core import ShapedArray
+from jax.extend.core import Primitive
+from jax.interpreters import ad, batching, mlir
+
+from specgrad.jax._partition import partitioned
+
+Arrays: TypeAlias = Sequence[Array]
+# None is a tangent that is known to be 0.
+Tangents: TypeAlias = Sequence[Array | None]
+
+
+@dataclass(frozen=True)
+class Operation:
+    """A function of arrays that broadcast together, and that vmap may give more leading axes."""
+
+    # Whether the last operand is a vector, each element of which is multiplied by some number.
+    scales_vector: ClassVar[bool] = False
+
+    def __call__(self, *arrays: Array) -> Arrays:
+        ndim = len(jnp.broadcast_shapes(*(array.shape for array in arrays)))
+        *others, last = (lax.expand_dims(array, range(ndim - array.ndim)) for array in arrays)
+        if self.scales_vector:
+            # JAX transposes this to the sums over broadcast axes and devices.
+            for other in others:
+                if jax.typeof(other) != jax.typeof(last):
+                    last = last * jnp.ones_like(other, last.dtype)
+        results: Arrays = _primitive.bind(*others, last, operation=self)
+        return results
+
+    def results_like(self, like: Array) -> Arrays:
+        """Any arrays with the results' types, from one with the operands' broadcast shape."""
+        raise NotImplementedError
+
+    def compute(self, *arrays: Array) -> Arrays:
+        """The results for one device's shards."""
+        raise NotImplementedError
+
+    def divisible_axes(self, ndim: int) -> range | None:
+        """Those along which shards can be computed apart, or None if XLA can tell by itself."""
+        return None
+
+    def differentiate(self, primals: Arrays, tangents: Tangents) -> tuple[Arrays, Tangents]:
+        raise NotImplementedError
+
+
+def total(terms: Tangents) -> Array | None:
+    present = [term for term in terms if term is not None]
+    return functools.reduce(jnp.add, present) if present else None
+
+
+@dataclass(frozen=True)
+class _Product(Operation):
+    """An operation, since a `where` on a tangent is not linear, and could not be transposed."""
+
+    scales_vector = True
+    dtype: str
+    zero_slope_wins: bool
+
+    def results_like(self, like: Array) -> Arrays:
+        return [like.astype(self.dtype)]
+
+    def compute(self, *arrays: Array) -> Arrays:
+        slope, vector = arrays
+        is_zero = (vector == 0) | (slope == 0) if self.zero_slope_wins else vector == 0
+        return [jnp.where(is_zero, 0, slope * vector)]
+
+    def differentiate(self, primals: Arrays, tangents: Tangents) -> tuple[Arrays, Tangents]:
+        (slope, vector), (d_slope, d_vector) = primals, tangents
+        in_vector = None if d_vector is None else self(slope, d_vector)[0]
+        in_slope = None if d_slope is None else times(vector, d_slope, zero_slope_wins=True)
+        return self(*primals), [total([in_vector, in_slope])]
+
+
+def times(slope: Array, vector: Array, *, zero_slope_wins: bool = False) -> Array:
+    """A product of the chain rule, in which the vector's 0 gives 0 whatever it multiplies.
+
+    So an element that the loss does not use adds nothing, even if its slope is not finite.
+    """
+    return _Product(slope.dtype.name, zero_slope_wins)(slope, vector.astype(slope.dtype))[0]
+
+
+def _result_types(*operands: ShapedArray, operation: Operation) -> list[ShapedArray]:
+    """JAX's own operations work out the shardings, and the mesh axes that results vary over."""
+
+    def stand_in(*arrays: Array) -> Arrays:
+        like = functools.reduce(jnp.add, (array.astype(jnp.float32) for array in arrays))
+        return operation.results_like(like)
+
+    is_weak = all(operand.weak_type for operand in operands)
+    results = jax.make_jaxpr(stand_in)(*operands).out_avals
+    return [result.update(weak_type=is_weak) for result in results]
+
+
+def _jvp(
+    primals: Arrays, tangents: Sequence[Array | ad.Zero], *, operation: Operation
+) -> tuple[Arrays, list[Array | ad.Zero]]:
+    known = [None if isinstance(tangent, ad.Zero) else tangent for tangent in tangents]
+    results, changes = operation.differentiate(primals, known)
+    return results, [
+        ad.Zero(jax.typeof(result)) if change is None else change.astype(result.dtype)
+        for result, change in zip(results, changes, strict=True)
+    ]
+
+
+def _transpose(
+    cotangents: Sequence[Array | ad.Zero], *operands: Array, operation: Operation
+) -> Tangents:
+    (cotangent,), others = cotangents, operands[:-1]
+    pulled = None if isinstance(cotangent, ad.Zero) else operation(*others, cotangent)[0]
+    return [*(None for _ in others), pulled]
+
+
+def _batch(
+    operands: Arrays, axes: Sequence[int | None], *, operation: Operation
+) -> tuple[Arrays, list[int]]:
+    results = operation(
+        *(
+            operand[None] if axis is None else jnp.moveaxis(operand, axis, 0)
+            for operand, axis in zip(operands, axes, strict=True)
+        )
+    )
+    return results, [0] * len(results)
+
+
+def _lower(ctx: mlir.LoweringRuleContext, *values: object, operation: Operation) -> object:
+    axes = operation.divisible_axes(ctx.avals_in[0].ndim)
+    compute = operation.compute if axes is None else partitioned(operation.compute, axes)
+    untyped = [ShapedArray(operand.shape, operand.dtype) for operand in ctx.avals_in]
+    return mlir.lower_fun(compute)(ctx if axes is None else ctx.replace(avals_in=untyped), *values)
+
+
+_primitive = Primitive("specgrad")
+_primitive.multiple_results = True
+_primitive.def_impl(lambda *arrays, operation: operation.compute(*arrays))
+_primitive.def_abstract_eval(_result_types)
+ad.primitive_jvps[_primitive] = _jvp
+ad.primitive_transposes[_primitive] = _transpose
+batching.primitive_batchers[_primitive] = _batch
+mlir.register_lowering(_primitive, _lower)
+# The only private name used: custom_partitioning asks this of a primitive that lowers to it.
+prim_requires_devices_during_lowering.add(_primitive)
