@@ -102,7 +102,7 @@ tests_cuda_streams_simulated_SOURCES = tests/cuda/streams.c
 tests_cuda_streams_simulated_CPPFLAGS = $(SIMULATED_CPPFLAGS)
 tests_cuda_streams_simulated_LDADD = $(SIMULATED_LIBS)
 
-EXTRA_DIST += build-aux/check-gpu tests/cuda/compiled.sh
+EXTRA_DIST += build-aux/check-gpu tests/cuda/compiled.sh tests/cuda/nvrtc.c
 
 # As in `make check`, but without building the other tests first.
 check-cuda-code: libspecgrad-cuda.la

@@ -1,6 +1,7 @@
 #!/bin/sh
-# What nvcc made of the kernels and of the header: only exactly specified arithmetic, wide accesses
-# and no spills. With the simulator's results, this is the evidence for the GPU's bits.
+# What nvcc made of the kernels, and it and NVRTC of the header: only exactly specified arithmetic,
+# wide accesses and no spills. With the simulator's results, this is the evidence for the
+# GPU's bits.
 . "$srcdir/tests/support/tap.sh"
 
 kernels=lib/cuda/kernels
@@ -56,6 +57,38 @@ header_is_exact() {
 header_gains_no_fma() {
     to_ptx "$srcdir/tests/header/kernel.cu" unfused -fmad=false &&
         [ "$(grep -c 'fma\.rn' "$scratch/header.ptx")" = "$(grep -c 'fma\.rn' "$scratch/unfused.ptx")" ]
+}
+
+build_nvrtc() {
+    folders=$(printf '%s\n' $CUDA_LIBS | sed -n 's/^-L\(.*\)/& -Wl,-rpath,\1/p')
+    $CC $CUDA_CPPFLAGS "$srcdir/tests/cuda/nvrtc.c" $folders -lnvrtc -o "$scratch/nvrtc"
+}
+
+# by_nvrtc SOURCE OPTION...: with no system header on the path.
+by_nvrtc() {
+    source=$1
+    shift
+    "$scratch/nvrtc" "$source" -I"$srcdir/include" -I"$srcdir" "$@" >"$scratch/nvrtc.ptx"
+}
+
+header_is_exact_under_nvrtc() {
+    build_nvrtc && by_nvrtc tests/header/kernel.cu && is_exact "$scratch/nvrtc.ptx" &&
+        [ "$(grep -c '\.entry' "$scratch/nvrtc.ptx")" = "$(grep -c '\.entry' "$scratch/header.ptx")" ]
+}
+
+header_suits_numba() {
+    by_nvrtc tests/header/beside_cuda_headers.cu $toolkit_headers -rdc=true && is_exact "$scratch/nvrtc.ptx"
+}
+
+# The flush must reach no f64 arithmetic, as doc/cuda.md says.
+header_suits_cupy() {
+    by_nvrtc tests/header/beside_cuda_headers.cu $toolkit_headers -std=c++17 -default-device -ftz=true &&
+        lacks "$approximate|$contractable" "$scratch/nvrtc.ptx" && ! lacks "$flushing" "$scratch/nvrtc.ptx" &&
+        ! grep "$flushing" "$scratch/nvrtc.ptx" | grep -v f32
+}
+
+nvrtc_refuses_to_lose_a_macro() {
+    ! by_nvrtc specgrad/scalar.h -DK=64 2>"$scratch/errors" && grep 'before defining' "$scratch/errors"
 }
 
 dense_kernels_move_128_bits() {
@@ -152,6 +185,9 @@ needs_no_cuda_or_cxx_library() {
     $OBJDUMP -p $shared | grep NEEDED >"$scratch/needed" && ! grep -E 'cuda|c\+\+' "$scratch/needed"
 }
 
+# CUDA 13 keeps libcu++ in a folder of its own.
+toolkit_headers=$(echo $CUDA_CPPFLAGS | sed 's|-isystem \([^ ]*\)|-I\1 -I\1/cccl|g')
+no_nvrtc=$(echo '#include <nvrtc.h>' | $CC $CUDA_CPPFLAGS -E - >/dev/null 2>&1 || echo "no NVRTC")
 no_shared=$([ -f $shared ] || echo "no ELF shared library")
 
 tap_check "the patterns below find faulty code" patterns_find_faults
@@ -161,6 +197,10 @@ tap_check "the kernels have no product that could be fused" lacks "$contractable
 tap_check "the kernels keep the sign of zero" lacks "$wrong_zero" $kernels/*.ptx
 tap_check "the header is as exact in a user's kernel, under nvcc's defaults" header_is_exact
 tap_check "the header gains no fma from -fmad=true" header_gains_no_fma
+tap_check_if "$no_nvrtc" "NVRTC compiles every scalar function, as exactly" header_is_exact_under_nvrtc
+tap_check_if "$no_nvrtc" "the header suits Numba's options, beside CUDA's headers" header_suits_numba
+tap_check_if "$no_nvrtc" "the header suits CuPy's options, which flush only f32" header_suits_cupy
+tap_check_if "$no_nvrtc" "NVRTC refuses a macro that the header would lose" nvrtc_refuses_to_lose_a_macro
 tap_check "every dense kernel loads and stores 128 bits at a time" dense_kernels_move_128_bits
 tap_check "so do the kernels on runs" run_kernels_move_128_bits
 tap_check "PTX for sm_80 and later rounds to bf16 in hardware" newer_cards_round_bf16_in_hardware

@@ -1,7 +1,9 @@
 /* Calls every function of the scalar header from device code. It is compiled, not run. */
 #include "tests/support/header_wrappers.h"
 
+#ifndef __CUDACC_RTC__
 #include <specgrad/specgrad.h>
+#endif
 
 #define WRAPPER __global__
 WRAP_FUNCTIONS

@@ -2,11 +2,15 @@
 #ifndef SG_IMPL_BASE_H
 #define SG_IMPL_BASE_H
 
+#ifdef __CUDACC_RTC__
+#include "nvrtc.h"
+#else
 #include <float.h>
 #include <math.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
+#endif
 
 #if (defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) ||    \
      (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)) &&                                   \

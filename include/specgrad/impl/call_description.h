@@ -79,7 +79,9 @@ typedef struct {
 } sg_impl_call;
 
 /* Takes an sg_impl_call_id. They run from 1 without gaps, and any other number gives NULL. */
+#ifndef __CUDACC_RTC__ /* which refuses a host function */
 const sg_impl_call *sg_impl_describe(int id);
+#endif
 
 #ifdef __GNUC__
 #pragma GCC visibility pop

@@ -21,6 +21,15 @@
 #pragma clang diagnostic ignored "-Wbitwise-instead-of-logical"
 #endif
 
+/* NVRTC cannot save a macro, and so must not lose one. */
+#ifdef __CUDACC_RTC__
+#if defined(FN) || defined(K) || defined(TABLE) || defined(BY_FORMAT) || defined(BY_RESULT) ||     \
+    defined(number) || defined(real) || defined(word) || defined(mask) || defined(mul) ||          \
+    defined(fma) || defined(abs) || defined(min) || defined(max) || defined(select) ||             \
+    defined(any) || defined(invert) || defined(to_word) || defined(from_word)
+#error "under NVRTC, include <specgrad/scalar.h> before defining a macro that the #if above names"
+#endif
+#else
 #pragma push_macro("FN")
 #pragma push_macro("K")
 #pragma push_macro("TABLE")
@@ -40,25 +49,8 @@
 #pragma push_macro("invert")
 #pragma push_macro("to_word")
 #pragma push_macro("from_word")
-#undef FN
-#undef K
-#undef TABLE
-#undef BY_FORMAT
-#undef BY_RESULT
-#undef number
-#undef real
-#undef word
-#undef mask
-#undef mul
-#undef fma
-#undef abs
-#undef min
-#undef max
-#undef select
-#undef any
-#undef invert
-#undef to_word
-#undef from_word
+#endif
+#include "forget_names.h"
 
 #define K(constant) FN(lane_splat)((number)(constant))
 #define number FN(number)
@@ -114,6 +106,8 @@
 #undef SG_IMPL_BODY
 #define SG_IMPL_INSTANTIATED
 
+#include "forget_names.h"
+#ifndef __CUDACC_RTC__
 #pragma pop_macro("FN")
 #pragma pop_macro("K")
 #pragma pop_macro("TABLE")
@@ -133,6 +127,7 @@
 #pragma pop_macro("invert")
 #pragma pop_macro("to_word")
 #pragma pop_macro("from_word")
+#endif
 
 #if defined(__clang__) && __clang_major__ >= 14
 #pragma clang diagnostic pop

@@ -1,0 +1,20 @@
+/* The short names of instantiate.h, which includes this before it defines them and after. */
+#undef FN
+#undef K
+#undef TABLE
+#undef BY_FORMAT
+#undef BY_RESULT
+#undef number
+#undef real
+#undef word
+#undef mask
+#undef mul
+#undef fma
+#undef abs
+#undef min
+#undef max
+#undef select
+#undef any
+#undef invert
+#undef to_word
+#undef from_word
