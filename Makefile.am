@@ -6,6 +6,8 @@ AM_CFLAGS = -std=c11 -ffp-contract=off -fvisibility=hidden $(WARNING_CFLAGS)
 
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = specgrad.pc
+cmakedir = $(libdir)/cmake/specgrad
+cmake_DATA = cmake/specgrad-config.cmake cmake/specgrad-config-version.cmake
 
 # Every TAP program runs under $(EMULATOR), which is empty unless cross-compiling.
 TAP_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(srcdir)/build-aux/tap-driver.sh

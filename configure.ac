@@ -49,6 +49,17 @@ AC_OPENMP
 AS_IF([test -n "$OPENMP_CFLAGS"], [sg_openmp=yes], [
   sg_openmp="no: every call runs on one thread"
   WARNING_CFLAGS="$WARNING_CFLAGS -Wno-unknown-pragmas"])
+
+# For a wheel, where auditwheel gives the library a private, renamed libgomp. Two runtimes' idle
+# threads would spin on each other's cores. The loader puts an auxiliary library ahead of the
+# private one, and does without it if there is none.
+AC_ARG_ENABLE([shared-openmp],
+  [AS_HELP_STRING([--enable-shared-openmp],
+    [with GCC on Linux, prefer libgomp.so.1 to a renamed copy that is bundled later])])
+AS_CASE([$enable_shared_openmp,$sg_gcc,$sg_openmp,$host_os],
+  [yes,yes,yes,linux*], [OPENMP_LDFLAGS=-Wl,--auxiliary=libgomp.so.1])
+AC_SUBST([OPENMP_LDFLAGS])
+
 SG_MPFR
 SG_CUDA
 
@@ -64,7 +75,8 @@ AC_CHECK_PROGS([SOLLYA], [sollya], [sollya])
 AC_ARG_VAR([CLANG_FORMAT], [clang-format])
 AC_CHECK_PROGS([CLANG_FORMAT], [clang-format-14 clang-format], [clang-format])
 
-AC_CONFIG_FILES([Makefile specgrad.pc specgrad-cuda.pc])
+AC_CONFIG_FILES([Makefile specgrad.pc specgrad-cuda.pc
+  cmake/specgrad-config.cmake cmake/specgrad-config-version.cmake])
 AC_OUTPUT
 
 AS_IF([test $sg_mpfr = no], [sg_mpfr="no: the accuracy tests and the sweep are left out"])

@@ -24,10 +24,10 @@ bench_stage = $(abs_builddir)/bench/stage
 bench:
 	@$(MAKE) $(AM_MAKEFLAGS) -s bench-speed
 	@echo; test -n '$(ONLY)' || { $(MAKE) $(AM_MAKEFLAGS) -s bench-memory && echo; }
-	@if test -n '$(PYTHON)' && $(PYTHON) -c 'import cffi, hatchling, torch' 2>/dev/null; then \
+	@if test -n '$(PYTHON)' && $(PYTHON) -c 'import numpy, torch' 2>/dev/null; then \
 	  $(MAKE) $(AM_MAKEFLAGS) -s bench-peers QUICK=1; \
 	else \
-	  echo "To measure PyTorch too, name a PYTHON=... that has it, cffi and hatchling"; \
+	  echo "To measure PyTorch too, name a PYTHON=... that has it and NumPy 2"; \
 	fi
 
 bench-speed: bench/speed$(EXEEXT)
@@ -44,9 +44,8 @@ bench-stage: libspecgrad.la
 if ENABLE_SHARED
 	@rm -rf '$(bench_stage)' && $(MKDIR_P) '$(bench_stage)'
 	@cp -R $(srcdir)/python/specgrad '$(bench_stage)' && chmod -R u+w '$(bench_stage)'
-	@cp .libs/libspecgrad*.so '$(bench_stage)/specgrad'
-	@PYTHONPATH=$(srcdir)/python $(PYTHON) -B -c 'from build_hook import Path, write_declarations; \
-	  write_declarations(Path("$(srcdir)"), Path("$(bench_stage)/specgrad"))' >/dev/null
+	@cd '$(bench_stage)/specgrad' && rm -rf libspecgrad* include
+	@CC='$(CC)' $(PYTHON_WITH_JAX) -B $(srcdir)/python/build_native.py .libs '$(bench_stage)/specgrad'
 else
 	@echo "Measuring beside other libraries needs the shared library" >&2; exit 1
 endif
@@ -105,12 +104,12 @@ CLEANFILES += bench/cuda_instructions.cubin
 bench-cuda: bench/cuda_speed$(EXEEXT)
 	@SPECGRAD_REQUIRE_GPU=1 bench/cuda_speed$(EXEEXT) $(srcdir)/bench/regimes.tsv $(ONLY)
 	@echo; if test -f .libs/libspecgrad-cuda.so && test -n '$(PYTHON)' && \
-	    $(PYTHON) -c 'import cffi, hatchling, torch; assert torch.cuda.is_available()' 2>/dev/null; then \
+	    $(PYTHON) -c 'import numpy, torch; assert torch.cuda.is_available()' 2>/dev/null; then \
 	  $(MAKE) $(AM_MAKEFLAGS) -s bench-stage && \
 	  $(staged_python) $(srcdir)/bench/gpu_side_by_side.py \
 	    $$(test -z '$(QUICK)' || echo --quick) $(ONLY); \
 	else \
-	  echo "Timing the other calls, and PyTorch, needs the shared library, and a PYTHON=... with cffi, hatchling and PyTorch for CUDA"; \
+	  echo "Timing the other calls, and PyTorch, needs the shared library, and a PYTHON=... with NumPy 2 and PyTorch for CUDA"; \
 	fi
 
 cuda-instructions:

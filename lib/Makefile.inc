@@ -32,7 +32,7 @@ lib_headers = $(srcdir)/lib/*/*.h $(srcdir)/lib/*/kernels/*.h
 EXTRA_DIST += $(lib_headers)
 libspecgrad_la_CPPFLAGS = $(AM_CPPFLAGS)
 libspecgrad_la_CFLAGS = $(LIBRARY_CFLAGS) $(OPENMP_CFLAGS)
-libspecgrad_la_LDFLAGS = -version-info $(LIBRARY_VERSION_INFO) -no-undefined
+libspecgrad_la_LDFLAGS = -version-info $(LIBRARY_VERSION_INFO) -no-undefined $(OPENMP_LDFLAGS)
 libspecgrad_la_LIBADD =
 
 # A bare 0.5 promotes a scalar float but not a vector, and the paths would differ.

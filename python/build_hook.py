@@ -1,27 +1,34 @@
-"""Hatchling's hook: builds the libraries with Autotools, and puts them in the package."""
+"""Hatchling's hook: builds the libraries with Autotools, and the extension module around them."""
 
 import os
+import platform
 import re
 import shlex
 import shutil
-import subprocess
 import sys
 import sysconfig
 import tempfile
 from pathlib import Path
 from typing import Any
 
-import cffi
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 from hatchling.builders.sdist import SdistBuilder
+
+sys.path.insert(0, str(Path(__file__).parent))  # Hatchling loads this file by its path
+from build_native import OLDEST_JAXLIB, add_native_files, python_headers, run
 
 # libtool records no run path for a system folder. Nothing is written there.
 LIBDIR = "/usr/lib"
 
 
-def run(command: list[str], folder: Path) -> None:
-    if subprocess.run(command, cwd=folder, check=False).returncode != 0:
-        sys.exit(f"specgrad: `{shlex.join(command)}` failed; its output is above")
+def has_jaxlib_wheels() -> bool:
+    if platform.python_implementation() != "CPython":
+        return False
+    if sys.platform == "darwin":
+        return platform.machine() == "arm64"
+    libc, version = platform.libc_ver()
+    is_recent_glibc = libc == "glibc" and tuple(map(int, version.split("."))) >= (2, 27)
+    return is_recent_glibc and sys.maxsize > 2**32 and platform.machine() in ("x86_64", "aarch64")
 
 
 def copy_sources(root: Path, copy: Path) -> None:
@@ -46,55 +53,60 @@ def bootstrap(source: Path) -> set[Path]:
     return set(source.rglob("*")) - before
 
 
-def build_libraries(source: Path, package: Path) -> None:
+def build_libraries(root: Path, work: Path, flags: list[str]) -> Path:
+    """Returns the folder that holds them."""
     if shutil.which("make") is None:
         sys.exit("specgrad: building needs make, and GCC or Clang")
-    build, stage = source.with_name("build"), source.with_name("stage")
+    source, build, stage = work / "source", work / "build", work / "stage"
+    copy_sources(root, source)
+    bootstrap(source)
     build.mkdir()
-    flags = shlex.split(os.environ.get("SPECGRAD_CONFIGURE_FLAGS", ""))
     # A relative path makes every build's commands alike, so that ccache knows them.
     configure = ["sh", f"../{source.name}/configure", "-q", f"--libdir={LIBDIR}"]
-    run([*configure, "--disable-static", "--without-mpfr", *flags], build)
+    run([*configure, "--disable-static", "--without-mpfr", "--enable-shared-openmp", *flags], build)
 
     jobs = [] if "-j" in os.environ.get("MAKEFLAGS", "") else [f"-j{os.cpu_count() or 1}"]
     # Unpacking may reorder timestamps, and that must not call for the Autotools.
     no_autotools = ["ACLOCAL=:", "AUTOCONF=:", "AUTOMAKE=:"]
     run(["make", "-s", *jobs, *no_autotools, "install-exec", f"DESTDIR={stage}"], build)
-    for library in Path(f"{stage}{LIBDIR}").iterdir():
-        if re.fullmatch(r"[\w-]+\.(so|dylib)", library.name):
-            shutil.copy(library, package)
+    return Path(f"{stage}{LIBDIR}")
 
 
-def write_declarations(source: Path, package: Path) -> None:
-    """Turns the public headers into a cffi module, which suits every version of Python."""
-    ffi = cffi.FFI()
-    private = ("impl/call_description.h", "impl/chained.h", "impl/draw_calls.h")
-    for header in ("options.h", "specgrad.h", "cuda.h", *private):
-        text = (source / "include" / "specgrad" / header).read_text()
-        text = re.sub(r"#ifdef __cplusplus.*?#endif", "", text, flags=re.DOTALL)
-        ffi.cdef(re.sub(r"^#.*", "", text, flags=re.MULTILINE))
-    ffi.set_source("specgrad._declarations", None)
-    ffi.emit_python_code(str(package / "_declarations.py"))
+def move_into_checkout(built: Path, package: Path) -> None:
+    """An earlier build's files go first: writing over one would crash a Python that has it open."""
+    for old in [*package.glob("libspecgrad*"), *package.glob("_native*.so")]:
+        old.unlink()
+    shutil.rmtree(package / "include", ignore_errors=True)
+    shutil.copytree(built, package, dirs_exist_ok=True)
 
 
 class AutotoolsHook(BuildHookInterface[Any]):
+    def dependencies(self) -> list[str]:
+        """No marker in pyproject.toml can tell glibc from musl."""
+        needs_jaxlib = self.target_name == "wheel" and has_jaxlib_wheels()
+        return ["jaxlib>=" + ".".join(map(str, OLDEST_JAXLIB))] if needs_jaxlib else []
+
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         self._work = tempfile.TemporaryDirectory(prefix="specgrad-")
-        source, package = Path(self._work.name, "source"), Path(self._work.name, "specgrad")
-        copy_sources(Path(self.root), source)
-        generated = bootstrap(source)
+        root, work = Path(self.root), Path(self._work.name)
         if self.target_name == "sdist":
-            for file in generated:
+            source = work / "source"
+            copy_sources(root, source)
+            for file in bootstrap(source):
                 build_data["force_include"][str(file)] = str(file.relative_to(source))
             return
 
+        python_headers()  # Fails now, rather than after the long build.
+        flags = shlex.split(os.environ.get("SPECGRAD_CONFIGURE_FLAGS", ""))
+        variables = os.environ | dict(flag.split("=", 1) for flag in flags if "=" in flag)
+        libdir = os.environ.get("SPECGRAD_LIBDIR") or build_libraries(root, work, flags)
+        package = work / "specgrad"
         package.mkdir()
-        build_libraries(source, package)
-        write_declarations(source, package)
+        add_native_files(Path(libdir), package, variables)
         build_data["pure_python"] = False
-        build_data["tag"] = "py3-none-" + re.sub(r"[-.]", "_", sysconfig.get_platform())
+        build_data["tag"] = "cp310-abi3-" + re.sub(r"[-.]", "_", sysconfig.get_platform())
         if version == "editable":
-            shutil.copytree(package, Path(self.root, "python", "specgrad"), dirs_exist_ok=True)
+            move_into_checkout(package, root / "python" / "specgrad")
         else:
             build_data["force_include"][str(package)] = "specgrad"
 

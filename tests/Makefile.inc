@@ -7,6 +7,7 @@ PATHS_LOG_COMPILER = $(SHELL) $(srcdir)/tests/support/on_every_cpu_path.sh
 AM_TESTS_ENVIRONMENT = export \
 	srcdir='$(srcdir)' AWK='$(AWK)' CC='$(CC)' CFLAGS='$(CFLAGS)' CXX='$(CXX)' \
 	LDFLAGS='$(LDFLAGS)' NM='$(NM)' NVCC='$(NVCC)' NVCCFLAGS='$(NVCCFLAGS)' \
+	CUDA_CPPFLAGS='$(CUDA_CPPFLAGS)' CUDA_LIBS='$(CUDA_LIBS)' \
 	OBJDUMP='$(OBJDUMP)' EMULATOR='$(EMULATOR)' \
 	CPU_PATHS='$(CPU_PATHS)' EMULATED_CPU_PATH='$(EMULATED_CPU_PATH)' OMP_WAIT_POLICY=passive;
 
@@ -82,7 +83,9 @@ TESTS += $(interface_scripts) $(interface_programs)
 CLEANFILES += tests/huge.log tests/huge.trs huge-suite.log
 EXTRA_DIST += \
 	$(interface_scripts) \
+	tests/cmake/CMakeLists.txt \
 	tests/digests.txt \
+	tests/header/beside_cuda_headers.cu \
 	tests/header/kernel.cu \
 	tests/header/user_macros.c \
 	tests/huge.sh \
@@ -94,7 +97,8 @@ check-huge:
 	$(MAKE) $(AM_MAKEFLAGS) check TESTS=tests/huge.sh TEST_SUITE_LOG=huge-suite.log
 
 installcheck-local:
-	$(AM_V_at)$(AM_TESTS_ENVIRONMENT) libdir='$(libdir)' $(SHELL) $(srcdir)/tests/installed.sh
+	$(AM_V_at)$(AM_TESTS_ENVIRONMENT) libdir='$(libdir)' includedir='$(includedir)' \
+	  VERSION='$(VERSION)' $(SHELL) $(srcdir)/tests/installed.sh
 
 update-digests: tests/digests.paths$(EXEEXT)
 	$(EMULATOR) tests/digests.paths$(EXEEXT) --print >tests/digests.tmp

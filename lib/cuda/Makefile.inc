@@ -34,8 +34,9 @@ libspecgrad_cuda_la_SOURCES = $(cuda_kernel_sources) $(cuda_host_sources)
 libspecgrad_cuda_la_CPPFLAGS = $(AM_CPPFLAGS) $(CUDA_CPPFLAGS)
 libspecgrad_cuda_la_LIBADD = libspecgrad.la $(CUDA_LIBS)
 # The runtime is linked in and stays private, so it cannot clash with the caller's own.
+# $ORIGIN finds libspecgrad wherever the two are moved, as into a wheel.
 libspecgrad_cuda_la_LDFLAGS = -version-info $(LIBRARY_VERSION_INFO) -no-undefined \
-	-Wl,--exclude-libs,libcudart_static.a
+	-Wl,--exclude-libs,libcudart_static.a -Wl,-rpath,'$$ORIGIN'
 
 EXTRA_DIST += build-aux/nvcc-compile
 CLEANFILES += lib/cuda/kernels/*.ptx lib/cuda/kernels/*.ptxas

@@ -5,6 +5,8 @@ value gives NaN in its own element; a bad call raises ValueError. See also `spec
 `specgrad.pyro`, `specgrad.jax` and `specgrad.numpyro`.
 """
 
+from pathlib import Path as _Path
+
 from specgrad import _activations, _native
 from specgrad._accumulation import accumulate_in_f32
 from specgrad._activations import activation
@@ -33,6 +35,24 @@ from specgrad._special import betaln, digamma, digamma_difference, gammaln, poly
 from specgrad._tails import betainc, betainc_grad, betaincc, gammainc, gammainc_grad, gammaincc
 
 __version__ = _native.version
+
+
+def get_include() -> str:
+    """Return the folder of the C headers, to pass to a compiler's ``-I``.
+
+    It holds ``<specgrad/scalar.h>``, which is header-only, for C, C++, nvcc and NVRTC.
+
+    Returns
+    -------
+    str
+        An absolute path inside the installed package.
+
+    Examples
+    --------
+    >>> options = ("-std=c++17", f"-I{specgrad.get_include()}")
+    """
+    return str(_Path(__file__).resolve().with_name("include"))
+
 
 abs = _activations.named("abs")
 acos = _activations.named("acos")
@@ -103,7 +123,7 @@ __all__ = [
     "dirichlet_kl", "dirichlet_log_backward", "dirichlet_log_prob", "dirichlet_sample", "elu",
     "exp", "expit", "expm1", "floor", "gamma_entropy", "gamma_grad", "gamma_kl", "gamma_log_grad",
     "gamma_log_prob", "gamma_sample", "gammainc", "gammainc_grad", "gammaincc", "gammaln", "gelu",
-    "gelu_tanh", "hardshrink", "hardsigmoid", "hardswish", "hardtanh", "identity",
+    "gelu_tanh", "get_include", "hardshrink", "hardsigmoid", "hardswish", "hardtanh", "identity",
     "inverse_softplus", "leaky_relu", "log", "log1mexp", "log1p", "log2", "log10", "log_expit",
     "log_sigmoid", "logit", "mish", "polygamma", "pow", "reciprocal", "relu", "relu6", "rint",
     "round", "rsqrt", "selu", "sigmoid", "silu", "sin", "sinh", "soft_relu", "softplus",
