@@ -81,11 +81,22 @@ def test_a_program_that_was_exported_beforehand_keeps_the_library_and_converts(t
     assert torch.equal(program.module()(x), model(x))
 
 
+def slope_of_softplus(x):
+    with torch.enable_grad():
+        x = x.detach().requires_grad_()
+        return torch.autograd.grad(functional.softplus(x).sum(), x)
+
+
 @each_exporter
 @pytest.mark.parametrize(
     ("function", "message"),
     [
         (special.gammaln, "lgamma cannot be exported to ONNX"),
+        (slope_of_softplus, "derivative cannot be exported to ONNX"),
+        (
+            lambda x: torch.func.jvp(functional.softplus, (x,), (x,)),
+            "derivative cannot be exported",
+        ),
         (GRU(3, 2), "cannot be exported to ONNX"),
         (lambda x: functional.softplus(x, beta=0), "beta"),
     ],

@@ -59,6 +59,9 @@ SITUATIONS = {
     "transposed": lambda x: (x[:4].view(2, 2), x[:4].view(2, 2).T),
     "halves": lambda x: (x[:3], x[3:]),
     "interleaved": lambda x: (x[::2], x[1::2]),
+    "with gaps over out": lambda x: (x[::2], x[:3]),
+    "a row": lambda x: (x.as_strided((1, 6), (9, 1)), x.view(1, 6)),
+    "another order": lambda x: (x.view(2, 3), torch.zeros(3, 2).T),
     "strided": lambda x: (x, torch.zeros(12)[::2]),
     "many axes": lambda x: (x.expand((2,) * 9 + (6,)), torch.zeros((6,) + (2,) * 9).movedim(0, -1)),
     "misaligned": lambda x: (x, torch.frombuffer(bytearray(25), dtype=x.dtype, offset=1)),
@@ -74,13 +77,12 @@ SITUATIONS = {
     "integer input": lambda x: (x.long() + 1, torch.zeros(6)),
     "input requires grad": lambda x: (x.requires_grad_(), torch.zeros(6)),
     "out requires grad": lambda x: (x, torch.zeros(6).requires_grad_()),
-    "dual": lambda x: (forward_ad.make_dual(x, x), torch.zeros(6)),
     "inference": lambda x: (x, inference_tensor()),
 }
 
 
 def outcome(function, situation):
-    with forward_ad.dual_level(), warnings.catch_warnings(record=True) as caught:
+    with warnings.catch_warnings(record=True) as caught:
         x, out = SITUATIONS[situation](torch.linspace(0.1, 0.9, 6))
         warnings.simplefilter("always")
         try:
@@ -99,12 +101,32 @@ def test_the_rules_are_pytorchs(name, situation, mode):
     assert_close(ours, theirs, rtol=1e-6, atol=1e-6)
 
 
-def test_a_backward_notices_that_out_overwrote_what_it_saved():
+OVERWRITERS = {
+    "out": lambda x: functional.softplus(torch.ones_like(x), out=x),
+    "inplace": lambda x: functional.elu(x, inplace=True),
+}
+
+
+@pytest.mark.parametrize("way", OVERWRITERS)
+def test_the_library_writes_a_dense_target_itself(way):
+    x = torch.randn(2, 3, 4, 5).contiguous(memory_format=torch.channels_last)
+    with torch.profiler.profile() as profile:
+        OVERWRITERS[way](x)
+    assert not {"aten::copy_", "aten::mul"} & {event.name for event in profile.events()}
+
+
+@pytest.mark.parametrize("way", OVERWRITERS)
+def test_a_backward_notices_that_what_it_saved_was_overwritten(way):
     weight, saved = torch.ones(3, requires_grad=True), torch.ones(3)
     loss = (weight * saved).sum()
-    functional.softplus(torch.ones(3), out=saved)
+    OVERWRITERS[way](saved)
     with pytest.raises(RuntimeError, match="modified by an inplace operation"):
         loss.backward()
+
+
+def test_forward_mode_refuses_out():
+    with forward_ad.dual_level(), pytest.raises(NotImplementedError, match="out="):
+        functional.tanh(forward_ad.make_dual(torch.ones(2), torch.ones(2)), out=torch.empty(2))
 
 
 def test_out_compiles():

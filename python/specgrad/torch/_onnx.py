@@ -10,6 +10,7 @@ The rest are written so that nothing overflows before the result does, and infin
 import math
 import sys
 from collections.abc import Callable, Sequence
+from typing import NoReturn
 
 import torch
 from torch import Tensor
@@ -18,6 +19,7 @@ from torch.nn import functional as stock
 import specgrad
 from specgrad._catalogue import DEFAULTS
 from specgrad.torch._call import common_dtype, widened
+from specgrad.torch._internals import is_in_forward_mode
 
 
 def is_exporting() -> bool:
@@ -157,16 +159,25 @@ _OPERATORS: dict[str, Callable[..., Tensor]] = {
 }
 
 
+def _refuse_derivative(grad: Tensor | None = None) -> NoReturn:
+    """That of a `where` above would be NaN wherever the branch that it discards is."""
+    raise NotImplementedError("an activation's derivative cannot be exported to ONNX")
+
+
 def in_stock_operations(name: str, *arguments: object) -> Tensor:
     """As in the library, 16-bit tensors are widened and the result is rounded once."""
     if name not in _OPERATORS:
         raise NotImplementedError(
             f"specgrad::{name} cannot be exported to ONNX; only activations and GRUCell can"
         )
+    if is_in_forward_mode():
+        _refuse_derivative()
     tensors = [argument for argument in arguments if isinstance(argument, Tensor)]
     common = common_dtype(*tensors)
     wide = [_cast(tensor, widened(common)) for tensor in tensors]
     result = _OPERATORS[name](*wide, *arguments[len(tensors) :])
+    if result.requires_grad:
+        result.register_hook(_refuse_derivative)
     return _cast(result, tensors[0].dtype if name == "prelu" else common)
 
 

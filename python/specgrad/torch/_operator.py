@@ -79,7 +79,7 @@ class Operator:
         tensors = arguments[: self._count]
         if internals.are_plain(tensors):
             return self.on_plain(tensors, arguments[self._count :])
-        if not torch.compiler.is_compiling() and onnx.is_exporting():
+        if not torch.compiler.is_dynamo_compiling() and onnx.is_exporting():
             return onnx.in_stock_operations(self.name, *arguments)
         return self._registered(*arguments)
 

@@ -3,12 +3,15 @@
 import torch
 from torch import Tensor
 
+from specgrad._native import MAX_DIMS
 from specgrad.torch._internals import are_plain
 
 
 def _is_dense(tensor: Tensor) -> bool:
+    if tensor.is_contiguous():
+        return True
     reach = sum((n - 1) * step for n, step in zip(tensor.shape, tensor.stride(), strict=True))
-    return tensor.numel() == reach + 1 > 0
+    return tensor.numel() == reach + 1
 
 
 def _overlap_in_part(a: Tensor, b: Tensor) -> bool:
@@ -20,6 +23,20 @@ def _overlap_in_part(a: Tensor, b: Tensor) -> bool:
     return not is_same and _is_dense(a) and _is_dense(b)
 
 
+def can_overwrite(out: Tensor, x: Tensor) -> bool:
+    """Whether an elementwise call on x can fill `out` itself, with nothing to record or refuse."""
+    return (
+        are_plain((out, x))
+        and not (torch.is_grad_enabled() and (out.requires_grad or x.requires_grad))
+        and (torch.is_inference_mode_enabled() or not out.is_inference())
+        and (out.shape, out.dtype, out.device) == (x.shape, x.dtype, x.device)
+        and out.ndim <= MAX_DIMS
+        and out.data_ptr() % out.itemsize == 0
+        and _is_dense(out)
+        and (out is x or (_is_dense(x) and not _overlap_in_part(out, x)))
+    )
+
+
 def _check(out: Tensor, inputs: list[Tensor]) -> None:
     if not isinstance(out, Tensor):
         raise TypeError(f"out: must be a tensor, not {type(out).__name__}")
@@ -28,9 +45,7 @@ def _check(out: Tensor, inputs: list[Tensor]) -> None:
             "functions with out= don't support automatic differentiation, "
             "but one of the arguments requires grad"
         )
-    if torch.compiler.is_compiling() or not are_plain([out, *inputs]):
-        return
-    if any(_overlap_in_part(out, input) for input in inputs):
+    if are_plain([out, *inputs]) and any(_overlap_in_part(out, input) for input in inputs):
         raise RuntimeError(
             "out: some of its elements and some of an input's refer to a single memory location"
         )

@@ -14,10 +14,11 @@ from torch.fx import Proxy
 from specgrad._catalogue import ordered_parameters
 from specgrad.torch import _activation_ops as _ops
 from specgrad.torch import _autocast as autocast
+from specgrad.torch._call import call
 from specgrad.torch._fx import node
 from specgrad.torch._inputs import floating, promoted
 from specgrad.torch._internals import is_transforming
-from specgrad.torch._out import delivered
+from specgrad.torch._out import can_overwrite, delivered
 
 __all__ = [
     "abs", "acos", "acosh", "activation", "asin", "asinh", "atan", "atanh", "ceil", "celu", "cos",
@@ -52,10 +53,15 @@ def _apply(
     name: str, input: Tensor, *parameters: float, inplace: bool = False, out: Tensor | None = None
 ) -> Tensor:
     x = autocast.for_activation(name, _source(input, inplace))
+    target = input if inplace else out
+    if target is not None and can_overwrite(target, x):
+        call("activation_forward", (name, _numbers(parameters)), [x], [target])
+        torch.autograd.graph.increment_version(target)
+        return target
     result: Tensor = _ops.activation(x, name, _numbers(parameters))
-    if out is not None:
-        return delivered(result, out, input)
-    return input.copy_(result) if inplace else result
+    if target is None:
+        return result
+    return input.copy_(result) if inplace else delivered(result, out, input)
 
 
 class _Unary(Protocol):

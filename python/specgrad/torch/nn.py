@@ -138,9 +138,9 @@ class GELU(nn.GELU):
 
     def forward(self, input: Tensor) -> Tensor:
         # TransformerEncoder nests a padded batch in inference.
-        if isinstance(input, Tensor) and input.is_nested:
+        if isinstance(input, Tensor) and input.is_nested and input.layout == torch.strided:
             parts = [functional.gelu(part, self.approximate) for part in input.unbind()]
-            return torch.nested.as_nested_tensor(parts, layout=input.layout)
+            return torch.nested.as_nested_tensor(parts)
         return functional.gelu(input, self.approximate)
 
 
