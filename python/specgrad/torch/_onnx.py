@@ -10,7 +10,7 @@ The rest are written so that nothing overflows before the result does, and infin
 import math
 import sys
 from collections.abc import Callable, Sequence
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import torch
 from torch import Tensor
@@ -140,8 +140,9 @@ _ACTIVATIONS: dict[str, Callable[..., Tensor]] = {
 
 
 def _activation(x: Tensor, name: str, parameters: Sequence[float] = ()) -> Tensor:
-    named = DEFAULTS[name] | dict(zip(DEFAULTS[name], map(float, parameters), strict=False))
-    specgrad.activation(name, 0.0, derivative=0, out=None, **named)  # refuses bad parameters
+    given = zip(DEFAULTS[name], map(float, parameters), strict=False)
+    named: dict[str, Any] = DEFAULTS[name] | dict(given)
+    specgrad.activation(name, 0.0, **named)  # refuses bad parameters
     return _ACTIVATIONS[name](x, *named.values())
 
 
