@@ -59,8 +59,9 @@ header_gains_no_fma() {
         [ "$(grep -c 'fma\.rn' "$scratch/header.ptx")" = "$(grep -c 'fma\.rn' "$scratch/unfused.ptx")" ]
 }
 
+# The old kind of run path also serves the library that NVRTC loads itself.
 build_nvrtc() {
-    folders=$(printf '%s\n' $CUDA_LIBS | sed -n 's/^-L\(.*\)/& -Wl,-rpath,\1/p')
+    folders=$(printf '%s\n' $CUDA_LIBS | sed -n 's/^-L\(.*\)/& -Wl,--disable-new-dtags,-rpath,\1/p')
     $CC $CUDA_CPPFLAGS "$srcdir/tests/cuda/nvrtc.c" $folders -lnvrtc -o "$scratch/nvrtc"
 }
 
