@@ -9,6 +9,7 @@
 #include <assert.h>
 #include <fenv.h>
 
+/* NOLINTNEXTLINE(misc-redundant-expression): they differ on 32-bit x86 */
 static_assert(_Alignof(double) == sizeof(double), "an aligned array's strides are whole elements");
 
 /* The library's dtypes are 0 for what it does not take. */
@@ -57,6 +58,7 @@ static sg_status run_loop(const loop *self, const char *types, char *const *oper
     call_options options = self->options;
     sg_activation activation = self->activation;
     options.activation = &activation;
+    /* NOLINTBEGIN(clang-analyzer-core.*): these two counts add up to the ufunc's nargs */
     for (int i = 0; i < self->parameters; i++)
         activation.param[i] = *(const double *)operands[i];
 
@@ -71,6 +73,7 @@ static sg_status run_loop(const loop *self, const char *types, char *const *oper
         views[i].strides[0] = steps != NULL ? steps[operand] / size_of(types[operand]) : 0;
         tensors[self->places[i]] = &views[i];
     }
+    /* NOLINTEND(clang-analyzer-core.*) */
     return run_on_cpu(self->call, &options, tensors);
 }
 
