@@ -40,12 +40,30 @@ bool is_along_rows(const sg_impl_call *c)
 
 bool is_row_function(const sg_impl_call *c)
 {
-    return c->kind == SG_IMPL_KIND_ROW_SINGLE || has_row_value(c);
+    return c->kind == SG_IMPL_KIND_ROW_SINGLE || c->kind == SG_IMPL_KIND_ROW_HESSIAN ||
+           has_row_value(c);
 }
 
 bool has_row_value(const sg_impl_call *c)
 {
     return c->kind == SG_IMPL_KIND_ROW_GRADED;
+}
+
+bool is_hessian(const sg_impl_call *c)
+{
+    return c->kind == SG_IMPL_KIND_HESSIAN || c->kind == SG_IMPL_KIND_ROW_HESSIAN;
+}
+
+int first_order_of(const sg_impl_call *hessian)
+{
+    size_t stem = strlen(hessian->name) - strlen("_hessian");
+    for (int id = 1; id < SG_IMPL_CALL_END; id++) {
+        const char *name = sg_impl_describe(id)->name;
+        if (strlen(name) == stem && strncmp(name, hessian->name, stem) == 0) {
+            return id;
+        }
+    }
+    harness_fail("the catalogue has no call for %s", hessian->name);
 }
 
 bool takes_draw(const sg_impl_call *c)
@@ -71,12 +89,13 @@ bool can_accumulate_in_f32(const sg_impl_call *c)
     return false;
 }
 
-/* By topic, and then from the simple to the compound: elements before rows, fewer inputs before
- * more, and shapes before a total. The sweep lists its functions so. */
+/* The Hessians last; then by topic, and then from the simple to the compound: elements before rows,
+ * fewer inputs before more, and shapes before a total. The sweep lists its functions so. */
 static int rank_of(int id)
 {
     const sg_impl_call *c = sg_impl_describe(id);
-    int rank = 2 * (int)c->topic + is_along_rows(c);
+    enum { TOPICS = 32 };
+    int rank = 2 * (TOPICS * is_hessian(c) + (int)c->topic) + is_along_rows(c);
     rank = rank * (MAX_ARGUMENTS + 1) + c->input_count;
     rank = 2 * rank + (c->inputs[c->input_count - 1].domain == SG_IMPL_DOMAIN_TOTAL);
     return rank * SG_IMPL_CALL_END + id;
@@ -103,11 +122,9 @@ int next_call(int id, call_filter *passes)
 #define OPTIONS_GENERATOR options.generator,
 
 #define CASE(name, topic, takes, precision, methods, inputs, outputs)                              \
-    case SG_IMPL_CALL_##name: {                                                                    \
-        _Static_assert(SG_IMPL_LENGTH(outputs) <= MAX_CALL_OUTPUTS, "raise MAX_CALL_OUTPUTS");     \
+    case SG_IMPL_CALL_##name:                                                                      \
         return sg_##name(ctx, OPTIONS_##takes SG_IMPL_MEMBERS(in, inputs),                         \
-                         SG_IMPL_MEMBERS(out, outputs));                                           \
-    }
+                         SG_IMPL_MEMBERS(out, outputs));
 
 sg_status make_call(int id, const sg_context *ctx, call_options options, const sg_tensor *const *in,
                     const sg_tensor *const *out)

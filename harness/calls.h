@@ -13,7 +13,7 @@
 extern "C" {
 #endif
 
-enum { MAX_ARGUMENTS = SG_IMPL_MAX_CALL_INPUTS, MAX_CALL_OUTPUTS = MAX_ARGUMENTS + 1 };
+enum { MAX_ARGUMENTS = SG_IMPL_MAX_CALL_INPUTS, MAX_CALL_OUTPUTS = SG_IMPL_MAX_CALL_OUTPUTS };
 
 /* The gradients are bounded, and so swept, for shapes in this range. */
 #define SMALLEST_BOUNDED_SHAPE 1e-100
@@ -41,6 +41,7 @@ typedef bool call_filter(const sg_impl_call *c);
 
 call_filter is_draw, is_function; /* every call is one or the other */
 call_filter is_along_rows, is_row_function, has_row_value;
+call_filter is_hessian; /* elementwise or along rows */
 call_filter takes_draw;
 call_filter gives_gradients; /* in plain or in log space */
 call_filter can_accumulate_in_f32;
@@ -48,6 +49,9 @@ call_filter can_accumulate_in_f32;
 /* The id of the next call that passes, in the manual's order. 0 precedes the first and follows the
  * last. */
 int next_call(int id, call_filter *passes);
+
+/* The id of the call whose second derivatives these are. */
+int first_order_of(const sg_impl_call *hessian);
 
 /* A call ignores those that it does not take. */
 typedef struct {

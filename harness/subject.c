@@ -33,7 +33,7 @@ bool is_activation(const subject *s)
 
 bool is_gradient(const subject *s)
 {
-    return call_of(s)->topic == SG_IMPL_TOPIC_GRADIENT;
+    return call_of(s)->topic == SG_IMPL_TOPIC_GRADIENT && !is_hessian(call_of(s));
 }
 
 bool is_distribution_function(const subject *s)

@@ -43,6 +43,7 @@ LIBRARY_CFLAGS = $(AM_CFLAGS) $(STACK_CFLAGS) -Werror=double-promotion -fno-math
 kernel_sources = \
 	lib/cpu/kernels/distributions.c \
 	lib/cpu/kernels/draws.c \
+	lib/cpu/kernels/hessians.c \
 	lib/cpu/kernels/rows.c \
 	lib/cpu/kernels/table.c
 

@@ -36,6 +36,7 @@ oracle_liboracle_la_SOURCES = \
 	oracle/reference/composites.c oracle/reference/composites.h \
 	oracle/reference/distributions.c oracle/reference/distributions.h \
 	oracle/reference/distributions/beta.c \
+	oracle/reference/distributions/closed_hessians.c \
 	oracle/reference/distributions/common.c oracle/reference/distributions/common.h \
 	oracle/reference/distributions/dirichlet.c \
 	oracle/reference/distributions/gamma.c \

@@ -11,6 +11,7 @@ typedef struct {
 static const bound_row gradient =       {0.51,  1,    1, 64};
 static const bound_row special =        {0.51,  2,    2,  8};
 static const bound_row distribution =   {0.51,  2,    2, 1e-13}; /* relative in f64 */
+static const bound_row hessian =        {0.51,  2,    2, 1e-12}; /* relative in f64 */
 static const bound_row tight[] = {
     [PASS_VALUE] =                        {0.51,  2, 0.51,  2},
     [PASS_SLOPE] =                        {0.51,  4, 0.51,  4},
@@ -39,6 +40,9 @@ static bool has_tight_bounds(const subject *s)
 
 static const bound_row *row_of(const subject *s)
 {
+    if (is_hessian(call_of(s))) {
+        return &hessian;
+    }
     if (gives_gradients(call_of(s))) {
         return s->in_f32 ? &gradient_in_f32 : &gradient;
     }
@@ -80,6 +84,9 @@ double bound_of(const subject *s)
 
 bool has_relative_bound(const subject *s)
 {
+    if (row_of(s) == &hessian) {
+        return s->format->dtype == SG_F64;
+    }
     return (row_of(s) == &distribution && s->format->dtype == SG_F64) ||
            (row_of(s) == &distribution_in_f32 && s->format->dtype == SG_F32);
 }

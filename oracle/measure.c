@@ -56,7 +56,7 @@ double relative_error(const float_format *f, double result, mpfr_srcptr referenc
 
 static bool is_possible(const subject *s, const answer *a, double result)
 {
-    if (a->output != 0) {
+    if (a->output != 0 || is_hessian(call_of(s))) {
         return true;
     }
     switch (call_of(s)->topic) {

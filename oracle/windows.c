@@ -53,6 +53,21 @@ const window_rule window_rules[] = {
     {{"dirichlet_backward"},
      "The sum of its terms' sizes, as [Accuracy](accuracy.md#of-the-gradients) gives it",
      {0.25, 0.75, 3, 5, 1, 2}},
+    {{"lbeta_hessian.d2_da_da", "lbeta_hessian.d2_db_db"},
+     "Only if that argument a, or n, is negative: terms(P(a) - P(n), R(a) - R(n)), where P(z) is "
+     "(pi / sin pi z)^2 for z < 0, else 0, and R(z) = trigamma(z) - P(z)", {-3.25, 0.5}},
+    {{"beta_log_prob_hessian.d2_dx_dx"},
+     "For a plain x only: terms((a - 1) / x^2, (b - 1) / (1 - x)^2)", {0.25, 3, 5}},
+    {{"gamma_kl_hessian.d2_dp_a_dp_a"},
+     "terms(q_a Q(p_a), E(p_a))", {3, 5, 2, 7}},
+    {{"beta_kl_hessian.d2_dp_a_dp_b", "dirichlet_kl_hessian.between_dp_alpha_dp_alpha"},
+     "terms(m Q(n), E(n))", {3, 5, 2, 7}},
+    {{"beta_kl_hessian.d2_dp_a_dp_a", "beta_kl_hessian.d2_dp_b_dp_b",
+      "dirichlet_kl_hessian.within_dp_alpha_dp_alpha"},
+     "terms(q_i (Q(p_i) - Q(n)), E(p_i) - E(n), (m - q_i) Q(n))", {3, 5, 2, 7}},
+    {{"beta_entropy_hessian.d2_da_da", "beta_entropy_hessian.d2_db_db",
+      "dirichlet_entropy_hessian.within_dalpha_dalpha"},
+     "The same, with every q_i = 1", {3, 5}},
     {{NULL}, NULL, {0}},
 };
 /* clang-format on */

@@ -13,6 +13,13 @@ static bool subset_matches(const operation *all, const sg_tensor *right, unsigne
     return repeat_matches(&op, NULL, chosen);
 }
 
+/* A Hessian has up to a thousand subsets, so it tries each output alone and each left out. */
+static bool is_tried(const operation *op, unsigned wanted)
+{
+    return !is_hessian(op->call) || __builtin_popcount(wanted) == 1 ||
+           __builtin_popcount(op->wanted ^ wanted) == 1;
+}
+
 static bool subsets_match(const operation *op, sg_dtype dtype, int64_t rows, int64_t columns,
                           random_state *rng)
 {
@@ -22,7 +29,8 @@ static bool subsets_match(const operation *op, sg_dtype dtype, int64_t rows, int
     operation_run(op, NULL, operands);
     bool match = true;
     for (unsigned wanted = 1; match && wanted < op->wanted; wanted++)
-        match = subset_matches(op, operands, wanted);
+        if (is_tried(op, wanted))
+            match = subset_matches(op, operands, wanted);
     operands_free(op, operands);
     return match;
 }

@@ -108,7 +108,7 @@ static bool verdict_is_right(const operation *op, const sg_tensor *operands, sg_
 static void test_random_views(operation op)
 {
     random_state rng = random_for(&op);
-    int cases = operation_is_graded(&op) ? GRADED_CASES : CASES, refused = 0;
+    int cases = operation_is_costly(&op) ? GRADED_CASES : CASES, refused = 0;
     bool agrees = true;
     for (int i = 0; agrees && i < cases; i++) {
         sg_tensor operands[MAX_TENSORS] = {0};

@@ -15,6 +15,8 @@ static const int64_t shapes[][3] = {{1, 4200, 1}, {3, 700, 1}, {2, 300, 3},
 static bool has_constants(const operation *op)
 {
     sg_impl_topic topic = op->call->topic;
+    if (is_hessian(op->call) && !operation_is_on_rows(op))
+        return false;
     return topic == SG_IMPL_TOPIC_DENSITY || topic == SG_IMPL_TOPIC_ENTROPY ||
            topic == SG_IMPL_TOPIC_KL;
 }

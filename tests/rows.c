@@ -181,7 +181,7 @@ static bool ignores_layout(call_form form, int64_t length, random_state *rng)
 {
     operation op = operation_make(form, NULL);
     op = operation_with_options(&op, SG_CDF, (sg_variate)random_integer(rng, SG_X, SG_LOG_X));
-    int64_t rows = length > LONG_ROW && operation_is_graded(&op) ? 1 : 2 + 1100 / length;
+    int64_t rows = length > LONG_ROW && operation_is_costly(&op) ? 1 : 2 + 1100 / length;
     sg_tensor operands[MAX_TENSORS], in_place[MAX_TENSORS];
     operands_new(&op, SG_F64, rows, length, operands);
     for (int i = 0; i < op.operands; i++) {

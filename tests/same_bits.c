@@ -19,7 +19,7 @@ static bool slices_match(const operation *op, const sg_tensor *whole, random_sta
 {
     sg_dtype dtype = whole->dtype;
     bool matches = true;
-    int step = operation_is_graded(op) ? 23 : 1;
+    int step = operation_is_costly(op) ? 23 : 1;
     for (int64_t length = random_integer(rng, 1, step); matches && length <= LONGEST_SLICE;
          length += step) {
         int64_t start = random_integer(rng, 0, tensor_count(whole) - length);
@@ -35,7 +35,7 @@ static void test_operation(const operation *op)
 {
     random_state rng = random_for(op);
     int64_t count = operation_is_activation(op) ? ACTIVATION_COUNT : GRADIENT_COUNT;
-    if (operation_is_graded(op))
+    if (operation_is_costly(op))
         count = op->takes_variate ? OPTION_COUNT : GRADED_COUNT;
     bool matches = true;
     for (sg_dtype dtype = SG_F16; matches && dtype <= SG_F64; dtype++) {

@@ -21,7 +21,7 @@ static void test_operation(const operation *op, sg_dtype dtype)
 {
     random_state rng = random_for(op);
     sg_tensor operands[MAX_TENSORS];
-    int64_t rows = operation_is_graded(op) ? GRADED_ROWS : GRADIENT_ROWS;
+    int64_t rows = operation_is_costly(op) ? GRADED_ROWS : GRADIENT_ROWS;
     operands_new(op, dtype, operation_is_activation(op) ? ACTIVATION_ROWS : rows, COLUMNS,
                  operands);
     inputs_fill_repeating(op, operands, &rng);

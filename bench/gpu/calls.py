@@ -17,6 +17,7 @@ ROW_LENGTHS = (4, 50, 1000, 50_000)
 RATES = (0.5, 2.0)
 ON_ROWS = (_native.KIND_ROW_SINGLE, _native.KIND_ROW_GRADED, _native.KIND_ROW_DRAW)
 GRADED = (_native.KIND_GRADED, _native.KIND_ROW_GRADED)
+HESSIANS = (_native.KIND_HESSIAN, _native.KIND_ROW_HESSIAN)
 # How these fare depends most on the regime. The rest are timed at everyday shapes.
 IN_EVERY_REGIME = (_native.TOPIC_GRADIENT, _native.TOPIC_DRAW)
 OPTIONS = {
@@ -124,7 +125,7 @@ def rows_of(
 
 def rows(scale: int, is_chosen: Callable[[str], bool]) -> Iterator[tuple[str, Row]]:
     for name, call in CALLS.items():
-        if not is_chosen(name):
+        if not is_chosen(name) or call.kind in HESSIANS:
             continue
         regimes = regimes_of("beta" if is_like_beta(call) else "gamma")
         cases: list[tuple[str, Ranges, tuple[int, ...]]] = [(name, regimes["everyday"], (scale,))]

@@ -98,6 +98,11 @@ SG_IMPL_PUBLIC sg_bf16 sg_bf16_from_f64(double x)
  *   float sg_gamma_kl_f32(p_a, p_rate, q_a, q_rate)
  *   float sg_beta_kl_f32(p_a, p_b, q_a, q_b)
  *
+ * Each elementwise Hessian of specgrad.h stores its outputs in an array, in the same order:
+ *
+ *   void sg_lbeta_hessian_f32(a, b, float hessian[3])
+ *   void sg_gamma_log_prob_hessian_f32(x, a, rate, sg_variate variate, float hessian[6])
+ *
  * A draw is the element that an array call with the same seed has where its offset plus the
  * row-major index is `index`. It is clamped inside the support, from 2^-100 in f32 and from 2^-1000
  * in f64. The log or logit is not clamped, and its pointer may be NULL.

@@ -164,9 +164,9 @@ sg_status sg_digamma(const sg_context *ctx, const sg_tensor *x, const sg_tensor 
 sg_status sg_trigamma(const sg_context *ctx, const sg_tensor *x, const sg_tensor *value);
 sg_status sg_tetragamma(const sg_context *ctx, const sg_tensor *x, const sg_tensor *value);
 
-/* From here to the activations, a call gives a value and its partial derivative in each argument.
- * Any output may be NULL, but not all, and work that only it needs is skipped. Shapes and rates are
- * positive and finite, unless a call says otherwise. */
+/* From here to the second derivatives, a call gives a value and its partial derivative in each
+ * argument. Any output may be NULL, but not all, and work that only it needs is skipped. Shapes and
+ * rates are positive and finite, unless a call says otherwise. */
 
 /* log |B(a, b)|, for any a and b, as SciPy's betaln. It is +infinity where a or b is 0, -1, -2, ...
  * or -infinity, except that whole a and b with 0 < b <= -a give the limit in a, and likewise in b.
@@ -238,6 +238,78 @@ sg_status sg_beta_kl(const sg_context *ctx, const sg_tensor *p_a, const sg_tenso
 sg_status sg_dirichlet_kl(const sg_context *ctx, const sg_tensor *p_alpha, const sg_tensor *q_alpha,
                           const sg_tensor *value, const sg_tensor *d_dp_alpha,
                           const sg_tensor *d_dq_alpha);
+
+/* Second derivatives ------------------------------------------------------------------------ */
+
+/* sg_NAME_hessian takes the options and the inputs of sg_NAME, with the same domains. It has an
+ * output for each pair of inputs i <= j, in row-major order: d2_da_db is the derivative in a and b.
+ * Any output may be NULL, but not all. Every dtype is computed in f64, in any context.
+ *
+ * Along rows a pair has two outputs, each with an element for each component. `within` has both
+ * derivatives taken in that component. `between` has them taken in any two different components,
+ * and so is the same all along the row. */
+
+/* At a pole each is its limit, or NaN where there is none. */
+sg_status sg_lbeta_hessian(const sg_context *ctx, const sg_tensor *a, const sg_tensor *b,
+                           const sg_tensor *d2_da_da, const sg_tensor *d2_da_db,
+                           const sg_tensor *d2_db_db);
+
+sg_status sg_digamma_difference_hessian(const sg_context *ctx, const sg_tensor *a,
+                                        const sg_tensor *b, const sg_tensor *d2_da_da,
+                                        const sg_tensor *d2_da_db, const sg_tensor *d2_db_db);
+
+sg_status sg_gamma_log_prob_hessian(const sg_context *ctx, sg_variate variate, const sg_tensor *x,
+                                    const sg_tensor *a, const sg_tensor *rate,
+                                    const sg_tensor *d2_dx_dx, const sg_tensor *d2_dx_da,
+                                    const sg_tensor *d2_dx_drate, const sg_tensor *d2_da_da,
+                                    const sg_tensor *d2_da_drate, const sg_tensor *d2_drate_drate);
+
+sg_status sg_beta_log_prob_hessian(const sg_context *ctx, sg_variate variate, const sg_tensor *x,
+                                   const sg_tensor *a, const sg_tensor *b,
+                                   const sg_tensor *d2_dx_dx, const sg_tensor *d2_dx_da,
+                                   const sg_tensor *d2_dx_db, const sg_tensor *d2_da_da,
+                                   const sg_tensor *d2_da_db, const sg_tensor *d2_db_db);
+
+sg_status sg_dirichlet_log_prob_hessian(
+    const sg_context *ctx, sg_variate variate, const sg_tensor *x, const sg_tensor *alpha,
+    const sg_tensor *within_dx_dx, const sg_tensor *between_dx_dx,
+    const sg_tensor *within_dx_dalpha, const sg_tensor *between_dx_dalpha,
+    const sg_tensor *within_dalpha_dalpha, const sg_tensor *between_dalpha_dalpha);
+
+sg_status sg_gamma_entropy_hessian(const sg_context *ctx, const sg_tensor *a, const sg_tensor *rate,
+                                   const sg_tensor *d2_da_da, const sg_tensor *d2_da_drate,
+                                   const sg_tensor *d2_drate_drate);
+
+sg_status sg_beta_entropy_hessian(const sg_context *ctx, const sg_tensor *a, const sg_tensor *b,
+                                  const sg_tensor *d2_da_da, const sg_tensor *d2_da_db,
+                                  const sg_tensor *d2_db_db);
+
+sg_status sg_dirichlet_entropy_hessian(const sg_context *ctx, const sg_tensor *alpha,
+                                       const sg_tensor *within_dalpha_dalpha,
+                                       const sg_tensor *between_dalpha_dalpha);
+
+sg_status sg_gamma_kl_hessian(const sg_context *ctx, const sg_tensor *p_a, const sg_tensor *p_rate,
+                              const sg_tensor *q_a, const sg_tensor *q_rate,
+                              const sg_tensor *d2_dp_a_dp_a, const sg_tensor *d2_dp_a_dp_rate,
+                              const sg_tensor *d2_dp_a_dq_a, const sg_tensor *d2_dp_a_dq_rate,
+                              const sg_tensor *d2_dp_rate_dp_rate, const sg_tensor *d2_dp_rate_dq_a,
+                              const sg_tensor *d2_dp_rate_dq_rate, const sg_tensor *d2_dq_a_dq_a,
+                              const sg_tensor *d2_dq_a_dq_rate,
+                              const sg_tensor *d2_dq_rate_dq_rate);
+
+sg_status sg_beta_kl_hessian(const sg_context *ctx, const sg_tensor *p_a, const sg_tensor *p_b,
+                             const sg_tensor *q_a, const sg_tensor *q_b,
+                             const sg_tensor *d2_dp_a_dp_a, const sg_tensor *d2_dp_a_dp_b,
+                             const sg_tensor *d2_dp_a_dq_a, const sg_tensor *d2_dp_a_dq_b,
+                             const sg_tensor *d2_dp_b_dp_b, const sg_tensor *d2_dp_b_dq_a,
+                             const sg_tensor *d2_dp_b_dq_b, const sg_tensor *d2_dq_a_dq_a,
+                             const sg_tensor *d2_dq_a_dq_b, const sg_tensor *d2_dq_b_dq_b);
+
+sg_status sg_dirichlet_kl_hessian(
+    const sg_context *ctx, const sg_tensor *p_alpha, const sg_tensor *q_alpha,
+    const sg_tensor *within_dp_alpha_dp_alpha, const sg_tensor *between_dp_alpha_dp_alpha,
+    const sg_tensor *within_dp_alpha_dq_alpha, const sg_tensor *between_dp_alpha_dq_alpha,
+    const sg_tensor *within_dq_alpha_dq_alpha, const sg_tensor *between_dq_alpha_dq_alpha);
 
 /* Activations ------------------------------------------------------------------------------- */
 

@@ -64,6 +64,9 @@ static sg_status run_row_single(const sg_context *ctx, sg_impl_call_id id,
 #define DRAW(name, support, options, precision, methods, inputs, outputs) \
     CALL(name, options, inputs, outputs, \
          sg_impl_draw(ctx, SG_IMPL_CALL_##name, generator, arguments))
+#define HESSIAN(name, topic, options, precision, methods, inputs, outputs) \
+    CALL(name, options, inputs, outputs, \
+         sg_impl_hessian(ctx, SG_IMPL_CALL_##name, SG_IMPL_PASS_##options, arguments))
 
 SG_IMPL_SINGLE_CALLS(SINGLE)
 SG_IMPL_TWIN_CALLS(TWIN)
@@ -72,4 +75,6 @@ SG_IMPL_ROW_SINGLE_CALLS(ROW_SINGLE)
 SG_IMPL_ROW_GRADED_CALLS(GRADED)
 SG_IMPL_DRAW_CALLS(DRAW)
 SG_IMPL_ROW_DRAW_CALLS(DRAW)
+SG_IMPL_HESSIAN_CALLS(HESSIAN)
+SG_IMPL_ROW_HESSIAN_CALLS(HESSIAN)
 /* clang-format on */

@@ -22,6 +22,8 @@
 #define ROW_GRADED(name, topic, ...) ROW(ROW_GRADED, topic, 0, name, __VA_ARGS__)
 #define DRAW(name, on, ...) ROW(DRAW, DRAW, SG_IMPL_DOMAIN_##on, name, __VA_ARGS__)
 #define ROW_DRAW(name, on, ...) ROW(ROW_DRAW, DRAW, SG_IMPL_DOMAIN_##on, name, __VA_ARGS__)
+#define HESSIAN(name, topic, ...) ROW(HESSIAN, topic, 0, name, __VA_ARGS__)
+#define ROW_HESSIAN(name, topic, ...) ROW(ROW_HESSIAN, topic, 0, name, __VA_ARGS__)
 
 static const sg_impl_call calls[SG_IMPL_CALL_END] = {
     SG_IMPL_SINGLE_CALLS(SINGLE)
@@ -31,6 +33,8 @@ static const sg_impl_call calls[SG_IMPL_CALL_END] = {
     SG_IMPL_ROW_GRADED_CALLS(ROW_GRADED)
     SG_IMPL_DRAW_CALLS(DRAW)
     SG_IMPL_ROW_DRAW_CALLS(ROW_DRAW)
+    SG_IMPL_HESSIAN_CALLS(HESSIAN)
+    SG_IMPL_ROW_HESSIAN_CALLS(ROW_HESSIAN)
 };
 /* clang-format on */
 

@@ -1,4 +1,4 @@
-/* The calls that have a value and slopes, elementwise or along rows. */
+/* The calls that have a value and slopes, and their Hessians, elementwise or along rows. */
 #include "lib/api/graded.h"
 
 #include <specgrad/impl/chained.h>
@@ -8,7 +8,7 @@
 
 #define OPERATION_BY_CALL(name, ...) [SG_IMPL_CALL_##name] = OP_##name,
 static const elementwise_op operations[SG_IMPL_CALL_END] = {
-    SG_IMPL_GRADED_CALLS(OPERATION_BY_CALL)};
+    SG_IMPL_GRADED_CALLS(OPERATION_BY_CALL) SG_IMPL_HESSIAN_CALLS(OPERATION_BY_CALL)};
 
 static sg_status run_elementwise(const sg_context *ctx, sg_impl_call_id id,
                                  const kernel_settings *settings, const argument *operands,
@@ -80,7 +80,8 @@ static sg_status make_request(sg_impl_request *request, sg_tail tail, sg_variate
     for (int i = 0; i < count; i++)
         wanted |= outputs[i].tensor != NULL ? 1U << i : 0;
     if (wanted == 0)
-        return REFUSE(SG_BAD_ARGUMENT, "value: is NULL, and so is every derivative");
+        return REFUSE(SG_BAD_ARGUMENT, "%s: is NULL, and so is every other output",
+                      outputs[0].name);
     *request = (sg_impl_request){wanted, tail, variate, false};
     return SG_OK;
 }
@@ -134,4 +135,20 @@ sg_status sg_impl_chained(const sg_context *ctx, int id, sg_tail tail, sg_variat
     const chain_tensors chain = {tensors[inputs + CHAIN_UPSTREAM], tensors[inputs + CHAIN_KEPT_LOG],
                                  results[outputs + CHAIN_RESIDUAL]};
     return sg_impl_graded(ctx, (sg_impl_call_id)id, tail, variate, arguments, chain);
+}
+
+sg_status sg_impl_hessian(const sg_context *ctx, sg_impl_call_id id, sg_tail tail,
+                          sg_variate variate, const argument *arguments)
+{
+    const sg_impl_call *call = sg_impl_describe(id);
+    int inputs = call->input_count, outputs = call->output_count;
+    kernel_settings settings = {0};
+    TRY(make_request(&settings.request, tail, variate, arguments + inputs, outputs));
+    settings.request.coarse = !has_f64(arguments, inputs + outputs);
+    if (call->kind == SG_IMPL_KIND_HESSIAN)
+        return run_elementwise(ctx, id, &settings, arguments, inputs, outputs);
+
+    call_job job = {.id = id, .settings = settings};
+    TRY(sg_impl_plan(&job.plan, PLAN_ROWS, arguments, inputs, outputs));
+    return sg_impl_run_rows(ctx, &job);
 }

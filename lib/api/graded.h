@@ -14,4 +14,8 @@ typedef struct {
 sg_status sg_impl_graded(const sg_context *ctx, sg_impl_call_id id, sg_tail tail,
                          sg_variate variate, const argument *arguments, chain_tensors chain);
 
+/* The same for second derivatives. */
+sg_status sg_impl_hessian(const sg_context *ctx, sg_impl_call_id id, sg_tail tail,
+                          sg_variate variate, const argument *arguments);
+
 #endif

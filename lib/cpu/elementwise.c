@@ -76,7 +76,10 @@ static sg_status run_distribution(const sg_context *ctx, const elementwise_job *
 {
     const distribution_table *table = sg_impl_kernels()->distributions;
     arithmetic in = arithmetic_of(ctx, &job->plan);
-    const bound_kernel bound = {table->elementwise[job->op][in], &job->settings};
+    kernel *run = is_of_hessian(job->op)
+                      ? sg_impl_kernels()->hessians->elementwise[job->op][in == IN_F64]
+                      : table->elementwise[job->op][in];
+    const bound_kernel bound = {run, &job->settings};
     if (bound.run == NULL)
         return sg_impl_cpu_checked(ctx, job, &table->checked[job->op][in]);
     const block_walk walk = {

@@ -63,9 +63,14 @@ typedef struct {
 
 /* An operation has a kernel in each arithmetic, or else checked steps. */
 typedef struct {
-    kernel *elementwise[OP_END_OF_DISTRIBUTIONS][ARITHMETICS];
-    checked_steps checked[OP_END_OF_DISTRIBUTIONS][ARITHMETICS];
+    kernel *elementwise[OP_END_OF_FIRST_ORDER][ARITHMETICS];
+    checked_steps checked[OP_END_OF_FIRST_ORDER][ARITHMETICS];
 } distribution_table;
+
+/* On floats, and on doubles. */
+typedef struct {
+    kernel *elementwise[OP_END_OF_DISTRIBUTIONS][2];
+} hessian_table;
 
 /* The steps of row_operations.h run on columns of doubles, in every arithmetic. */
 
@@ -109,6 +114,7 @@ typedef struct {
     const char *name;
     int granule; /* a power of two that divides BLOCK */
     const distribution_table *distributions;
+    const hessian_table *hessians;
     const draw_table *draws;
     const row_table *rows;
     kernel *elementwise[OP_COUNT][2]; /* the other operations */

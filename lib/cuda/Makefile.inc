@@ -19,6 +19,7 @@ cuda_kernel_sources = \
 	lib/cuda/kernels/general.cu \
 	lib/cuda/kernels/calls.cu \
 	lib/cuda/kernels/draws.cu \
+	lib/cuda/kernels/hessians.cu \
 	lib/cuda/kernels/rows.cu \
 	lib/cuda/kernels/sum_runs.cu \
 	lib/cuda/kernels/lookup.cu \

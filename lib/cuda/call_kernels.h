@@ -42,6 +42,7 @@ typedef struct {
 } call_kernel;
 
 call_kernel sg_impl_cuda_call_kernel(elementwise_op op, arithmetic in);
+call_kernel sg_impl_cuda_hessian_kernel(elementwise_op op, arithmetic in);
 call_kernel sg_impl_cuda_draw_kernel(sg_impl_call_id id, arithmetic in);
 
 /* Operations on rows. A block takes several whole rows, or one span of a long row. It cuts them

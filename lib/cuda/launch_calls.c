@@ -68,7 +68,9 @@ static int period_of(const iteration_plan *plan, call_kernel chosen)
 sg_status sg_impl_cuda_launch_call(const sg_context *ctx, const elementwise_job *job)
 {
     iteration_plan plan = job->plan;
-    call_kernel chosen = sg_impl_cuda_call_kernel(job->op, arithmetic_of(ctx, &plan));
+    arithmetic in = arithmetic_of(ctx, &plan);
+    call_kernel chosen = is_of_hessian(job->op) ? sg_impl_cuda_hessian_kernel(job->op, in)
+                                                : sg_impl_cuda_call_kernel(job->op, in);
     if (chosen.skips_an_output) {
         plan.outputs = 2;
         plan.operands[plan.inputs + 1] = plan.operands[plan.inputs];

@@ -252,6 +252,29 @@ APPLY(scaled_product)
         out[0] = FN(name##_textbook_value)(row);                                                   \
     }
 
+/* A Hessian holds only its inputs. Its blocks start as zeros. */
+#define ROW_HESSIAN_STEPS(name, inputs, outputs)                                                   \
+    COUNTS(name, SG_IMPL_LENGTH(inputs), SG_IMPL_LENGTH(inputs), REALS_IN(name##_summary), 0,      \
+           SG_IMPL_LENGTH(outputs), 0)                                                             \
+    PREPARE(name)                                                                                  \
+    {                                                                                              \
+    }                                                                                              \
+    MERGE_STEP(name)                                                                               \
+    NO_STEP(name##_conclude)                                                                       \
+    NO_STEP(name##_value)                                                                          \
+    APPLY(name##_summarise)                                                                        \
+    {                                                                                              \
+        PACK(out, name##_summary,                                                                  \
+             FN(name##_summarise)(SG_IMPL_MEMBERS(in, inputs), settings->request));                \
+    }                                                                                              \
+    APPLY(name##_component)                                                                        \
+    {                                                                                              \
+        UNPACK(name##_summary, row, in + FN(name##_helds));                                        \
+        FN(block) blocks[FN(name##_outputs) / REALS_IN(block)] = {{K(0), K(0)}};                   \
+        FN(name##_component)(SG_IMPL_MEMBERS(in, inputs), row, settings->request, blocks);         \
+        FN(copy_reals)(out, blocks, FN(name##_outputs));                                           \
+    }
+
 #define APPLY_ROW_DRAW(name, support, options, precision, method, inputs, outputs)                 \
     IF_COMPUTED_IN(precision, ROW_DRAW_STEPS(name, method, inputs, outputs))
 #define APPLY_ROW_SINGLE(name, topic, options, precision, methods, inputs, outputs)                \
@@ -259,7 +282,10 @@ APPLY(scaled_product)
 #define APPLY_ROW_GRADED(name, topic, options, precision, methods, inputs, outputs)                \
     IF_COMPUTED_IN(precision, ROW_GRADED_STEPS(name, topic, inputs)                                \
                                   ROW_ESTIMATE_STEPS_##topic(name, topic, inputs))
+#define APPLY_ROW_HESSIAN(name, topic, options, precision, methods, inputs, outputs)               \
+    IF_COMPUTED_IN(precision, ROW_HESSIAN_STEPS(name, inputs, outputs))
 
 SG_IMPL_ROW_DRAW_CALLS(APPLY_ROW_DRAW)
 SG_IMPL_ROW_SINGLE_CALLS(APPLY_ROW_SINGLE)
 SG_IMPL_ROW_GRADED_CALLS(APPLY_ROW_GRADED)
+SG_IMPL_ROW_HESSIAN_CALLS(APPLY_ROW_HESSIAN)

@@ -11,7 +11,7 @@
 #include <assert.h>
 
 /* Rows are X(name, inputs, outputs, precision), where precision is what f32 computes in. Each
- * has a function apply_name in apply_activations.h or apply_calls.h. */
+ * has a function apply_name in apply_activations.h, apply_calls.h or apply_hessians.h. */
 
 /* What follows a graded call's own inputs, and its slopes; see chain.h. Any may be absent. */
 enum { CHAIN_UPSTREAM, CHAIN_KEPT_LOG, CHAIN_INPUTS };
@@ -43,6 +43,9 @@ enum { MAX_CONSTANTS = 6 };
     OPERATION(name##_b, SG_IMPL_LENGTH(inputs), 1, precision) \
     OPERATION(name, SG_IMPL_LENGTH(inputs), 2, precision)
 
+/* Likewise. Their kernels are compiled apart. */
+#define HESSIAN_OPERATIONS SG_IMPL_HESSIAN_CALLS(OPERATION_OF_CALL)
+
 #define PRELU_OPERATIONS(X) \
     X(prelu_forward, 2, 1, f32) \
     X(prelu_backward, 3, 1, f32) \
@@ -67,6 +70,8 @@ enum { MAX_CONSTANTS = 6 };
 typedef enum {
     OP_NONE,
     CALL_OPERATIONS
+    OP_END_OF_FIRST_ORDER,
+    HESSIAN_OPERATIONS
     OP_END_OF_DISTRIBUTIONS,
     DRAW_STEP_OPERATIONS(OPERATION)
     PRELU_OPERATIONS(OPERATION)
@@ -79,6 +84,11 @@ typedef enum {
 SG_IMPL_FN bool is_of_distribution(elementwise_op op)
 {
     return op < OP_END_OF_DISTRIBUTIONS;
+}
+
+SG_IMPL_FN bool is_of_hessian(elementwise_op op)
+{
+    return op > OP_END_OF_FIRST_ORDER && is_of_distribution(op);
 }
 
 /* What a call of the catalogue computes in. A row of precision f64 has no other. */

@@ -21,13 +21,14 @@
 #include "lib/jobs/operations.h"
 
 #define ROW_CALLS(X)                                                                               \
-    SG_IMPL_ROW_DRAW_CALLS(X) SG_IMPL_ROW_SINGLE_CALLS(X) SG_IMPL_ROW_GRADED_CALLS(X)
+    SG_IMPL_ROW_DRAW_CALLS(X)                                                                      \
+    SG_IMPL_ROW_SINGLE_CALLS(X) SG_IMPL_ROW_GRADED_CALLS(X) SG_IMPL_ROW_HESSIAN_CALLS(X)
 
 enum {
     MAX_ROW_HELD = 5,
     MAX_ROW_PARTS = 8,
     MAX_ROW_TOTALS = 3,
-    MAX_ROW_OUTPUTS = 3,
+    MAX_ROW_OUTPUTS = 6,
     MAX_ROW_TERMS = 3
 };
 

@@ -82,6 +82,9 @@ static bool is_in_range(const subject *s, int output, double result)
     /* A lower tail rises with x and b, and falls with a. */
     static const double lower_tail_signs[] = {1, 1, -1, 1};
     bool is_upper = s->tail == SG_SF || s->tail == SG_LOG_SF;
+    if (is_hessian(call_of(s))) {
+        return !isnan(result);
+    }
     switch (call_of(s)->topic) {
     case SG_IMPL_TOPIC_TAIL:
         if (output > 0) {
@@ -182,7 +185,7 @@ int main(void)
         for (int beyond = 0; beyond <= has_beyond(&s); beyond++) {
             s.beyond = beyond;
             check(s, stays_in_range, "is never NaN, and has the sign that it must");
-            if (call_of(&s)->topic == SG_IMPL_TOPIC_KL) {
+            if (call_of(&s)->topic == SG_IMPL_TOPIC_KL && !is_hessian(call_of(&s))) {
                 check(s, vanishes_between_equals, "and its slopes are 0 between equals");
             }
         }

@@ -50,22 +50,64 @@ static double discrepancy(big got, big right)
     return fmin(fabs(share), INFINITY);
 }
 
-/* Against a central difference of the value, which is good to about 1e-13. */
-static double slope_discrepancy(subject s, arguments in, int argument, size_t component)
+/* One result of a reference. */
+typedef struct {
+    subject of;
+    size_t component;
+} result;
+
+static result result_of(subject s, int output, size_t component)
+{
+    s.output = output;
+    return (result){s, component};
+}
+
+/* Of a slope from the central difference of `primitive`, which is good to about 1e-13. */
+static double slope_discrepancy(result slope, result primitive, arguments in, int argument,
+                                size_t component)
 {
     const double step = 0x1p-24;
-    MPFR_DECL_INIT(slope, REFERENCE_BITS);
+    MPFR_DECL_INIT(given, REFERENCE_BITS);
     MPFR_DECL_INIT(above, REFERENCE_BITS);
     MPFR_DECL_INIT(below, REFERENCE_BITS);
-    s.output = 1 + argument;
-    ask(slope, &s, &in, component);
-    s.output = 0;
+    ask(given, &slope.of, &in, slope.component);
     in.at[argument][component] += step;
-    ask(above, &s, &in, 0);
+    ask(above, &primitive.of, &in, primitive.component);
     in.at[argument][component] -= 2 * step;
-    ask(below, &s, &in, 0);
+    ask(below, &primitive.of, &in, primitive.component);
     big_begin(REFERENCE_BITS);
-    return discrepancy(slope, big_times(0.5 / step, big_sub(above, below)));
+    big right = big_times(0.5 / step, big_sub(above, below));
+    return mpfr_zero_p(given) && mpfr_zero_p(right) ? 0 : discrepancy(given, right);
+}
+
+static double worst_of_slopes(const subject *s, arguments in)
+{
+    size_t own = is_by_rows(s) ? 1 : 0;
+    double worst = 0;
+    for (int k = 0; k < argument_count(s); k++) {
+        worst = fmax(worst,
+                     slope_discrepancy(result_of(*s, 1 + k, own), result_of(*s, 0, 0), in, k, own));
+    }
+    return worst;
+}
+
+/* Along rows, the argument moves in the slope's own component, and then in another. */
+static double worst_of_hessian(const subject *s, arguments in)
+{
+    subject first_order = *s;
+    first_order.call = first_order_of(call_of(s));
+    size_t own = is_by_rows(s) ? 1 : 0;
+    double worst = 0;
+    for (int i = 0, output = 0; i < argument_count(s); i++) {
+        result slope = result_of(first_order, 1 + i, own);
+        for (int j = i; j < argument_count(s); j++) {
+            for (size_t moved = own; moved <= 2 * own; moved++) {
+                result second = result_of(*s, output++, own);
+                worst = fmax(worst, slope_discrepancy(second, slope, in, j, moved));
+            }
+        }
+    }
+    return worst;
 }
 
 static void check_slopes(const subject *s)
@@ -74,15 +116,14 @@ static void check_slopes(const subject *s)
     for (size_t i = 0; s->variate != SG_X && i < LENGTH; i++) {
         in.at[0][i] *= -3;
     }
+    bool is_second = is_hessian(call_of(s));
     subject one_tail = *s;
     double worst = 0;
     for (int cursor = 0; next_tail(s, &cursor, &one_tail.tail);) {
-        for (int k = 0; k < argument_count(s); k++) {
-            worst = fmax(worst, slope_discrepancy(one_tail, in, k, is_by_rows(s) ? 1 : 0));
-        }
+        worst = fmax(worst, (is_second ? worst_of_hessian : worst_of_slopes)(&one_tail, in));
     }
-    if (!tap_ok(worst < 1e-10, "each derivative of %s is the slope of its value",
-                function_label(s).text)) {
+    if (!tap_ok(worst < 1e-10, "each derivative of %s is the slope of %s", function_label(s).text,
+                is_second ? "a first derivative" : "its value")) {
         tap_diag("one is off by %g", worst);
     }
 }

@@ -13,6 +13,7 @@ tests_cuda_libsimulated_la_SOURCES = \
 	tests/cuda/simulator/cuda_runtime_api.h \
 	tests/cuda/simulator/draw_kernels.c \
 	tests/cuda/simulator/grid.c tests/cuda/simulator/grid.h \
+	tests/cuda/simulator/hessian_kernels.c \
 	tests/cuda/simulator/kernels.c \
 	tests/cuda/simulator/machine.c tests/cuda/simulator/machine.h \
 	tests/cuda/simulator/memory.c \

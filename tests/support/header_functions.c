@@ -23,7 +23,7 @@ static const struct {
     header_wrapper *forms[3]; /* in f32 by default, in f64, and with f32 accumulation */
 } rows[] = {
     SG_IMPL_SINGLE_CALLS(CALL_ROW) SG_IMPL_TWIN_CALLS(CALL_ROW) SG_IMPL_GRADED_CALLS(CALL_ROW)
-    SG_IMPL_ACTIVATIONS(PASS_ROWS)
+    SG_IMPL_HESSIAN_CALLS(CALL_ROW) SG_IMPL_ACTIVATIONS(PASS_ROWS)
 };
 /* clang-format on */
 

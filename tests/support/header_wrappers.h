@@ -57,6 +57,15 @@ typedef void header_wrapper(const header_input *given, double *results);
     WRAP_CALL(precision, wrap_##name, GRADED_BODY, sg_##name, SG_IMPL_LENGTH(inputs), \
               SG_IMPL_MEMBERS(in, inputs) GIVEN_##options)
 
+#define HESSIAN_BODY(suffix, function, pairs, ...) \
+    number hessian[pairs]; \
+    function##suffix(__VA_ARGS__, hessian); \
+    for (int i = 0; i < (pairs); i++) \
+        GIVE(i, hessian[i]);
+#define WRAP_HESSIAN(name, topic, options, precision, methods, inputs, outputs) \
+    WRAP(wrap_##name, HESSIAN_BODY, sg_##name, SG_IMPL_LENGTH(outputs), \
+         SG_IMPL_MEMBERS(in, inputs) GIVEN_##options)
+
 #define SECOND_OF_1
 #define SECOND_OF_2 , given->wanted & 2U ? &second : NULL
 #define DRAW_BODY(suffix, function, ...) \
@@ -81,7 +90,8 @@ typedef void header_wrapper(const header_input *given, double *results);
 /* All but the draws. */
 #define WRAP_FUNCTIONS \
     SG_IMPL_SINGLE_CALLS(WRAP_SINGLE) SG_IMPL_TWIN_CALLS(WRAP_TWIN) \
-    SG_IMPL_GRADED_CALLS(WRAP_GRADED) SG_IMPL_ACTIVATIONS(WRAP_ACTIVATION)
+    SG_IMPL_GRADED_CALLS(WRAP_GRADED) SG_IMPL_HESSIAN_CALLS(WRAP_HESSIAN) \
+    SG_IMPL_ACTIVATIONS(WRAP_ACTIVATION)
 /* clang-format on */
 
 #endif

@@ -44,6 +44,11 @@ bool operation_is_graded(const operation *op)
     return op->call->kind == SG_IMPL_KIND_GRADED || has_row_value(op->call);
 }
 
+bool operation_is_costly(const operation *op)
+{
+    return operation_is_graded(op) || is_hessian(op->call);
+}
+
 bool operation_has_optional_outputs(const operation *op)
 {
     return op->operands > op->inputs + 1;

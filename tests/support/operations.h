@@ -69,8 +69,11 @@ const operation *all_operations(void);
 bool operation_is_activation(const operation *op);
 bool operation_is_on_rows(const operation *op);
 
-/* Whether the call gives a value and its partial derivatives. These cost the most. */
+/* Whether the call gives a value and its partial derivatives. */
 bool operation_is_graded(const operation *op);
+
+/* These and the Hessians cost the most. */
+bool operation_is_costly(const operation *op);
 
 bool operation_has_optional_outputs(const operation *op);
 bool operand_is_row_value(const operation *op, int operand);

@@ -20,7 +20,9 @@ typedef enum {
     SG_IMPL_KIND_ROW_SINGLE,
     SG_IMPL_KIND_ROW_GRADED,
     SG_IMPL_KIND_DRAW,
-    SG_IMPL_KIND_ROW_DRAW
+    SG_IMPL_KIND_ROW_DRAW,
+    SG_IMPL_KIND_HESSIAN, /* NAME_hessian has the topic, the options and the inputs of NAME */
+    SG_IMPL_KIND_ROW_HESSIAN
 } sg_impl_kind;
 
 typedef enum {

@@ -40,13 +40,17 @@
 
 /* Elementwise, with a value and its partial derivative in each input. */
 #define SG_IMPL_GRADED_CALLS(X) \
-    X(lbeta, SPECIAL, NONE, f64, UNSORTED, ((a, ANY_SHAPE), (b, ANY_SHAPE)), (value, d_da, d_db)) \
-    X(digamma_difference, SPECIAL, NONE, f64, UNSORTED, \
-      ((a, SHAPE), (b, SHAPE_OR_ZERO)), (value, d_da, d_db)) \
     X(gamma_cdf, TAIL, TAIL, f64, UNSORTED, \
       ((x, POSITIVE_DRAW), (a, SHAPE_OR_END)), (value, d_dx, d_da)) \
     X(beta_cdf, TAIL, TAIL, f64, UNSORTED, \
       ((x, UNIT_DRAW), (a, SHAPE_OR_END), (b, SHAPE_OR_END)), (value, d_dx, d_da, d_db)) \
+    SG_IMPL_TWICE_GRADED_CALLS(X)
+
+/* Those that have a Hessian too. */
+#define SG_IMPL_TWICE_GRADED_CALLS(X) \
+    X(lbeta, SPECIAL, NONE, f64, UNSORTED, ((a, ANY_SHAPE), (b, ANY_SHAPE)), (value, d_da, d_db)) \
+    X(digamma_difference, SPECIAL, NONE, f64, UNSORTED, \
+      ((a, SHAPE), (b, SHAPE_OR_ZERO)), (value, d_da, d_db)) \
     X(gamma_log_prob, DENSITY, VARIATE, checked, UNSORTED, \
       ((x, POSITIVE_DRAW), (a, SHAPE), (rate, RATE)), (value, d_dx, d_da, d_drate)) \
     X(beta_log_prob, DENSITY, VARIATE, checked, UNSORTED, \
@@ -89,12 +93,29 @@
     X(dirichlet_sample, SIMPLEX_DRAW, GENERATOR, wide, gamma, \
       ((alpha, SHAPE)), (x, log_x))
 
+/* Second derivatives. The row of NAME_hessian is made from that of NAME. */
+#define SG_IMPL_HESSIAN_CALLS(X) SG_IMPL_REWRITTEN(SG_IMPL_TWICE_GRADED_CALLS, SG_IMPL_HESSIAN_OF, X)
+#define SG_IMPL_HESSIAN_OF(name, topic, options, precision, methods, inputs, outputs) \
+    (name##_hessian, topic, options, f64, UNSORTED, inputs, \
+     (SG_IMPL_EACH_PAIR(SG_IMPL_OUTPUT_OF_PAIR, inputs)))
+#define SG_IMPL_OUTPUT_OF_PAIR(first, second) d2_d##first##_d##second
+
+/* The same along rows. */
+#define SG_IMPL_ROW_HESSIAN_CALLS(X) \
+    SG_IMPL_REWRITTEN(SG_IMPL_ROW_GRADED_CALLS, SG_IMPL_ROW_HESSIAN_OF, X)
+#define SG_IMPL_ROW_HESSIAN_OF(name, topic, options, precision, methods, inputs, outputs) \
+    (name##_hessian, topic, options, f64, UNSORTED, inputs, \
+     (SG_IMPL_EACH_PAIR(SG_IMPL_ROW_OUTPUTS_OF_PAIR, inputs)))
+#define SG_IMPL_ROW_OUTPUTS_OF_PAIR(first, second) \
+    within_d##first##_d##second, between_d##first##_d##second
+
 #define SG_IMPL_REJECTION_METHODS(X) X(gamma)
 
 #define SG_IMPL_CALLS(X) \
     SG_IMPL_SINGLE_CALLS(X) SG_IMPL_TWIN_CALLS(X) SG_IMPL_GRADED_CALLS(X) \
     SG_IMPL_ROW_SINGLE_CALLS(X) SG_IMPL_ROW_GRADED_CALLS(X) \
-    SG_IMPL_DRAW_CALLS(X) SG_IMPL_ROW_DRAW_CALLS(X)
+    SG_IMPL_DRAW_CALLS(X) SG_IMPL_ROW_DRAW_CALLS(X) \
+    SG_IMPL_HESSIAN_CALLS(X) SG_IMPL_ROW_HESSIAN_CALLS(X)
 
 #define SG_IMPL_CALL_ENUMERATOR(name, ...) SG_IMPL_CALL_##name,
 typedef enum {

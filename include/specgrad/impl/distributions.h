@@ -1,4 +1,4 @@
-/* Every formula that a row of calls.h names. */
+/* Every formula that a row of calls.h names, but for those of hessians.h. */
 #include "beta/cdf.h"
 #include "beta/density.h"
 #include "beta/divergence.h"
@@ -10,6 +10,7 @@
 #include "dirichlet/divergence_rows.h"
 #include "dirichlet/draw.h"
 #include "dirichlet/gradient.h"
+#include "dirichlet/hessian.h"
 #include "dirichlet/log_backward.h"
 #include "dirichlet/textbook.h"
 #include "gamma/cdf.h"

@@ -34,7 +34,24 @@
 #define SG_IMPL_MAP_15(m, c, i, p, q, r, s, t, ...) \
     SG_IMPL_MAP_5(m, c, i, p, q, r, s, t), SG_IMPL_MAP_10(m, c, (i) + 5, __VA_ARGS__)
 
+/* macro(first, second) for the names of each pair of inputs i <= j, in row-major order. */
+#define SG_IMPL_EACH_PAIR(macro, inputs) \
+    SG_IMPL_APPLY(SG_IMPL_PASTE(SG_IMPL_PAIRS_, SG_IMPL_LENGTH(inputs)), macro, \
+                  SG_IMPL_NAMES(inputs))
+#define SG_IMPL_PAIRS_1(m, p) m(p, p)
+#define SG_IMPL_PAIRS_2(m, p, q) m(p, p), m(p, q), SG_IMPL_PAIRS_1(m, q)
+#define SG_IMPL_PAIRS_3(m, p, q, r) m(p, p), m(p, q), m(p, r), SG_IMPL_PAIRS_2(m, q, r)
+#define SG_IMPL_PAIRS_4(m, p, q, r, s) \
+    m(p, p), m(p, q), m(p, r), m(p, s), SG_IMPL_PAIRS_3(m, q, r, s)
+#define SG_IMPL_PAIRS_5(m, p, q, r, s, t) \
+    m(p, p), m(p, q), m(p, r), m(p, s), m(p, t), SG_IMPL_PAIRS_4(m, q, r, s, t)
+
 /* clang-format on */
+
+/* X on each of the rows, once `rewrite` has made other columns of it. The first scan leaves
+ * X (columns), and the second expands that. */
+#define SG_IMPL_REWRITTEN(rows, rewrite, X) SG_IMPL_RESCAN(rows(X rewrite))
+#define SG_IMPL_RESCAN(...) __VA_ARGS__
 
 /* An array's first members as arguments, one for each item of a list. */
 #define SG_IMPL_MEMBERS(array, list) SG_IMPL_MAP(SG_IMPL_MEMBER, array, list)

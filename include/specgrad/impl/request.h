@@ -1,4 +1,4 @@
-/* The options of a call that gives a value and its partial derivatives. */
+/* The options of a call that gives a value and its partial derivatives, or second derivatives. */
 #ifndef SG_IMPL_REQUEST_H
 #define SG_IMPL_REQUEST_H
 
@@ -15,7 +15,7 @@
 
 /* An output's bits do not depend on which others are wanted. */
 typedef struct {
-    unsigned wanted; /* bit 0 for the value, and bit i for the derivative in the ith argument */
+    unsigned wanted; /* a bit for each output of the row */
     sg_tail tail;
     sg_variate variate;
     bool coarse; /* the results will be rounded to f32 */
@@ -31,7 +31,12 @@ SG_IMPL_FN bool sg_impl_is_variate(sg_variate variate)
     return variate >= SG_X && variate <= SG_LOG_X;
 }
 
-#define SG_IMPL_WANTS_VALUE(request) (((request).wanted & 1U) != 0)
-#define SG_IMPL_WANTS_SLOPE(request, index) (((request).wanted & (2U << (index))) != 0)
+#define SG_IMPL_WANTS_ANY(request, outputs) (((request).wanted & (outputs)) != 0)
+#define SG_IMPL_WANTS_VALUE(request) SG_IMPL_WANTS_ANY(request, 1U)
+#define SG_IMPL_WANTS_SLOPE(request, index) SG_IMPL_WANTS_ANY(request, 2U << (index))
+
+/* Of a Hessian: the output of a pair of inputs, and along rows either of its two. */
+#define SG_IMPL_WANTS_PAIR(request, pair) SG_IMPL_WANTS_ANY(request, 1U << (pair))
+#define SG_IMPL_WANTS_BLOCK(request, pair) SG_IMPL_WANTS_ANY(request, 3U << 2 * (pair))
 
 #endif

@@ -4,4 +4,5 @@
 #include "activations/all.h"
 #include "checked.h"
 #include "distributions.h"
+#include "hessians.h"
 #include "random/one_draw.h"

@@ -32,11 +32,15 @@
     SG_IMPL_SCALAR_OF(sg_##name##_a, sg_impl_##name##_a, precision, inputs) \
     SG_IMPL_SCALAR_OF(sg_##name##_b, sg_impl_##name##_b, precision, inputs)
 
+/* Declares a `request` for the first `count` outputs, and whether its options are `known`. */
+#define SG_IMPL_SCALAR_REQUEST(type, options, count) \
+    sg_impl_request request = {(1U << (count)) - 1, SG_IMPL_PASS_##options, \
+                               sizeof(type) == sizeof(float)}; \
+    bool known = sg_impl_is_tail(request.tail) && sg_impl_is_variate(request.variate)
+
 /* Asks for the value, and for the first `slopes` partial derivatives. */
 #define SG_IMPL_SCALAR_CALL(formula, pass, type, options, arguments, slopes) \
-    sg_impl_request request = {(2U << (slopes)) - 1, SG_IMPL_PASS_##options, \
-                               sizeof(type) == sizeof(float)}; \
-    bool known = sg_impl_is_tail(request.tail) && sg_impl_is_variate(request.variate); \
+    SG_IMPL_SCALAR_REQUEST(type, options, 1 + (slopes)); \
     sg_impl_graded_##pass result = \
         sg_impl_graded_if_##pass(known, formula##_##pass(SG_IMPL_OPEN arguments, request))
 
@@ -69,6 +73,21 @@
     SG_IMPL_SCALAR_GRADED_IN(name, _in_f32, float, sg_impl_##name##_checked, f32, \
                              options, inputs, (SG_IMPL_NAMES(inputs))))
 
+#define SG_IMPL_SCALAR_HESSIAN_IN(name, suffix, type, options, inputs, pairs) \
+    SG_IMPL_PUBLIC void sg_##name##suffix(SG_IMPL_PARAMETERS(type, inputs) \
+                                          SG_IMPL_DECLARE_##options, type hessian[pairs]) \
+    { \
+        SG_IMPL_SCALAR_REQUEST(type, options, pairs); \
+        sg_impl_hessian_f64 result = sg_impl_hessian_if_f64( \
+            known, sg_impl_##name##_f64(SG_IMPL_ARGUMENTS(inputs), request)); \
+        for (int i = 0; i < (pairs); i++) \
+            hessian[i] = (type)result.second[i]; \
+    }
+
+#define SG_IMPL_SCALAR_HESSIAN(name, topic, options, precision, methods, inputs, outputs) \
+    SG_IMPL_SCALAR_HESSIAN_IN(name, _f32, float, options, inputs, SG_IMPL_LENGTH(outputs)) \
+    SG_IMPL_SCALAR_HESSIAN_IN(name, _f64, double, options, inputs, SG_IMPL_LENGTH(outputs))
+
 /* A draw's second output, if it has one, goes through a pointer. */
 #define SG_IMPL_DECLARE_SECOND_OF_1(type)
 #define SG_IMPL_DECLARE_SECOND_OF_2(type) , type *second /* NOLINT: a type */
@@ -99,6 +118,7 @@
 SG_IMPL_SINGLE_CALLS(SG_IMPL_SCALAR_SINGLE)
 SG_IMPL_TWIN_CALLS(SG_IMPL_SCALAR_TWIN)
 SG_IMPL_GRADED_CALLS(SG_IMPL_SCALAR_GRADED)
+SG_IMPL_HESSIAN_CALLS(SG_IMPL_SCALAR_HESSIAN)
 SG_IMPL_DRAW_CALLS(SG_IMPL_SCALAR_DRAW)
 /* clang-format on */
 

@@ -21,14 +21,11 @@
         return FN(name##_method)(SG_IMPL_MEMBERS(in, inputs));                                     \
     }
 
-/* By methods and precision. An f64 formula reads and writes either format. */
+/* By methods and precision. */
 #define KERNEL_UNSORTED_wide(name, inputs, outputs)                                                \
     MAP(kernel_##name, name, SG_IMPL_LENGTH(inputs), outputs, STORED_SIZE, WAYS)
 #define KERNEL_UNSORTED_f64(name, inputs, outputs)                                                 \
     IN_BOTH_FORMATS(name, SG_IMPL_LENGTH(inputs), outputs)
-#define IN_BOTH_FORMATS(name, inputs, outputs)                                                     \
-    MAP(kernel_##name, name, inputs, outputs, sizeof(double), 1)                                   \
-    MAP(kernel_##name##_on_floats, name, inputs, outputs, sizeof(float), 1)
 #define KERNEL_SORTED_wide(name, inputs, outputs)                                                  \
     GROUP_BY_METHOD(name, inputs) GROUPED(name, SG_IMPL_LENGTH(inputs), STORED_SIZE)
 #define KERNEL_QUICK_wide(name, inputs, outputs)                                                   \

@@ -105,3 +105,8 @@ SG_IMPL_FN void FN(prefetch_each)(const void *const *arrays, int count, int64_t 
         for (; i < count; i += (int64_t)LEAST * LANES)                                             \
             FN(function##_step)(LEAST, i, from, to, &fixed);                                       \
     }
+
+/* An f64 formula reads and writes either format. */
+#define IN_BOTH_FORMATS(name, inputs, outputs)                                                     \
+    MAP(kernel_##name, name, inputs, outputs, sizeof(double), 1)                                   \
+    MAP(kernel_##name##_on_floats, name, inputs, outputs, sizeof(float), 1)

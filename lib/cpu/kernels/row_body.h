@@ -92,6 +92,10 @@ MERGE_KERNEL(terms, 1)
 #define DRAW_KERNELS(name, ...) COMMON_KERNELS(name) COMPONENT_KERNEL(name)
 SG_IMPL_ROW_DRAW_CALLS(DRAW_KERNELS)
 
+#define HESSIAN_KERNELS(name, topic, options, precision, ...)                                      \
+    IF_COMPUTED_IN(precision, COMMON_KERNELS(name) COMPONENT_KERNEL(name))
+SG_IMPL_ROW_HESSIAN_CALLS(HESSIAN_KERNELS)
+
 #define ONE_PASS_KERNELS(name) COMMON_KERNELS(name) VALUE_KERNEL(name)
 #define TWO_PASS_KERNELS(name)                                                                     \
     ONE_PASS_KERNELS(name)                                                                         \

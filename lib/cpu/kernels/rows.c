@@ -36,6 +36,9 @@ _Static_assert(sizeof(sg_impl_real_f32) <= MAX_LANES * sizeof(float),
 #define DRAW_ENTRY(name, ...) ENTRY(DRAW_STEPS, name, wide)
 #define SINGLE_ENTRY(name, ...) ENTRY(SINGLE_STEPS, name, wide)
 #define GRADED_ENTRY(name, ...) ENTRY(GRADED_STEPS, name, f64)
+#define HESSIAN_ENTRY(name, ...) \
+    [SG_IMPL_CALL_##name] = {[IN_WIDE] = SINGLE_STEPS(name, f64), \
+                             [IN_F64] = SINGLE_STEPS(name, f64), [IN_F32] = SINGLE_STEPS(name, f64)},
 #define ESTIMATE_STEPS_DENSITY GRADED_STEPS
 #define ESTIMATE_STEPS_ENTROPY ESTIMATE_STEPS_KL
 #define ESTIMATE_STEPS_KL(name, pass) {VALUE_STEPS(name, pass)}
@@ -46,7 +49,7 @@ _Static_assert(sizeof(sg_impl_real_f32) <= MAX_LANES * sizeof(float),
 
 const row_table OF_ISA(row_kernels) = {
     .steps = {SG_IMPL_ROW_DRAW_CALLS(DRAW_ENTRY) SG_IMPL_ROW_SINGLE_CALLS(SINGLE_ENTRY)
-                  SG_IMPL_ROW_GRADED_CALLS(GRADED_ENTRY)},
+                  SG_IMPL_ROW_GRADED_CALLS(GRADED_ENTRY) SG_IMPL_ROW_HESSIAN_CALLS(HESSIAN_ENTRY)},
     .estimates = {SG_IMPL_ROW_GRADED_CALLS(ESTIMATE_ENTRY)},
     .transpose = transpose,
 };

@@ -23,6 +23,7 @@
 #define AFTER(name, ...) [COMPOSITE_##name] = KERNELS(name##_after, f32),
 
 extern const distribution_table OF_ISA(distribution_kernels);
+extern const hessian_table OF_ISA(hessian_kernels);
 extern const draw_table OF_ISA(draw_kernels);
 extern const row_table OF_ISA(row_kernels);
 
@@ -39,6 +40,7 @@ const kernel_table OF_ISA(kernels) = {
 #endif
     .blend = KERNELS(blend, f32),
     .distributions = &OF_ISA(distribution_kernels),
+    .hessians = &OF_ISA(hessian_kernels),
     .draws = &OF_ISA(draw_kernels),
     .rows = &OF_ISA(row_kernels),
     .before = {COMPOSITES(BEFORE)},

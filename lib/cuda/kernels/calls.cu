@@ -1,6 +1,5 @@
 /* The catalogue's elementwise calls. */
-#include "lib/cuda/kernels/grouping.h"
-#include "lib/cuda/kernels/precisions.h"
+#include "lib/cuda/kernels/calls.h"
 
 #define SG_IMPL_BODY "lib/cuda/kernels/call_body.h"
 #include <specgrad/impl/lanes/instantiate.h>
@@ -10,12 +9,6 @@
 #define METHODS_SORTED(name, formulas) sg_impl_method_of_##name##_##formulas, NULL
 #define METHODS_QUICK(name, formulas)                                                              \
     sg_impl_method_of_##name##_##formulas, sg_impl_shortcut_to_##name##_##formulas
-
-/* Declares `columns`, and fills them. */
-#define STAGE(pass, inputs)                                                                        \
-    enum { SIZE = sizeof(sg_impl_stored_##pass), CAPACITY = TILE_CAPACITY(inputs, SIZE) };         \
-    BLOCK_SHARED sg_impl_stored_##pass columns[(inputs)*CAPACITY];                                 \
-    stage_inputs(args, inputs, SIZE, CAPACITY, own_tile(args), columns)
 
 #define MAP_TILE(pass, formulas, name, methods, inputs, output)                                    \
     sg_impl_map_tile_##pass(sg_impl_apply_##name##_##formulas, METHODS_##methods(name, formulas),  \
@@ -78,18 +71,6 @@ SG_IMPL_SINGLE_CALLS(SINGLE_KERNELS)
 SG_IMPL_TWIN_CALLS(TWIN_KERNELS)
 SG_IMPL_GRADED_CALLS(GRADED_KERNELS)
 
-static call_kernel described(kernel handle, arithmetic in, int inputs, int first_parameter,
-                             int end_of_parameters, bool skips_an_output)
-{
-    int size = in == IN_F64 ? sizeof(double) : sizeof(float);
-    call_kernel made = {handle, TILE_CAPACITY(inputs, size), first_parameter,
-                        end_of_parameters - first_parameter, skips_an_output};
-    return made;
-}
-
-#define CASE(op, name, precision, ...)                                                             \
-    case OP_##op:                                                                                  \
-        return described(KERNEL_FOR(in, precision, sg_impl_calls_##name), in, __VA_ARGS__);
 #define SINGLE_CASE(name, topic, options, precision, methods, inputs, outputs)                     \
     CASE(name, name, precision, SG_IMPL_LENGTH(inputs), 0, 0, false)
 #define TWIN_CASES(name, topic, options, precision, methods, inputs, outputs)                      \

@@ -45,11 +45,11 @@ DEVICE_FN void FN(hold_component)(const FN(row_block) *block, int64_t i, real *h
     block->prepare(held, (uint64_t)index, &call->settings);
 }
 
-/* A graded call's f64 kernel serves f32 results too, and rounds to f32 first as the others do. */
+/* An f64 kernel may serve f32 results too, and then rounds to f32 first as the others do. */
 DEVICE_FN void FN(write_result)(const FN(row_block) *block, int output, int64_t index, real value)
 {
     const call_arguments *call = &block->args->call;
-    bool rounds = BY_RESULT(false, block->counts.terms > 0 && call->settings.request.coarse);
+    bool rounds = BY_RESULT(false, call->settings.request.coarse);
     FN(store)(call, block->counts.inputs + output, index, rounds ? (real)(float)value : value);
 }
 

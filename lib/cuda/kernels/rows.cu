@@ -68,11 +68,13 @@
     VALUE_KERNEL(name, f32, f32, 1) VALUE_KERNEL(name, f64, f64, 1) \
     VALUE_KERNEL(name##_estimate, f32, f32, 4) VALUE_KERNEL(name##_estimate, wide, f64, 2) \
     SLOPE_KERNEL(name, f32, f32, 3) SLOPE_KERNEL(name, wide, f64, 2)
+#define HESSIAN_KERNELS(name, ...) SINGLE_KERNEL(name, f64, 2)
 /* clang-format on */
 
 SG_IMPL_ROW_DRAW_CALLS(DRAW_KERNELS)
 SG_IMPL_ROW_SINGLE_CALLS(SINGLE_KERNELS)
 SG_IMPL_ROW_GRADED_CALLS(GRADED_KERNELS)
+SG_IMPL_ROW_HESSIAN_CALLS(HESSIAN_KERNELS)
 
 /* A block that keeps nothing takes enough components to give most of its threads a row. */
 enum { UNKEPT = 4 * MAX_TILE };
@@ -102,6 +104,12 @@ enum { UNKEPT = 4 * MAX_TILE };
              UNKEPT_IN(name##_estimate, f32)}, \
             {DESCRIBED(name##_slopes, name, wide, f64, UNKEPT), no_kernel, \
              DESCRIBED(name##_slopes, name, f32, f32, UNKEPT)})
+#define HESSIAN_CHOOSER(name, ...) \
+    static row_kernel kernel_of_##name(SG_IMPL_UNUSED row_goal goal, SG_IMPL_UNUSED arithmetic in) \
+    { \
+        const row_kernel for_all = UNKEPT_IN(name, f64); \
+        return for_all; \
+    }
 /* clang-format on */
 
 static const row_kernel no_kernel = {NULL, {0, 0, 0, 0, 0, 0}, UNKEPT, 2, false};
@@ -109,6 +117,7 @@ static const row_kernel no_kernel = {NULL, {0, 0, 0, 0, 0, 0}, UNKEPT, 2, false}
 SG_IMPL_ROW_DRAW_CALLS(DRAW_CHOOSER)
 SG_IMPL_ROW_SINGLE_CALLS(SINGLE_CHOOSER)
 SG_IMPL_ROW_GRADED_CALLS(GRADED_CHOOSER)
+SG_IMPL_ROW_HESSIAN_CALLS(HESSIAN_CHOOSER)
 
 #define ROW_CASE(name, ...)                                                                        \
     case SG_IMPL_CALL_##name:                                                                      \

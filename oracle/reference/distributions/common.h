@@ -9,11 +9,13 @@ enum { LEAST_PRECISION = 208 };
 
 typedef void reference(const question *q);
 
-/* Every call but a draw has a reference named answer_NAME, in its family's file. */
+/* Every call but a draw has a reference named answer_NAME. */
 #define EACH_REFERENCE(X)                                                                          \
     SG_IMPL_SINGLE_CALLS(X)                                                                        \
     SG_IMPL_TWIN_CALLS(X)                                                                          \
-    SG_IMPL_GRADED_CALLS(X) SG_IMPL_ROW_SINGLE_CALLS(X) SG_IMPL_ROW_GRADED_CALLS(X)
+    SG_IMPL_GRADED_CALLS(X)                                                                        \
+    SG_IMPL_ROW_SINGLE_CALLS(X)                                                                    \
+    SG_IMPL_ROW_GRADED_CALLS(X) SG_IMPL_HESSIAN_CALLS(X) SG_IMPL_ROW_HESSIAN_CALLS(X)
 
 #define DECLARE_REFERENCE(name, ...) reference answer_##name;
 EACH_REFERENCE(DECLARE_REFERENCE)

@@ -138,6 +138,17 @@
     0x1.3d5a52p-2, -0x1.de538cp-3, 0x1.0cc7dep-3, -0x1.ba534cp-5, 0x1.08e2dcp-6, -0x1.f89f08p-9,   \
         0x1.f2a04cp-11, -0x1.077a28p-12, 0x1.f2a96p-15, -0x1.af91a6p-17
 
+/* -a^3 psi''(a) - a^2 psi'(a) = 1/2 + u P(v); absolute; error below 2^-54. */
+#define SG_IMPL_TETRAGAMMA_REMAINDER_F64                                                           \
+    0x1.29ce2e9ac0ce3p-1, -0x1.4e7587f28a57bp-2, 0x1.6adf8fc40225ep-5, 0x1.562e8d666221fp-4,       \
+        -0x1.2f986f7dab516p-4, 0x1.04299f45ab5f5p-5, -0x1.2e460b10411c6p-7, 0x1.6c5bd236099ep-9,   \
+        -0x1.cee8d6438a452p-11, 0x1.8cdc8e6f0b0fbp-13, -0x1.af508742bd24dp-15,                     \
+        0x1.3172d135de7c7p-16, -0x1.251ffc9ca186ep-20, 0x1.382b3b48d69d3p-20,                      \
+        -0x1.99240e58c8c38p-22, -0x1.5ba4f8fdabf44p-23, -0x1.c38f0236b9cfcp-24,                    \
+        -0x1.e47291fdb5d75p-26, -0x1.e2f90ca81af47p-29, 0x1.f09b7d6135f91p-27,                     \
+        0x1.f1eff5c49d88dp-27, 0x1.551b7d286ff11p-29, -0x1.815a0f1e9f781p-29,                      \
+        -0x1.2bd64cea2ede8p-30
+
 /* Gauss and Legendre's rule on [0, 1]. */
 #define SG_IMPL_GAUSS_NODES_F64                                                                    \
     0x1.ab83f3aa1a507p-7, 0x1.1459a858d3435p-4, 0x1.4848dbae43cd1p-3, 0x1.2219ffb7f4a92p-2,        \
