@@ -99,7 +99,7 @@ static void time_gradient(const workbench *bench, const operation *op, const reg
 {
     sg_tensor tiles[MAX_TENSORS];
     operands_new(op, SG_F64, TILE_ROWS, COLUMNS, tiles);
-    draw_gradient_inputs(op, shapes, tiles);
+    draw_call_inputs(op, shapes, tiles);
     printf("%-20s%-24s", op->name, shapes->name);
     for (sg_dtype dtype = SG_F32; dtype <= SG_F64; dtype++) {
         load_inputs(bench, op, tiles, dtype, MEDIUM);

@@ -52,7 +52,7 @@ int main(void)
     operation beta = operation_half(SG_IMPL_CALL_beta_grad, 0);
     sg_tensor drawn[MAX_TENSORS], arrays[LENGTH(dtypes)];
     operands_new(&beta, SG_F64, 1, DRAWN, drawn);
-    draw_gradient_inputs(&beta, &everyday, drawn);
+    draw_call_inputs(&beta, &everyday, drawn);
     for (int i = 0; i < LENGTH(dtypes); i++) {
         arrays[i] = tensor_new_vector(dtypes[i], COUNT);
         for (int index = 0; index < DRAWN; index++)

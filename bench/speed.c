@@ -24,9 +24,10 @@ enum {
     MOST_THREAD_COUNTS = 3
 };
 
-static bool is_plain_gradient(const sg_impl_call *c)
+static bool is_measured(const sg_impl_call *c)
 {
-    return c->topic == SG_IMPL_TOPIC_GRADIENT;
+    return c->topic == SG_IMPL_TOPIC_GRADIENT ||
+           (c->topic == SG_IMPL_TOPIC_QUANTILE && c->kind == SG_IMPL_KIND_GRADED);
 }
 
 /* 1, 2 and all, as far as the machine has them. */
@@ -77,7 +78,8 @@ static double time_copy(int64_t bytes, int threads)
 
 static void print_heading(void)
 {
-    printf("libspecgrad %s, %s path; gradients on %d x %d elements, activations on %d x %d\n\n",
+    printf("libspecgrad %s, %s path; gradients and quantiles on %d x %d elements, activations on "
+           "%d x %d\n\n",
            sg_version(), sg_cpu_isa(), GRADIENT_ROWS, COLUMNS, ACTIVATION_ROWS, COLUMNS);
     printf("%-47s", "");
     for (int i = 0; i < thread_count_total; i++)
@@ -113,12 +115,13 @@ static void measure(const operation *op, const regime *shapes)
     sg_tensor drawn[MAX_TENSORS];
     operands_new(op, SG_F64, DRAWN_ROWS, COLUMNS, drawn);
     if (shapes)
-        draw_gradient_inputs(op, shapes, drawn);
+        draw_call_inputs(op, shapes, drawn);
     else
         draw_activation_inputs(op, drawn);
 
     char label[sizeof op->name + sizeof shapes->name];
-    snprintf(label, sizeof label, "%s %s", op->name, shapes ? shapes->name : "");
+    snprintf(label, sizeof label, "%s %s", shapes ? op->call->name : op->name,
+             shapes ? shapes->name : "");
     for (sg_dtype dtype = SG_F16; dtype <= SG_F64; dtype++) {
         /* Shapes past f16's range would be infinite, and cost nothing. */
         if (dtype == SG_F16 && shapes && shapes->a[1] + shapes->b[1] > 65504)
@@ -145,14 +148,14 @@ static bool is_chosen(const char *name, char *const *names)
     return !*names;
 }
 
-static void measure_gradients(const char *regimes_path, char *const *names)
+static void measure_calls(const char *regimes_path, char *const *names)
 {
     regime regimes[MOST_REGIMES];
     int regime_count = regimes_read(regimes_path, regimes, MOST_REGIMES);
-    for (call_form form = 0; (form = next_call(form, is_plain_gradient));) {
+    for (call_form form = 0; (form = next_call(form, is_measured));) {
         operation op = operation_make(form, NULL);
-        for (int j = 0; is_chosen(op.name, names) && j < regime_count; j++)
-            if (regimes[j].is_gamma == (op.form == SG_IMPL_CALL_gamma_grad))
+        for (int j = 0; is_chosen(op.call->name, names) && j < regime_count; j++)
+            if (regimes[j].is_gamma == (strstr(op.name, "gamma") == op.name))
                 measure(&op, &regimes[j]);
     }
 }
@@ -185,7 +188,7 @@ static bool is_known(const char *name)
     for (int i = 0; i < LENGTH(beside_pytorch_only); i++)
         if (strcmp(name, beside_pytorch_only[i]) == 0)
             return true;
-    for (call_form form = 0; (form = next_call(form, is_plain_gradient));)
+    for (call_form form = 0; (form = next_call(form, is_measured));)
         if (strcmp(name, sg_impl_describe(form)->name) == 0)
             return true;
     sg_activation act;
@@ -208,7 +211,7 @@ int main(int argc, char **argv)
     }
     choose_thread_counts();
     print_heading();
-    measure_gradients(argv[1], argv + 2);
+    measure_calls(argv[1], argv + 2);
     measure_activations(argv + 2);
     return EXIT_SUCCESS;
 }

@@ -61,7 +61,7 @@ static void draw_dirichlet_rows(const regime *shapes, const sg_tensor *operands,
     }
 }
 
-void draw_gradient_inputs(const operation *op, const regime *shapes, const sg_tensor *operands)
+void draw_call_inputs(const operation *op, const regime *shapes, const sg_tensor *operands)
 {
     random_state rng = random_seeded(1);
     if (operation_is_on_rows(op)) {
@@ -78,6 +78,8 @@ void draw_gradient_inputs(const operation *op, const regime *shapes, const sg_te
             x[i] = inside(random_beta(&rng, a[i], b), true);
             third[i] = op->call->inputs[2].domain == SG_IMPL_DOMAIN_TOTAL ? a[i] + b : b;
         }
+        if (takes_probability(op->call))
+            x[i] = inside(random_unit(&rng), true);
     }
 }
 

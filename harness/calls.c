@@ -71,6 +71,43 @@ bool takes_draw(const sg_impl_call *c)
     return c->inputs[0].domain >= SG_IMPL_DOMAIN_POSITIVE_DRAW;
 }
 
+bool takes_probability(const sg_impl_call *c)
+{
+    return c->inputs[0].domain == SG_IMPL_DOMAIN_PROBABILITY;
+}
+
+int first_parameter(const sg_impl_call *c)
+{
+    return takes_draw(c) || takes_probability(c);
+}
+
+int cdf_of(const sg_impl_call *quantile)
+{
+    size_t family = (size_t)(strstr(quantile->name, "quantile") - quantile->name);
+    for (int id = 1; id < SG_IMPL_CALL_END; id++) {
+        const char *name = sg_impl_describe(id)->name;
+        if (strncmp(name, quantile->name, family) == 0 && strcmp(name + family, "cdf") == 0) {
+            return id;
+        }
+    }
+    harness_fail("the catalogue has no CDF for %s", quantile->name);
+}
+
+bool is_log_tail(sg_tail tail)
+{
+    return tail == SG_LOG_CDF || tail == SG_LOG_SF;
+}
+
+bool is_upper_tail(sg_tail tail)
+{
+    return tail == SG_SF || tail == SG_LOG_SF;
+}
+
+bool can_be_tail(double p, sg_tail tail)
+{
+    return (p < 0) == is_log_tail(tail);
+}
+
 bool gives_gradients(const sg_impl_call *c)
 {
     return c->topic == SG_IMPL_TOPIC_GRADIENT || c->topic == SG_IMPL_TOPIC_LOG_GRADIENT;

@@ -42,7 +42,7 @@ typedef bool call_filter(const sg_impl_call *c);
 call_filter is_draw, is_function; /* every call is one or the other */
 call_filter is_along_rows, is_row_function, has_row_value;
 call_filter is_hessian; /* elementwise or along rows */
-call_filter takes_draw;
+call_filter takes_draw, takes_probability;
 call_filter gives_gradients; /* in plain or in log space */
 call_filter can_accumulate_in_f32;
 
@@ -52,6 +52,18 @@ int next_call(int id, call_filter *passes);
 
 /* The id of the call whose second derivatives these are. */
 int first_order_of(const sg_impl_call *hessian);
+
+/* 1 if a draw or a probability comes before the parameters, else 0. */
+int first_parameter(const sg_impl_call *c);
+
+/* The CDF that a quantile inverts. */
+int cdf_of(const sg_impl_call *quantile);
+
+bool is_log_tail(sg_tail tail);
+bool is_upper_tail(sg_tail tail);
+
+/* The tails of a quantile share their inputs: a negative p is a log, and any other is not. */
+bool can_be_tail(double p, sg_tail tail);
 
 /* A call ignores those that it does not take. */
 typedef struct {

@@ -15,6 +15,8 @@ static bool has_own_variate(const subject *s)
         return s->variate == SG_X_FROM_LOG;
     case SG_IMPL_TOPIC_TAIL:
         return s->variate != SG_LOG_X;
+    case SG_IMPL_TOPIC_QUANTILE:
+        return s->variate != SG_X_FROM_LOG;
     case SG_IMPL_TOPIC_DENSITY:
         return true;
     default:

@@ -8,6 +8,9 @@ static bool is_in_domain(const subject *s, int input, double value, double previ
     case SG_IMPL_DOMAIN_REAL:
     case SG_IMPL_DOMAIN_UPSTREAM:
         return true;
+    case SG_IMPL_DOMAIN_PROBABILITY:
+        return isfinite(value) && value != 0 && value < 1 &&
+               (s->tail == EVERY_TAIL || can_be_tail(value, s->tail));
     case SG_IMPL_DOMAIN_SHAPE:
         return is_value_in_f32(s)
                    ? value >= SMALLEST_SIGNED_SHAPE_IN_F32 && value <= LARGEST_SIGNED_SHAPE_IN_F32
@@ -107,6 +110,25 @@ static void draw_simplex(const source *from, size_t length, const double *alpha,
     normalise_log_weights(s, length, x);
 }
 
+/* A range that needs shapes places the quantile, and p is any tail of the library's CDF there. */
+static double draw_probability(const source *from, const column_set *in)
+{
+    const subject *s = from->subject;
+    const range *r = &from->regime->x;
+    if (!needs_shapes(r)) {
+        return draw_from_range(r, s->format, from->rng);
+    }
+    subject cdf = call_subject(cdf_of(call_of(s)), SG_LOG_X, SG_F64);
+    cdf.tail = (sg_tail)random_integer(from->rng, SG_CDF, SG_LOG_SF);
+    cdf.output = 0;
+    sample p = {.arg = {0, in->at[1][0], in->at[2][0]}};
+    p.arg[0] = call_of(&cdf)->inputs[0].domain == SG_IMPL_DOMAIN_UNIT_DRAW
+                   ? place_logit(r, p.arg[1], p.arg[2], s->format, from->rng)
+                   : place_log(r, p.arg[1], s->format, from->rng);
+    evaluate(&cdf, &p, 1);
+    return p.result;
+}
+
 /* `place` counts from the first parameter of its distribution. */
 static void draw_parameter(const source *from, int place, size_t length, double *values)
 {
@@ -148,7 +170,7 @@ static int draw_parameters(const source *from, int first, const column_set *in)
 static void draw_arguments(const source *from, const column_set *in)
 {
     const subject *s = from->subject;
-    int parameters = draw_parameters(from, takes_draw(call_of(s)), in);
+    int parameters = draw_parameters(from, first_parameter(call_of(s)), in);
     for (int k = 0; k < argument_count(s); k++) {
         double *values = in->at[k];
         switch (call_of(s)->inputs[k].domain) {
@@ -168,6 +190,9 @@ static void draw_arguments(const source *from, const column_set *in)
             for (size_t i = 0; i < in->length; i++) {
                 values[i] = random_normal(from->rng);
             }
+            break;
+        case SG_IMPL_DOMAIN_PROBABILITY:
+            values[0] = draw_probability(from, in);
             break;
         case SG_IMPL_DOMAIN_POSITIVE_DRAW:
             values[0] = draw_positive(from, in->at[1][0], parameters > 1 ? in->at[2][0] : 1);

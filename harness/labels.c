@@ -11,7 +11,7 @@ const char *argument_name(const subject *s, int index)
     if (s->pass == PASS_SLOPE_FROM_OUTPUT) {
         return "y";
     }
-    if (index == 0 && takes_logs(s)) {
+    if (index == 0 && takes_logs(s) && !takes_probability(c)) {
         return c->inputs[0].domain == SG_IMPL_DOMAIN_UNIT_DRAW ? "logit_x" : "log_x";
     }
     return reports_other_shapes(s, index) ? "other_alphas" : c->inputs[index].name;
@@ -64,8 +64,10 @@ static label call_label(const subject *s)
         [SG_X] = "", [SG_X_FROM_LOG] = "_from_log", [SG_LOG_X] = "_of_log"};
     const sg_impl_call *c = call_of(s);
     label l = {""};
-    int stem = (int)(strlen(c->name) - (has_tails(s) ? strlen(tails[SG_CDF]) : 0));
-    label_append(&l, "%.*s%s%s", stem, c->name, has_tails(s) ? tails[s->tail] : "",
+    bool is_cdf = c->topic == SG_IMPL_TOPIC_TAIL;
+    int stem = (int)(strlen(c->name) - (is_cdf ? strlen(tails[SG_CDF]) : 0));
+    label_append(&l, "%.*s%s%s", stem, c->name,
+                 is_cdf || s->tail != EVERY_TAIL ? tails[s->tail] : "",
                  gives_gradients(c) ? "" : variates[s->variate]);
     if (s->output != EVERY_OUTPUT && c->output_count > 1) {
         is_gradient(s) ? label_append(&l, "_%s", argument_name(s, 1 + s->output))

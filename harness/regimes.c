@@ -194,6 +194,21 @@ static const regime beta_logs[] = {
     {"switches", {RANGE_SIGNED_LOG, 400, 760},   SHAPES, SHAPES, 0},
 };
 
+/* A quantile has these besides those that place its CDF's x. A negative p is a log. */
+static const regime probabilities[] = {
+    {"everyday",  UNIFORM(0, 1),               EVERYDAY, EVERYDAY, 0},
+    {"everyday",  UNIFORM(0, 1),               SHAPES,   SHAPES,   0},
+    {"tails",     LOG(DBL_TRUE_MIN, 1),        SHAPES,   SHAPES,   0},
+    {"tails",     {RANGE_BELOW_ONE, 1e-17, 1}, SHAPES,   SHAPES,   0},
+    {"tails",     LOG(-1e4, -1e-20),           SHAPES,   SHAPES,   0},
+    {"extremes",  LOG(-1e12, -1),              SHAPES,   SHAPES,   0},
+    {"extremes",  LOG(-DBL_MAX, -DBL_TRUE_MIN), SHAPES,  SHAPES,   0},
+    {"extremes",  RATIO(1e300),                SHAPES,   SHAPES,   0},
+    {"extremes",  RATIO(1e300),                SPARSE,   SPARSE,   0},
+    {"landmarks", RATIO(100),                  SPARSE,   SPARSE,   0},
+    {"landmarks", AROUND(0.5),                 SHAPES,   SHAPES,   0},
+};
+
 /* One component comes from b, if that is set. */
 static const regime simplex_placed[] = {
     {"draws", DRAW,      EVERYDAY, NONE,  10},
@@ -326,12 +341,16 @@ static bool takes_only_parameters(const sg_impl_call *c)
 regime_list regimes_for_domains(const sg_impl_call *c, bool of_logs)
 {
     regime_list list = {0};
+    const sg_impl_call *of_draw = takes_probability(c) ? sg_impl_describe(cdf_of(c)) : c;
     for (size_t k = 0; k < sizeof of_draws / sizeof *of_draws; k++) {
-        if (of_draws[k].domain != c->inputs[0].domain) {
+        if (of_draws[k].domain != of_draw->inputs[0].domain) {
             continue;
         }
         if (c->topic == SG_IMPL_TOPIC_GRADIENT) {
             add_regimes(&list, of_draws[k].gradients);
+        } else if (takes_probability(c)) {
+            add_regimes(&list, (table)TABLE(probabilities));
+            add_regimes(&list, of_draws[k].placed);
         } else {
             add_regimes(&list, of_draws[k].placed);
             add_regimes(&list, of_logs ? of_draws[k].logs : of_draws[k].plain);

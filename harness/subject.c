@@ -79,7 +79,7 @@ bool is_value_in_f32(const subject *s)
 
 bool has_tails(const subject *s)
 {
-    return call_of(s)->topic == SG_IMPL_TOPIC_TAIL;
+    return call_of(s)->options == SG_IMPL_OPTIONS_TAIL;
 }
 
 bool next_tail(const subject *s, int *cursor, sg_tail *tail)

@@ -41,6 +41,7 @@ oracle_liboracle_la_SOURCES = \
 	oracle/reference/distributions/dirichlet.c \
 	oracle/reference/distributions/gamma.c \
 	oracle/reference/distributions/outer_tail.c oracle/reference/distributions/outer_tail.h \
+	oracle/reference/distributions/quantile.c oracle/reference/distributions/quantile.h \
 	oracle/reference/distributions/special.c \
 	oracle/reference/distributions/terms.c oracle/reference/distributions/terms.h \
 	oracle/reference/gradients.c oracle/reference/gradients.h \

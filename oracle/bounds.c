@@ -11,6 +11,7 @@ typedef struct {
 static const bound_row gradient =       {0.51,  1,    1, 64};
 static const bound_row special =        {0.51,  2,    2,  8};
 static const bound_row distribution =   {0.51,  2,    2, 1e-13}; /* relative in f64 */
+static const bound_row quantile =       {0.51,  2,    2, 5e-14}; /* relative in f64 */
 static const bound_row hessian =        {0.51,  2,    2, 1e-12}; /* relative in f64 */
 static const bound_row tight[] = {
     [PASS_VALUE] =                        {0.51,  2, 0.51,  2},
@@ -28,6 +29,9 @@ static const bound_row gradient_in_f32 =     {.sixteen_bits = 0.51, .f32 = 32};
 static const bound_row special_in_f32 =      {.sixteen_bits = 0.51, .f32 = 8};
 static const bound_row distribution_in_f32 = {.sixteen_bits = 0.57, .f32 = 3e-5}; /* relative */
 /* clang-format on */
+
+/* Of a quantile's derivatives, in f64. */
+static const double quantile_slope_bound = 1e-12;
 
 /* In ULPs of the sum of the terms' sizes. */
 static const double sum_of_products_factor = 2;
@@ -48,6 +52,9 @@ static const bound_row *row_of(const subject *s)
     }
     if (call_of(s)->topic == SG_IMPL_TOPIC_SPECIAL) {
         return s->in_f32 ? &special_in_f32 : &special;
+    }
+    if (call_of(s)->topic == SG_IMPL_TOPIC_QUANTILE) {
+        return &quantile;
     }
     if (!is_activation(s)) {
         return s->in_f32 ? &distribution_in_f32 : &distribution;
@@ -84,7 +91,7 @@ double bound_of(const subject *s)
 
 bool has_relative_bound(const subject *s)
 {
-    if (row_of(s) == &hessian) {
+    if (row_of(s) == &hessian || row_of(s) == &quantile) {
         return s->format->dtype == SG_F64;
     }
     return (row_of(s) == &distribution && s->format->dtype == SG_F64) ||
@@ -127,4 +134,12 @@ double window_share(const subject *s)
 double tail_allowance(double log_tail)
 {
     return fmax(1, fmin(-log_tail, 1500) / 10);
+}
+
+double quantile_allowance(const subject *s, int output, double log_draw)
+{
+    if (row_of(s) != &quantile) {
+        return 1;
+    }
+    return output > 0 ? quantile_slope_bound / quantile.f64 : fmax(1, fmin(fabs(log_draw), 1500));
 }

@@ -25,6 +25,10 @@ double window_share(const subject *s);
 /* The factor by which a CDF's relative bound grows, where the smaller tail is e^log_tail. */
 double tail_allowance(double log_tail);
 
+/* The same for an output of a quantile, and 1 for other calls. `log_draw` is the log or logit of a
+ * plain x, or else 0. */
+double quantile_allowance(const subject *s, int output, double log_draw);
+
 /* For a sum of products of `term`, in ULPs of the sum of their sizes. */
 double sum_of_products_bound(const subject *term);
 

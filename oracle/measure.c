@@ -83,7 +83,9 @@ static double error_of(const subject *s, const answer *a, double result)
         return ulp_error(s->format, result, a->value, floor);
     }
     double log_tail = a->log_tail != NULL ? mpfr_get_d(a->log_tail, MPFR_RNDN) : 0;
-    return relative_error(s->format, result, a->value, floor) / tail_allowance(log_tail);
+    double log_draw = a->log_draw != NULL ? mpfr_get_d(a->log_draw, MPFR_RNDN) : 0;
+    return relative_error(s->format, result, a->value, floor) /
+           (tail_allowance(log_tail) * quantile_allowance(s, a->output, log_draw));
 }
 
 /* Whether a share of a KL's first distribution underflows, and with it a term of the slopes. */

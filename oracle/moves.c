@@ -56,8 +56,11 @@ typedef struct {
 
 static scaling choose_scaling(const subject *s, int index, random_state *rng)
 {
-    if (index > 0 || !takes_draw(call_of(s)) || random_one_in(rng, 4)) {
+    if (index >= first_parameter(call_of(s)) || random_one_in(rng, 4)) {
         return AS_NUMBER;
+    }
+    if (takes_probability(call_of(s))) {
+        return random_one_in(rng, 2) ? AS_NUMBER : AS_ODDS;
     }
     if (takes_logs(s)) {
         return AS_EXPONENTIAL;

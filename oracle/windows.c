@@ -14,6 +14,8 @@ const window_rule window_rules[] = {
     {{"lbeta.d_da", "lbeta.d_db"},
      "Only if that argument a, or n, is negative: 1 + abs(D(a) - D(n)), where D(z) is "
      "digamma(1 - z) for z < 0, else digamma(z)", {-3.25, 0.5}},
+    {{"gamma_quantile_of_log.value", "beta_quantile_of_log.value"},
+     "1", {0.25, 3}},
     {{"gamma_entropy.value"},
      "terms(1, log rate)", {3, 5}},
     {{"gamma_log_prob.value"},
@@ -76,6 +78,7 @@ bool has_window(const subject *s, int output)
 {
     subject result = *s;
     result.output = output;
+    result.tail = EVERY_TAIL;
     label own = function_label(&result);
     result.variate = SG_X;
     label general = function_label(&result);

@@ -22,6 +22,8 @@ static bool is_bad(const operation *op, int input, double value)
     case SG_IMPL_DOMAIN_ANY_SHAPE:
     case SG_IMPL_DOMAIN_LINE_DRAW:
         return false;
+    case SG_IMPL_DOMAIN_PROBABILITY:
+        return is_log_tail(op->tail) ? value > 0 : value < 0 || value > 1;
     case SG_IMPL_DOMAIN_SHAPE:
     case SG_IMPL_DOMAIN_RATE:
     case SG_IMPL_DOMAIN_TOTAL:

@@ -50,13 +50,16 @@ static element draw_element(const kernel &k, const regime &r, random_state *rng)
 {
     element e = {};
     bool has_draw = k.domains[0] >= SG_IMPL_DOMAIN_POSITIVE_DRAW;
-    for (size_t i = has_draw; i < k.domains.size(); i++) {
-        int which = is_of_two_shapes(k) ? (int)(i - has_draw) % 2 : 0;
+    size_t first = has_draw || k.domains[0] == SG_IMPL_DOMAIN_PROBABILITY;
+    for (size_t i = first; i < k.domains.size(); i++) {
+        int which = is_of_two_shapes(k) ? (int)(i - first) % 2 : 0;
         e[i] = k.domains[i] == SG_IMPL_DOMAIN_RATE
                    ? random_log_uniform(rng, 0.5, 2)
                    : random_log_uniform(rng, r.from[which], r.to[which]);
     }
-    if (has_draw && is_of_two_shapes(k))
+    if (k.domains[0] == SG_IMPL_DOMAIN_PROBABILITY)
+        e[0] = random_unit(rng);
+    else if (has_draw && is_of_two_shapes(k))
         e[0] = std::clamp(random_beta(rng, e[1], e[2]), 0x1p-100, 1 - 0x1p-24);
     else if (has_draw)
         e[0] = std::max(random_gamma(rng, e[1]), 0x1p-100);

@@ -195,6 +195,23 @@ sg_status sg_beta_cdf(const sg_context *ctx, sg_tail tail, sg_variate variate, c
                       const sg_tensor *a, const sg_tensor *b, const sg_tensor *value,
                       const sg_tensor *d_dx, const sg_tensor *d_da, const sg_tensor *d_db);
 
+/* Quantiles --------------------------------------------------------------------------------- */
+
+/* The inverses of the CDFs. `tail` says what p holds, and d_dp is the derivative in that. `value`
+ * is the quantile x for SG_X, and else its log or logit, which is right where x underflows or
+ * rounds to 1. A probability of 0 or 1 gives an end of the support, with the limit of each
+ * derivative. One outside [0, 1], or a positive log, gives NaN. */
+
+/* Of Gamma(a, 1). */
+sg_status sg_gamma_quantile(const sg_context *ctx, sg_tail tail, sg_variate variate,
+                            const sg_tensor *p, const sg_tensor *a, const sg_tensor *value,
+                            const sg_tensor *d_dp, const sg_tensor *d_da);
+
+sg_status sg_beta_quantile(const sg_context *ctx, sg_tail tail, sg_variate variate,
+                           const sg_tensor *p, const sg_tensor *a, const sg_tensor *b,
+                           const sg_tensor *value, const sg_tensor *d_dp, const sg_tensor *d_da,
+                           const sg_tensor *d_db);
+
 /* Densities, entropies and divergences ------------------------------------------------------ */
 
 /* A Dirichlet lies along the last axis. Its `value` has the shape of the other tensors without that

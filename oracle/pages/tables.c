@@ -184,7 +184,12 @@ void print_distribution_bounds(void)
         }
         last = call_of(&s);
         label allowance = windowed_outputs(&s, "");
-        if (has_tails(&s)) {
+        if (quantile_allowance(&s, 1, 0) > 1) {
+            s.format = format_of(SG_F64);
+            label_append(&allowance,
+                         ". In f64, a [factor](#quantiles) for x, and %g for derivatives",
+                         bound_of(&s) * quantile_allowance(&s, 1, 0));
+        } else if (last->topic == SG_IMPL_TOPIC_TAIL) {
             label_append(&allowance, "In f64, a [tail factor](#the-tail-factor) of up to %g",
                          tail_allowance(-INFINITY));
         }

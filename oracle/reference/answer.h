@@ -20,6 +20,8 @@ typedef struct {
     big log_tail;
     /* If not NULL, how far an ULP of the arguments moves the value. Within that it has no sign. */
     big jitter;
+    /* A plain quantile's log or logit, with which its bound grows; or NULL. */
+    big log_draw;
 } answer;
 
 /* One element or one row, with valid parameters and x inside its support. The plain gradients and

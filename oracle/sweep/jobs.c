@@ -74,12 +74,12 @@ static bool takes_x_range(const subject *s, const range *r)
     if (call_of(s)->topic == SG_IMPL_TOPIC_KL) {
         return r->kind == RANGE_DRAW || r->kind == RANGE_RATIO || r->kind == RANGE_NEAR;
     }
-    return takes_draw(call_of(s)) && r->kind != RANGE_NEAR;
+    return first_parameter(call_of(s)) > 0 && r->kind != RANGE_NEAR;
 }
 
 static bool takes_b(const subject *s)
 {
-    return is_by_rows(s) || argument_count(s) - takes_draw(call_of(s)) > 1;
+    return is_by_rows(s) || argument_count(s) - first_parameter(call_of(s)) > 1;
 }
 
 static void check_function(const options *o, const subject *s)

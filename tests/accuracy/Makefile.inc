@@ -9,6 +9,7 @@ accuracy_programs = \
 	tests/accuracy/formats \
 	tests/accuracy/identities \
 	tests/accuracy/never_nan \
+	tests/accuracy/quantiles \
 	tests/accuracy/special_values \
 	tests/accuracy/standard_inputs \
 	tests/accuracy/step_cap
@@ -18,6 +19,7 @@ tests_accuracy_distribution_limits_LDADD = $(BOUNDS_LIBS)
 tests_accuracy_formats_LDADD = $(BOUNDS_LIBS)
 tests_accuracy_identities_LDADD = $(BOUNDS_LIBS)
 tests_accuracy_never_nan_LDADD = $(BOUNDS_LIBS)
+tests_accuracy_quantiles_LDADD = $(BOUNDS_LIBS)
 tests_accuracy_special_values_LDADD = $(BOUNDS_LIBS)
 tests_accuracy_standard_inputs_LDADD = $(BOUNDS_LIBS)
 

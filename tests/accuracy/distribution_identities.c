@@ -81,7 +81,7 @@ static bool is_in_range(const subject *s, int output, double result)
 {
     /* A lower tail rises with x and b, and falls with a. */
     static const double lower_tail_signs[] = {1, 1, -1, 1};
-    bool is_upper = s->tail == SG_SF || s->tail == SG_LOG_SF;
+    bool is_upper = is_upper_tail(s->tail);
     if (is_hessian(call_of(s))) {
         return !isnan(result);
     }
@@ -91,6 +91,12 @@ static bool is_in_range(const subject *s, int output, double result)
             return result * lower_tail_signs[output] * (is_upper ? -1 : 1) >= 0;
         }
         return s->tail == SG_CDF || s->tail == SG_SF ? result >= 0 && result <= 1 : result <= 0;
+    case SG_IMPL_TOPIC_QUANTILE:
+        /* A quantile rises with its lower tail and a, and falls with b. */
+        if (output > 0) {
+            return result * (output == 3 || (output == 1 && is_upper) ? -1 : 1) >= 0;
+        }
+        return takes_logs(s) ? !isnan(result) : result >= 0;
     case SG_IMPL_TOPIC_KL:
         return output > 0 ? !isnan(result) : result >= 0;
     case SG_IMPL_TOPIC_LOG_GRADIENT:
@@ -108,7 +114,10 @@ static size_t stays_in_range(const subject *function, column_set *in)
         column_set out = evaluate_call(&s, in);
         for (int k = 0; k < call_of(&s)->output_count; k++) {
             for (size_t i = 0; i < in->length; i++) {
-                failure = is_in_range(&s, k, out.at[k][i]) ? failure : lesser(failure, i);
+                bool is_valid =
+                    !takes_probability(call_of(&s)) || can_be_tail(in->at[0][i], s.tail);
+                failure =
+                    !is_valid || is_in_range(&s, k, out.at[k][i]) ? failure : lesser(failure, i);
             }
         }
         free_columns(&out);

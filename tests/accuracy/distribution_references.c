@@ -113,13 +113,16 @@ static double worst_of_hessian(const subject *s, arguments in)
 static void check_slopes(const subject *s)
 {
     arguments in = {{{0.375, 0.125, 0.5}, {2.5, 0.75, 4}, {1.75}, {3.25}}};
-    for (size_t i = 0; s->variate != SG_X && i < LENGTH; i++) {
+    for (size_t i = 0; s->variate != SG_X && takes_draw(call_of(s)) && i < LENGTH; i++) {
         in.at[0][i] *= -3;
     }
     bool is_second = is_hessian(call_of(s));
     subject one_tail = *s;
     double worst = 0;
     for (int cursor = 0; next_tail(s, &cursor, &one_tail.tail);) {
+        if (takes_probability(call_of(s)) && !can_be_tail(in.at[0][0], one_tail.tail)) {
+            in.at[0][0] *= -1;
+        }
         worst = fmax(worst, (is_second ? worst_of_hessian : worst_of_slopes)(&one_tail, in));
     }
     if (!tap_ok(worst < 1e-10, "each derivative of %s is the slope of %s", function_label(s).text,

@@ -28,6 +28,9 @@ static void check_function(subject s, uint64_t seed)
         check_bound(&s, &t.worst, "on every input");
         return;
     }
+    if (takes_probability(call_of(&s))) {
+        count /= 2; /* each input has two roots to find */
+    }
     if (is_narrow && s.in_f32) {
         count /= 4; /* they only round the f32 results */
     }

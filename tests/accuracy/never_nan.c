@@ -67,6 +67,8 @@ static value_list values_of(const subject *s, int index)
     const float_format *f = s->format;
     double most = format_largest(f);
     switch (call_of(s)->inputs[index].domain) {
+    case SG_IMPL_DOMAIN_PROBABILITY:
+        return is_log_tail(s->tail) ? values_between(f, -INFINITY, 0) : values_between(f, 0, 1);
     case SG_IMPL_DOMAIN_POSITIVE_DRAW:
         return values_between(f, takes_logs(s) ? -INFINITY : 0, INFINITY);
     case SG_IMPL_DOMAIN_UNIT_DRAW:

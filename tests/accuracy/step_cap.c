@@ -1,11 +1,12 @@
-/* No valid input comes near the cap on the loops of the gradients and the CDFs. The header is
- * compiled here with a cap that can be scaled, and an input has converged if a far higher cap
- * changes nothing. */
+/* No valid input comes near the cap on the loops of the gradients, the CDFs and the quantiles. The
+ * header is compiled here with caps that can be scaled, and an input has converged if a far higher
+ * cap changes nothing. */
 #include "harness/random.h"
 #include "tests/support/tap.h"
 
 static double share_of_cap;
 #define SG_IMPL_STEP_LIMIT (int)(share_of_cap * SG_IMPL_STEP_CAP)
+#define SG_IMPL_SEARCH_LIMIT (int)(share_of_cap * SG_IMPL_SEARCH_CAP)
 #include <specgrad/scalar.h>
 
 enum { SAMPLES = 60000 };
@@ -32,6 +33,20 @@ static double gamma_log_tails(double x, double a)
 static double beta_log_tails(double x, double a, double b)
 {
     return sg_beta_cdf_f64(x, a, b, SG_LOG_CDF, SG_X) + sg_beta_cdf_f64(x, a, b, SG_LOG_SF, SG_X);
+}
+
+/* Back from the smaller tail. */
+
+static double gamma_round_trip(double x, double a)
+{
+    sg_tail tail = sg_gamma_cdf_f64(x, a, SG_CDF, SG_X) < 0.5 ? SG_LOG_CDF : SG_LOG_SF;
+    return sg_gamma_quantile_f64(sg_gamma_cdf_f64(x, a, tail, SG_X), a, tail, SG_LOG_X);
+}
+
+static double beta_round_trip(double x, double a, double b)
+{
+    sg_tail tail = sg_beta_cdf_f64(x, a, b, SG_CDF, SG_X) < 0.5 ? SG_LOG_CDF : SG_LOG_SF;
+    return sg_beta_quantile_f64(sg_beta_cdf_f64(x, a, b, tail, SG_X), a, b, tail, SG_LOG_X);
 }
 
 static double capped(const formula *f, double share, double x, double a, double b)
@@ -91,6 +106,8 @@ int main(void)
         {"Beta's f64 gradient", NULL, sg_impl_beta_grad_a_f64},
         {"Gamma's CDF", gamma_log_tails, NULL},
         {"Beta's CDF", NULL, beta_log_tails},
+        {"Gamma's quantile", gamma_round_trip, NULL},
+        {"Beta's quantile", NULL, beta_round_trip},
     };
     for (int i = 0; i < SG_IMPL_COUNT(formulas); i++) {
         const formula *f = &formulas[i];

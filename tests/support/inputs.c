@@ -104,6 +104,19 @@ static double as_variate(const operation *op, placement place, double x, random_
     return sg_log_f64(x) - (is_logit ? sg_log1p_f64(-x) : 0);
 }
 
+/* A probability, or its log if the operation takes that. */
+static double as_tail(const operation *op, double p)
+{
+    return is_log_tail(op->tail) ? sg_log_f64(p) : p;
+}
+
+static double draw_probability(const operation *op, const regime *r, random_state *rng)
+{
+    if (is_log_tail(op->tail) && r->place == AROUND_MEAN)
+        return -draw_magnitude(rng, r->magnitude);
+    return as_tail(op, draw_fraction(rng, r->place, 0.5));
+}
+
 /* A divergence cancels most where q is near p. */
 static double draw_second_shape(const regime *r, double p, random_state *rng)
 {
@@ -123,7 +136,7 @@ static double draw_parameter(const operation *op, const regime *r, int i, const 
         return r->place == ANYWHERE ? draw_magnitude(rng, r->a) : draw_signed(rng, r->magnitude);
     if (!is_parameter(domain))
         fail_on_domain(op->call, i, __FILE__);
-    int place = i - takes_draw(op->call);
+    int place = i - first_parameter(op->call);
     double value = place < 2 ? draw_magnitude(rng, place == 0 ? r->a : r->b)
                              : draw_second_shape(r, in[i - 2], rng);
     return domain == SG_IMPL_DOMAIN_TOTAL ? in[i - 1] + value : value;
@@ -136,6 +149,8 @@ static double draw_variate(const operation *op, const regime *r, const double *i
     double second = op->inputs > 2 ? in[2] : 1;
     double total = op->call->inputs[2].domain == SG_IMPL_DOMAIN_TOTAL ? second : in[1] + second;
     switch (op->call->inputs[0].domain) {
+    case SG_IMPL_DOMAIN_PROBABILITY:
+        return draw_probability(op, r, rng);
     case SG_IMPL_DOMAIN_POSITIVE_DRAW:
         return as_variate(op, r->place, draw_about(rng, r->place, in[1] / second), rng);
     case SG_IMPL_DOMAIN_UNIT_DRAW:
@@ -154,9 +169,9 @@ static void draw_element(const operation *op, const regime *r, random_state *rng
         in[0] = draw_signed(rng, r->magnitude);
         in[1] = draw_signed(rng, (binades){-3, 2});
     } else {
-        for (int i = takes_draw(op->call); i < op->inputs; i++)
+        for (int i = first_parameter(op->call); i < op->inputs; i++)
             in[i] = draw_parameter(op, r, i, in, rng);
-        if (takes_draw(op->call))
+        if (first_parameter(op->call) > 0)
             in[0] = draw_variate(op, r, in, rng);
     }
     for (int i = 0; r->has_specials && i < op->inputs; i++)
@@ -265,8 +280,11 @@ void inputs_fill_tame(const operation *op, const sg_tensor *operands, random_sta
                 value /= 16 * length;
             if (domain == SG_IMPL_DOMAIN_TOTAL)
                 value += 16;
-            tensor_set(&operands[i], whole, index,
-                       i == 0 ? as_variate(op, ANYWHERE, value, rng) : value);
+            if (domain == SG_IMPL_DOMAIN_PROBABILITY)
+                value = as_tail(op, value / 17);
+            else if (i == 0)
+                value = as_variate(op, ANYWHERE, value, rng);
+            tensor_set(&operands[i], whole, index, value);
         }
     }
 }

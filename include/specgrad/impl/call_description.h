@@ -30,6 +30,7 @@ typedef enum {
     SG_IMPL_TOPIC_LOG_GRADIENT, /* of and from the log or logit of the draw */
     SG_IMPL_TOPIC_SPECIAL,
     SG_IMPL_TOPIC_TAIL,
+    SG_IMPL_TOPIC_QUANTILE,
     SG_IMPL_TOPIC_DENSITY,
     SG_IMPL_TOPIC_ENTROPY,
     SG_IMPL_TOPIC_KL,
@@ -46,7 +47,8 @@ typedef enum {
 /* What an input takes. Anything else gives NaN. */
 typedef enum {
     SG_IMPL_DOMAIN_REAL = 1,
-    SG_IMPL_DOMAIN_UPSTREAM, /* a gradient that a backward passes on */
+    SG_IMPL_DOMAIN_UPSTREAM,    /* a gradient that a backward passes on */
+    SG_IMPL_DOMAIN_PROBABILITY, /* or its log, by the tail. It comes first */
 
     SG_IMPL_DOMAIN_SHAPE, /* positive and finite */
     SG_IMPL_DOMAIN_SHAPE_OR_ZERO,

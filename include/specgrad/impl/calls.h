@@ -44,6 +44,10 @@
       ((x, POSITIVE_DRAW), (a, SHAPE_OR_END)), (value, d_dx, d_da)) \
     X(beta_cdf, TAIL, TAIL, f64, UNSORTED, \
       ((x, UNIT_DRAW), (a, SHAPE_OR_END), (b, SHAPE_OR_END)), (value, d_dx, d_da, d_db)) \
+    X(gamma_quantile, QUANTILE, TAIL, f64, UNSORTED, \
+      ((p, PROBABILITY), (a, SHAPE)), (value, d_dp, d_da)) \
+    X(beta_quantile, QUANTILE, TAIL, f64, UNSORTED, \
+      ((p, PROBABILITY), (a, SHAPE), (b, SHAPE)), (value, d_dp, d_da, d_db)) \
     SG_IMPL_TWICE_GRADED_CALLS(X)
 
 /* Those that have a Hessian too. */

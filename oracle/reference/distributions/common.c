@@ -118,10 +118,26 @@ big big_lbeta(big a, big b)
 }
 
 /* Keeps an exponential within MPFR's exponents. */
-static big bounded_exp(double power)
+static big bounded_exp(big power)
 {
     const double limit = 1e6;
-    return big_exp(big_of(isinf(power) ? power : fmin(fmax(power, -limit), limit)));
+    bool is_held = mpfr_number_p(power) && big_above(big_abs(power), limit);
+    return big_exp(is_held ? big_of(mpfr_sgn(power) * limit) : power);
+}
+
+draw draw_at_log(big log_x)
+{
+    return (draw){.x = bounded_exp(log_x), .log_x = log_x};
+}
+
+draw draw_at_logit(big logit)
+{
+    big log_odds = big_neg(big_abs(logit));
+    big odds = bounded_exp(log_odds);
+    big larger = big_inverse(big_plus(1, odds));
+    big log_larger = big_neg(big_fn(mpfr_log1p, odds));
+    draw low = {big_mul(odds, larger), larger, big_add(log_odds, log_larger), log_larger};
+    return big_below(logit, 0) ? low : reflected(low);
 }
 
 draw gamma_draw(double x, sg_variate variate)
@@ -129,7 +145,7 @@ draw gamma_draw(double x, sg_variate variate)
     if (variate == SG_X) {
         return (draw){.x = big_of(x), .log_x = big_log(big_of(x))};
     }
-    return (draw){.x = bounded_exp(x), .log_x = big_of(x)};
+    return draw_at_log(big_of(x));
 }
 
 draw beta_draw(double x, sg_variate variate)
@@ -139,11 +155,7 @@ draw beta_draw(double x, sg_variate variate)
         return (draw){big_of(x), big_plus(1, minus_x), big_log(big_of(x)),
                       big_fn(mpfr_log1p, minus_x)};
     }
-    big odds = bounded_exp(-fabs(x));
-    big larger = big_inverse(big_plus(1, odds));
-    big log_larger = big_neg(big_fn(mpfr_log1p, odds));
-    draw low = {big_mul(odds, larger), larger, big_plus(-fabs(x), log_larger), log_larger};
-    return x < 0 ? low : reflected(low);
+    return draw_at_logit(big_of(x));
 }
 
 draw reflected(draw d)

@@ -55,6 +55,8 @@ typedef struct {
     big x, y, log_x, log_y;
 } draw;
 
+draw draw_at_log(big log_x);
+draw draw_at_logit(big logit);
 draw gamma_draw(double x, sg_variate variate);
 draw beta_draw(double x, sg_variate variate);
 

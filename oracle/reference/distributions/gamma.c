@@ -2,6 +2,7 @@
 #define MPFR_USE_NO_MACRO /* their expansions read as deep nesting to clang-tidy */
 
 #include "oracle/reference/distributions/outer_tail.h"
+#include "oracle/reference/distributions/quantile.h"
 #include "oracle/reference/distributions/terms.h"
 #include "oracle/reference/gradients.h"
 
@@ -29,6 +30,40 @@ void answer_gamma_cdf(const question *q)
     tail_slopes s = {2,
                      {q->variate == SG_X ? big_inverse(d.x) : big_of(1), big_neg(outer.gradient)}};
     give_tails(q, log_density, outer, &s);
+}
+
+static big gamma_log_kernel(const distribution *of, draw d)
+{
+    return big_sub(big_mul(of->a, d.log_x), d.x);
+}
+
+static outer_tail gamma_outer(const distribution *of, draw d)
+{
+    return gamma_outer_tail(d, of->a);
+}
+
+static big gamma_pathwise(const distribution *of, draw d, int shape)
+{
+    (void)shape;
+    return gamma_outer_tail(d, of->a).gradient;
+}
+
+distribution gamma_distribution(big a)
+{
+    return (distribution){.quantile = SG_IMPL_CALL_gamma_quantile,
+                          .a = a,
+                          .mode = big_log(a),
+                          .log_normal = big_lgamma(a),
+                          .draw_at = draw_at_log,
+                          .log_kernel = gamma_log_kernel,
+                          .outer = gamma_outer,
+                          .pathwise = gamma_pathwise};
+}
+
+void answer_gamma_quantile(const question *q)
+{
+    distribution gamma = gamma_distribution(argument(q, 1));
+    give_quantiles(q, &gamma);
 }
 
 void answer_gamma_log_prob(const question *q)

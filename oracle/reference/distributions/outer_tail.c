@@ -59,16 +59,18 @@ outer_tail beta_outer_tail(draw d, big a, big b)
     return kept(is_upper, ratio, gradient);
 }
 
-/* One tail, and q over it. */
-typedef struct {
-    big plain, log, hazard;
-} tail_forms;
-
 static tail_forms complement(tail_forms t, big density)
 {
     big plain = big_neg(big_fn(mpfr_expm1, t.log));
     big log = big_below(t.plain, 0.5) ? big_fn(mpfr_log1p, big_neg(t.plain)) : big_log(plain);
     return (tail_forms){plain, log, big_div(density, plain)};
+}
+
+tail_forms tail_on_side(big log_density, outer_tail outer, bool is_upper)
+{
+    big log_outer = big_add(log_density, big_log(outer.ratio));
+    tail_forms t = {big_exp(log_outer), log_outer, big_inverse(outer.ratio)};
+    return is_upper == outer.is_upper ? t : complement(t, big_exp(log_density));
 }
 
 static void give_tail(const question *q, sg_tail tail, big value, big factor, const tail_slopes *s,
@@ -77,7 +79,7 @@ static void give_tail(const question *q, sg_tail tail, big value, big factor, co
     answer a = {.tail = tail, .value = value, .log_tail = value_log_tail};
     q->hear(q->listener, &a);
     for (int k = 0; k < s->count; k++) {
-        a = (answer){tail, 1 + k, 0, big_mul(factor, s->at[k]), NULL, log_tail, NULL};
+        a = (answer){tail, 1 + k, .value = big_mul(factor, s->at[k]), .log_tail = log_tail};
         q->hear(q->listener, &a);
     }
 }
@@ -85,8 +87,7 @@ static void give_tail(const question *q, sg_tail tail, big value, big factor, co
 void give_tails(const question *q, big log_density, outer_tail outer, const tail_slopes *s)
 {
     big density = big_exp(log_density);
-    big log_outer = big_add(log_density, big_log(outer.ratio));
-    tail_forms both[2] = {{big_exp(log_outer), log_outer, big_inverse(outer.ratio)}};
+    tail_forms both[2] = {tail_on_side(log_density, outer, outer.is_upper)};
     both[1] = complement(both[0], density);
     big log_smaller = big_min(both[0].log, both[1].log);
     for (int k = 0; k < 2; k++) {

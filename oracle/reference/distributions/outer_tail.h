@@ -14,6 +14,13 @@ typedef struct {
 outer_tail gamma_outer_tail(draw d, big a);
 outer_tail beta_outer_tail(draw d, big a, big b);
 
+/* One tail, and q over it. */
+typedef struct {
+    big plain, log, hazard;
+} tail_forms;
+
+tail_forms tail_on_side(big log_density, outer_tail outer, bool is_upper);
+
 /* The lower tail's derivative in each argument, over q. */
 typedef struct {
     int count;
