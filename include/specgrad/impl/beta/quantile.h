@@ -106,9 +106,10 @@ SG_IMPL_SHARED_FN FN(beta_place) FN(beta_place_of)(FN(pair) u, const FN(beta_pro
     real y = select(low, greater, lesser);
     real log_x = log_of_greater + min(K(0), logit);
     real log_y = log_of_greater - max(K(0), logit);
+
+    /* n times the lesser share may be in range though that is not. */
     real n_greater = mul(a + b, greater);
-    real n_lesser =
-        FN(join)(FN(times)(FN(split)(n_greater), odds)); /* though `lesser` underflows */
+    real n_lesser = FN(join)(FN(times)(FN(split)(n_greater), odds));
     real lead = mul(select(u.high < K(0), -mul(a, y), mul(b, x)),
                     FN(expm1_nonpositive)(FN(minus_abs)(u.high)));
     FN(beta_place) place = {
