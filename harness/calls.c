@@ -54,6 +54,11 @@ bool is_hessian(const sg_impl_call *c)
     return c->kind == SG_IMPL_KIND_HESSIAN || c->kind == SG_IMPL_KIND_ROW_HESSIAN;
 }
 
+bool is_tail_hessian(const sg_impl_call *c)
+{
+    return is_hessian(c) && (c->options == SG_IMPL_OPTIONS_TAIL || c->topic == SG_IMPL_TOPIC_PATH);
+}
+
 int first_order_of(const sg_impl_call *hessian)
 {
     size_t stem = strlen(hessian->name) - strlen("_hessian");

@@ -31,6 +31,10 @@ enum { MAX_ARGUMENTS = SG_IMPL_MAX_CALL_INPUTS, MAX_CALL_OUTPUTS = SG_IMPL_MAX_C
 #define SMALLEST_SIGNED_SHAPE_IN_F32 1e-37
 #define LARGEST_SIGNED_SHAPE_IN_F32 1e30
 
+/* The Hessians of CDFs, quantiles and draws keep their sign in this one. */
+#define SMALLEST_SIGNED_SHAPE_OF_TAIL_HESSIAN 1e-15
+#define LARGEST_SIGNED_SHAPE_OF_TAIL_HESSIAN 1e15
+
 bool is_shape_domain(sg_impl_domain domain);
 bool is_parameter(sg_impl_domain domain); /* a shape, a rate or a total */
 
@@ -41,7 +45,8 @@ typedef bool call_filter(const sg_impl_call *c);
 
 call_filter is_draw, is_function; /* every call is one or the other */
 call_filter is_along_rows, is_row_function, has_row_value;
-call_filter is_hessian; /* elementwise or along rows */
+call_filter is_hessian;      /* elementwise or along rows */
+call_filter is_tail_hessian; /* of a CDF, a quantile or a draw */
 call_filter takes_draw, takes_probability;
 call_filter gives_gradients; /* in plain or in log space */
 call_filter can_accumulate_in_f32;

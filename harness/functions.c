@@ -14,6 +14,7 @@ static bool has_own_variate(const subject *s)
     case SG_IMPL_TOPIC_LOG_GRADIENT:
         return s->variate == SG_X_FROM_LOG;
     case SG_IMPL_TOPIC_TAIL:
+    case SG_IMPL_TOPIC_PATH:
         return s->variate != SG_LOG_X;
     case SG_IMPL_TOPIC_QUANTILE:
         return s->variate != SG_X_FROM_LOG;

@@ -12,6 +12,10 @@ static bool is_in_domain(const subject *s, int input, double value, double previ
         return isfinite(value) && value != 0 && value < 1 &&
                (s->tail == EVERY_TAIL || can_be_tail(value, s->tail));
     case SG_IMPL_DOMAIN_SHAPE:
+        if (is_tail_hessian(call_of(s))) {
+            return value >= SMALLEST_SIGNED_SHAPE_OF_TAIL_HESSIAN &&
+                   value <= LARGEST_SIGNED_SHAPE_OF_TAIL_HESSIAN;
+        }
         return is_value_in_f32(s)
                    ? value >= SMALLEST_SIGNED_SHAPE_IN_F32 && value <= LARGEST_SIGNED_SHAPE_IN_F32
                    : is_shape(value);

@@ -64,7 +64,7 @@ static label call_label(const subject *s)
         [SG_X] = "", [SG_X_FROM_LOG] = "_from_log", [SG_LOG_X] = "_of_log"};
     const sg_impl_call *c = call_of(s);
     label l = {""};
-    bool is_cdf = c->topic == SG_IMPL_TOPIC_TAIL;
+    bool is_cdf = c->topic == SG_IMPL_TOPIC_TAIL && !is_hessian(c);
     int stem = (int)(strlen(c->name) - (is_cdf ? strlen(tails[SG_CDF]) : 0));
     label_append(&l, "%.*s%s%s", stem, c->name,
                  is_cdf || s->tail != EVERY_TAIL ? tails[s->tail] : "",

@@ -430,6 +430,10 @@ regime_list call_regimes(const subject *s)
     if (is_value_in_f32(s)) {
         narrow_shapes(&list, c, SMALLEST_SIGNED_SHAPE_IN_F32, LARGEST_SIGNED_SHAPE_IN_F32);
     }
+    if (is_tail_hessian(c)) {
+        narrow_shapes(&list, c, SMALLEST_SIGNED_SHAPE_OF_TAIL_HESSIAN,
+                      LARGEST_SIGNED_SHAPE_OF_TAIL_HESSIAN);
+    }
     return list;
 }
 

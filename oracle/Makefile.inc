@@ -43,6 +43,8 @@ oracle_liboracle_la_SOURCES = \
 	oracle/reference/distributions/outer_tail.c oracle/reference/distributions/outer_tail.h \
 	oracle/reference/distributions/quantile.c oracle/reference/distributions/quantile.h \
 	oracle/reference/distributions/special.c \
+	oracle/reference/distributions/tail_hessians.c \
+	oracle/reference/distributions/tail_moments.c oracle/reference/distributions/tail_moments.h \
 	oracle/reference/distributions/terms.c oracle/reference/distributions/terms.h \
 	oracle/reference/gradients.c oracle/reference/gradients.h \
 	oracle/reference/logit_gradient.c oracle/reference/logit_gradient.h \

@@ -275,6 +275,39 @@ sg_status sg_digamma_difference_hessian(const sg_context *ctx, const sg_tensor *
                                         const sg_tensor *b, const sg_tensor *d2_da_da,
                                         const sg_tensor *d2_da_db, const sg_tensor *d2_db_db);
 
+/* The ends of the support give limits. Here a shape of 0 or infinity gives NaN. */
+sg_status sg_gamma_cdf_hessian(const sg_context *ctx, sg_tail tail, sg_variate variate,
+                               const sg_tensor *x, const sg_tensor *a, const sg_tensor *d2_dx_dx,
+                               const sg_tensor *d2_dx_da, const sg_tensor *d2_da_da);
+sg_status sg_beta_cdf_hessian(const sg_context *ctx, sg_tail tail, sg_variate variate,
+                              const sg_tensor *x, const sg_tensor *a, const sg_tensor *b,
+                              const sg_tensor *d2_dx_dx, const sg_tensor *d2_dx_da,
+                              const sg_tensor *d2_dx_db, const sg_tensor *d2_da_da,
+                              const sg_tensor *d2_da_db, const sg_tensor *d2_db_db);
+
+/* At the true root, not at the rounded quantile. The ends give limits. */
+sg_status sg_gamma_quantile_hessian(const sg_context *ctx, sg_tail tail, sg_variate variate,
+                                    const sg_tensor *p, const sg_tensor *a,
+                                    const sg_tensor *d2_dp_dp, const sg_tensor *d2_dp_da,
+                                    const sg_tensor *d2_da_da);
+sg_status sg_beta_quantile_hessian(const sg_context *ctx, sg_tail tail, sg_variate variate,
+                                   const sg_tensor *p, const sg_tensor *a, const sg_tensor *b,
+                                   const sg_tensor *d2_dp_dp, const sg_tensor *d2_dp_da,
+                                   const sg_tensor *d2_dp_db, const sg_tensor *d2_da_da,
+                                   const sg_tensor *d2_da_db, const sg_tensor *d2_db_db);
+
+/* Of a draw that is at x, and moves with its shapes at a fixed probability. The variate says what
+ * x and the moving draw hold. So d2_dx_dx is 0, d2_dx_da is the slope in x of the pathwise gradient
+ * in a, and d2_da_da is the total second derivative along the path. The ends give limits. */
+sg_status sg_gamma_sample_hessian(const sg_context *ctx, sg_variate variate, const sg_tensor *x,
+                                  const sg_tensor *a, const sg_tensor *d2_dx_dx,
+                                  const sg_tensor *d2_dx_da, const sg_tensor *d2_da_da);
+sg_status sg_beta_sample_hessian(const sg_context *ctx, sg_variate variate, const sg_tensor *x,
+                                 const sg_tensor *a, const sg_tensor *b, const sg_tensor *d2_dx_dx,
+                                 const sg_tensor *d2_dx_da, const sg_tensor *d2_dx_db,
+                                 const sg_tensor *d2_da_da, const sg_tensor *d2_da_db,
+                                 const sg_tensor *d2_db_db);
+
 sg_status sg_gamma_log_prob_hessian(const sg_context *ctx, sg_variate variate, const sg_tensor *x,
                                     const sg_tensor *a, const sg_tensor *rate,
                                     const sg_tensor *d2_dx_dx, const sg_tensor *d2_dx_da,

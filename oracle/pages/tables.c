@@ -189,7 +189,7 @@ void print_distribution_bounds(void)
             label_append(&allowance,
                          ". In f64, a [factor](#quantiles) for x, and %g for derivatives",
                          bound_of(&s) * quantile_allowance(&s, 1, 0));
-        } else if (last->topic == SG_IMPL_TOPIC_TAIL) {
+        } else if (last->topic == SG_IMPL_TOPIC_TAIL && !is_hessian(last)) {
             label_append(&allowance, "In f64, a [tail factor](#the-tail-factor) of up to %g",
                          tail_allowance(-INFINITY));
         }

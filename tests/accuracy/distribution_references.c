@@ -295,7 +295,9 @@ int main(void)
 {
     subject s;
     for (int cursor = 0; next_function(&cursor, &s);) {
-        if (is_distribution_function(&s) && call_of(&s)->output_count > argument_count(&s)) {
+        /* A draw has no reference. Its Hessian's shares its formulas with the quantile's. */
+        if (is_distribution_function(&s) && call_of(&s)->output_count > argument_count(&s) &&
+            call_of(&s)->topic != SG_IMPL_TOPIC_PATH) {
             check_slopes(&s);
         }
     }

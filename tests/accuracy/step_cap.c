@@ -9,7 +9,7 @@ static double share_of_cap;
 #define SG_IMPL_SEARCH_LIMIT (int)(share_of_cap * SG_IMPL_SEARCH_CAP)
 #include <specgrad/scalar.h>
 
-enum { SAMPLES = 60000 };
+enum { SAMPLES = 60000, HESSIAN_SAMPLES = 3000 };
 
 typedef struct {
     const char *name;
@@ -49,6 +49,31 @@ static double beta_round_trip(double x, double a, double b)
     return sg_beta_quantile_f64(sg_beta_cdf_f64(x, a, b, tail, SG_X), a, b, tail, SG_LOG_X);
 }
 
+/* All the Hessians of a family share their loops. Each entry counts, whatever its size. */
+
+static double sum_of_fractions(const double *entries, int count)
+{
+    double sum = 0;
+    int exponent;
+    for (int k = 0; k < count; k++)
+        sum += frexp(entries[k], &exponent);
+    return sum;
+}
+
+static double gamma_path(double x, double a)
+{
+    double hessian[3];
+    sg_gamma_sample_hessian_f64(x, a, SG_X, hessian);
+    return sum_of_fractions(hessian, SG_IMPL_COUNT(hessian));
+}
+
+static double beta_path(double x, double a, double b)
+{
+    double hessian[6];
+    sg_beta_sample_hessian_f64(x, a, b, SG_X, hessian);
+    return sum_of_fractions(hessian, SG_IMPL_COUNT(hessian));
+}
+
 static double capped(const formula *f, double share, double x, double a, double b)
 {
     share_of_cap = share;
@@ -75,10 +100,10 @@ static double draw_gamma_x(random_state *rng, double a)
     }
 }
 
-static bool all_converge(const formula *f, double share, bool explain)
+static bool all_converge(const formula *f, int samples, double share, bool explain)
 {
     random_state rng = random_seeded(1);
-    for (int i = 0; i < SAMPLES; i++) {
+    for (int i = 0; i < samples; i++) {
         double a = draw_shape(&rng);
         double b = draw_shape(&rng);
         double x = draw_gamma_x(&rng, a);
@@ -96,6 +121,12 @@ static bool all_converge(const formula *f, double share, bool explain)
     return true;
 }
 
+static void check(const formula *f, int samples)
+{
+    tap_ok(all_converge(f, samples, 0.6, true), "%s converges within 60%% of the cap", f->name);
+    tap_ok(!all_converge(f, samples, 0.15, false), "a low cap shows in %s", f->name);
+}
+
 int main(void)
 {
     static const formula formulas[] = {
@@ -109,10 +140,9 @@ int main(void)
         {"Gamma's quantile", gamma_round_trip, NULL},
         {"Beta's quantile", NULL, beta_round_trip},
     };
-    for (int i = 0; i < SG_IMPL_COUNT(formulas); i++) {
-        const formula *f = &formulas[i];
-        tap_ok(all_converge(f, 0.6, true), "%s converges within 60%% of the cap", f->name);
-        tap_ok(!all_converge(f, 0.15, false), "a low cap shows in %s", f->name);
-    }
+    for (int i = 0; i < SG_IMPL_COUNT(formulas); i++)
+        check(&formulas[i], SAMPLES);
+    check(&(formula){"the Hessian of Gamma's draw", gamma_path, NULL}, HESSIAN_SAMPLES);
+    check(&(formula){"the Hessian of Beta's draw", NULL, beta_path}, HESSIAN_SAMPLES);
     return tap_finish();
 }

@@ -21,7 +21,7 @@ typedef enum {
     SG_IMPL_KIND_ROW_GRADED,
     SG_IMPL_KIND_DRAW,
     SG_IMPL_KIND_ROW_DRAW,
-    SG_IMPL_KIND_HESSIAN, /* NAME_hessian has the topic, the options and the inputs of NAME */
+    SG_IMPL_KIND_HESSIAN, /* NAME_hessian has the options and inputs of NAME, unless that draws */
     SG_IMPL_KIND_ROW_HESSIAN
 } sg_impl_kind;
 
@@ -34,6 +34,7 @@ typedef enum {
     SG_IMPL_TOPIC_DENSITY,
     SG_IMPL_TOPIC_ENTROPY,
     SG_IMPL_TOPIC_KL,
+    SG_IMPL_TOPIC_PATH, /* of a draw, as it moves with its shapes at a fixed probability */
     SG_IMPL_TOPIC_DRAW
 } sg_impl_topic;
 

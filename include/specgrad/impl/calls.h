@@ -44,14 +44,14 @@
       ((x, POSITIVE_DRAW), (a, SHAPE_OR_END)), (value, d_dx, d_da)) \
     X(beta_cdf, TAIL, TAIL, f64, UNSORTED, \
       ((x, UNIT_DRAW), (a, SHAPE_OR_END), (b, SHAPE_OR_END)), (value, d_dx, d_da, d_db)) \
+    SG_IMPL_TWICE_GRADED_CALLS(X)
+
+/* Those that have a Hessian on the same domains. */
+#define SG_IMPL_TWICE_GRADED_CALLS(X) \
     X(gamma_quantile, QUANTILE, TAIL, f64, UNSORTED, \
       ((p, PROBABILITY), (a, SHAPE)), (value, d_dp, d_da)) \
     X(beta_quantile, QUANTILE, TAIL, f64, UNSORTED, \
       ((p, PROBABILITY), (a, SHAPE), (b, SHAPE)), (value, d_dp, d_da, d_db)) \
-    SG_IMPL_TWICE_GRADED_CALLS(X)
-
-/* Those that have a Hessian too. */
-#define SG_IMPL_TWICE_GRADED_CALLS(X) \
     X(lbeta, SPECIAL, NONE, f64, UNSORTED, ((a, ANY_SHAPE), (b, ANY_SHAPE)), (value, d_da, d_db)) \
     X(digamma_difference, SPECIAL, NONE, f64, UNSORTED, \
       ((a, SHAPE), (b, SHAPE_OR_ZERO)), (value, d_da, d_db)) \
@@ -97,8 +97,18 @@
     X(dirichlet_sample, SIMPLEX_DRAW, GENERATOR, wide, gamma, \
       ((alpha, SHAPE)), (x, log_x))
 
+/* Functions that are rows only for their Hessians: a CDF without its point masses, and a draw as it
+ * moves with its shapes from a given x. */
+#define SG_IMPL_OTHER_TWICE_GRADED(X) \
+    X(gamma_cdf, TAIL, TAIL, f64, UNSORTED, ((x, POSITIVE_DRAW), (a, SHAPE)), ()) \
+    X(beta_cdf, TAIL, TAIL, f64, UNSORTED, ((x, UNIT_DRAW), (a, SHAPE), (b, SHAPE)), ()) \
+    X(gamma_sample, PATH, VARIATE, f64, UNSORTED, ((x, POSITIVE_DRAW), (a, SHAPE)), ()) \
+    X(beta_sample, PATH, VARIATE, f64, UNSORTED, ((x, UNIT_DRAW), (a, SHAPE), (b, SHAPE)), ())
+
 /* Second derivatives. The row of NAME_hessian is made from that of NAME. */
-#define SG_IMPL_HESSIAN_CALLS(X) SG_IMPL_REWRITTEN(SG_IMPL_TWICE_GRADED_CALLS, SG_IMPL_HESSIAN_OF, X)
+#define SG_IMPL_HESSIAN_CALLS(X) \
+    SG_IMPL_REWRITTEN(SG_IMPL_TWICE_GRADED_CALLS, SG_IMPL_HESSIAN_OF, X) \
+    SG_IMPL_REWRITTEN(SG_IMPL_OTHER_TWICE_GRADED, SG_IMPL_HESSIAN_OF, X)
 #define SG_IMPL_HESSIAN_OF(name, topic, options, precision, methods, inputs, outputs) \
     (name##_hessian, topic, options, f64, UNSORTED, inputs, \
      (SG_IMPL_EACH_PAIR(SG_IMPL_OUTPUT_OF_PAIR, inputs)))

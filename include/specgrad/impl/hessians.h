@@ -1,4 +1,6 @@
 /* Every formula that an elementwise Hessian of calls.h names. */
 #include "beta/hessian.h"
+#include "beta/tail_hessians.h"
 #include "gamma/hessian.h"
+#include "gamma/tail_hessians.h"
 #include "special/lbeta_hessian.h"
