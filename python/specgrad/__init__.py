@@ -21,6 +21,7 @@ from specgrad._densities import (
     gamma_kl,
     gamma_log_prob,
 )
+from specgrad._derivatives import beta_sample_hessian, gamma_sample_hessian, grad, hessian
 from specgrad._draws import beta_sample, dirichlet_sample, gamma_sample
 from specgrad._gradients import (
     beta_grad,
@@ -31,6 +32,7 @@ from specgrad._gradients import (
     gamma_grad,
     gamma_log_grad,
 )
+from specgrad._quantiles import betainccinv, betaincinv, gammainccinv, gammaincinv
 from specgrad._special import betaln, digamma, digamma_difference, gammaln, polygamma, trigamma
 from specgrad._tails import betainc, betainc_grad, betaincc, gammainc, gammainc_grad, gammaincc
 
@@ -118,15 +120,16 @@ log_expit = log_sigmoid
 __all__ = [
     "abs", "accumulate_in_f32", "acos", "acosh", "activation", "asin", "asinh", "atan", "atanh",
     "beta_entropy", "beta_grad", "beta_kl", "beta_log_prob", "beta_logit_grad", "beta_sample",
-    "betainc", "betainc_grad", "betaincc", "betaln", "ceil", "celu", "cos", "cosh", "digamma",
-    "digamma_difference", "dirichlet_backward", "dirichlet_entropy", "dirichlet_grad",
-    "dirichlet_kl", "dirichlet_log_backward", "dirichlet_log_prob", "dirichlet_sample", "elu",
-    "exp", "expit", "expm1", "floor", "gamma_entropy", "gamma_grad", "gamma_kl", "gamma_log_grad",
-    "gamma_log_prob", "gamma_sample", "gammainc", "gammainc_grad", "gammaincc", "gammaln", "gelu",
-    "gelu_tanh", "get_include", "hardshrink", "hardsigmoid", "hardswish", "hardtanh", "identity",
-    "inverse_softplus", "leaky_relu", "log", "log1mexp", "log1p", "log2", "log10", "log_expit",
-    "log_sigmoid", "logit", "mish", "polygamma", "pow", "reciprocal", "relu", "relu6", "rint",
-    "round", "rsqrt", "selu", "sigmoid", "silu", "sin", "sinh", "soft_relu", "softplus",
-    "softshrink", "softsign", "sqrt", "square", "stanh", "swish", "tan", "tanh", "tanhshrink",
-    "threshold", "trigamma",
+    "beta_sample_hessian", "betainc", "betainc_grad", "betaincc", "betainccinv", "betaincinv",
+    "betaln", "ceil", "celu", "cos", "cosh", "digamma", "digamma_difference", "dirichlet_backward",
+    "dirichlet_entropy", "dirichlet_grad", "dirichlet_kl", "dirichlet_log_backward",
+    "dirichlet_log_prob", "dirichlet_sample", "elu", "exp", "expit", "expm1", "floor",
+    "gamma_entropy", "gamma_grad", "gamma_kl", "gamma_log_grad", "gamma_log_prob", "gamma_sample",
+    "gamma_sample_hessian", "gammainc", "gammainc_grad", "gammaincc", "gammainccinv", "gammaincinv",
+    "gammaln", "gelu", "gelu_tanh", "get_include", "grad", "hardshrink", "hardsigmoid", "hardswish",
+    "hardtanh", "hessian", "identity", "inverse_softplus", "leaky_relu", "log", "log1mexp", "log1p",
+    "log2", "log10", "log_expit", "log_sigmoid", "logit", "mish", "polygamma", "pow", "reciprocal",
+    "relu", "relu6", "rint", "round", "rsqrt", "selu", "sigmoid", "silu", "sin", "sinh",
+    "soft_relu", "softplus", "softshrink", "softsign", "sqrt", "square", "stanh", "swish", "tan",
+    "tanh", "tanhshrink", "threshold", "trigamma",
 ]  # fmt: skip

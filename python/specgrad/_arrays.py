@@ -1,7 +1,7 @@
 """The calls that no ufunc can make, on whole arrays: draws, and calls along rows."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
@@ -10,6 +10,7 @@ from specgrad import _dtypes, _labelled, _native
 from specgrad._axes import merge_axes
 from specgrad._catalogue import CALLS, ENTRIES
 from specgrad._dtypes import Array, DType
+from specgrad._ufuncs import Posed
 
 
 def _is_viewable(array: Array) -> bool:
@@ -30,6 +31,10 @@ def _merged(arrays: list[Array], rows: bool, keep_order: bool) -> tuple[Array, l
     return ordered[-1], [array.reshape((*extents, *array.shape[len(batch) :])) for array in ordered]
 
 
+def _reduces(name: str, output: int) -> bool:
+    return CALLS[name].kind == _native.KIND_ROW_GRADED and output == 0
+
+
 def call(
     name: str,
     inputs: Sequence[ArrayLike],
@@ -44,7 +49,7 @@ def call(
 ) -> Array:
     """One output of a call of the catalogue. It is written to `out`, if that is given."""
     kind = CALLS[name].kind
-    rows, reduces = kind != _native.KIND_DRAW, kind == _native.KIND_ROW_GRADED
+    rows, reduces = kind != _native.KIND_DRAW, _reduces(name, output)
     # A draw depends on its element's row-major index.
     keep_order = kind in (_native.KIND_DRAW, _native.KIND_ROW_DRAW)
 
@@ -92,11 +97,14 @@ def along_rows(
     out: Array | None,
     dtype: DTypeLike | None,
     variate: int = _native.X,
+    output: int = 0,
 ) -> Array:
-    """The first output of a call along rows, with the inputs' labels and masks."""
+    """One output of a call along rows, with the inputs' labels and masks."""
+    if cast(object, out) is Posed:
+        return cast(Array, Posed(name, _native.CDF, variate, inputs))
     operands = [_dtypes.as_operand(value) for value in inputs]
     if all(type(operand) is np.ndarray or _dtypes.is_number(operand) for operand in operands):
-        return call(name, operands, out, dtype, variate=variate)
+        return call(name, operands, out, dtype, output=output, variate=variate)
 
     if dtype is None:
         dtype = _dtypes.promoted(map(_dtypes.dtype_of, operands))
@@ -104,8 +112,8 @@ def along_rows(
     result_dtype = _dtypes.checked(np.dtype(dtype)) if out_dtype is None else out_dtype
     work = _dtypes.working([np.dtype(dtype), result_dtype])
     result: Array = _labelled.along_rows(
-        lambda *arrays: call(name, arrays, None, result_dtype, variate=variate),
-        CALLS[name].kind == _native.KIND_ROW_GRADED,
+        lambda *arrays: call(name, arrays, None, result_dtype, output=output, variate=variate),
+        _reduces(name, output),
         result_dtype,
         *[work.type(v) if _dtypes.is_number(v) else v for v in operands],
     )

@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 from specgrad import _native
 
@@ -53,10 +53,27 @@ def ordered_parameters(name: str, named: Mapping[str, float]) -> list[float]:
     return [named.get(label, default) for label, default in DEFAULTS[name].items()]
 
 
+def place_of_pair(i: int, j: int, inputs: int) -> int:
+    """Among a Hessian's outputs, which are the pairs i <= j in row-major order."""
+    i, j = min(i, j), max(i, j)
+    return i * inputs - i * (i + 1) // 2 + j
+
+
 def tail(upper: bool, log: bool) -> int:
     if log:
         return _native.LOG_SF if upper else _native.LOG_CDF
     return _native.SF if upper else _native.CDF
+
+
+Variate: TypeAlias = Literal["x", "x_from_log", "log_x"]
+
+_VARIATES = {"x": _native.X, "x_from_log": _native.X_FROM_LOG, "log_x": _native.LOG_X}
+
+
+def variate_named(name: Variate) -> int:
+    if name not in _VARIATES:
+        raise ValueError(f"variate: must be one of {list(_VARIATES)}, not {name!r}")
+    return _VARIATES[name]
 
 
 def checked_uint64(name: str, value: int) -> int:

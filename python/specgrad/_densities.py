@@ -1,24 +1,13 @@
 """Log densities, entropies and KL divergences, on NumPy arrays. Names and orders are those of C."""
 
-from typing import Literal, TypeAlias
-
 from numpy.typing import ArrayLike, DTypeLike
 
 from specgrad._arrays import along_rows
+from specgrad._catalogue import Variate, variate_named
 from specgrad._docstrings import with_common_parameters
 from specgrad._dtypes import Array
-from specgrad._native import CDF, LOG_X, X_FROM_LOG, X
+from specgrad._native import CDF
 from specgrad._ufuncs import value_of
-
-Variate: TypeAlias = Literal["x", "x_from_log", "log_x"]
-
-_VARIATES = {"x": X, "x_from_log": X_FROM_LOG, "log_x": LOG_X}
-
-
-def _variate(name: Variate) -> int:
-    if name not in _VARIATES:
-        raise ValueError(f"variate: must be one of {list(_VARIATES)}, not {name!r}")
-    return _VARIATES[name]
 
 
 @with_common_parameters
@@ -58,7 +47,7 @@ def gamma_log_prob(
     >>> specgrad.gamma_log_prob([0.5, 2.0], 3, 2)
     array([-1.        , -1.22741128])
     """
-    return value_of("gamma_log_prob", CDF, _variate(variate))(out, where, dtype, x, a, rate)
+    return value_of("gamma_log_prob", CDF, variate_named(variate))(out, where, dtype, x, a, rate)
 
 
 @with_common_parameters
@@ -98,7 +87,7 @@ def beta_log_prob(
     >>> specgrad.beta_log_prob([0.25, 0.2501], 1e8, 3e8)
     array([ 9.82153724, -0.84350038])
     """
-    return value_of("beta_log_prob", CDF, _variate(variate))(out, where, dtype, x, a, b)
+    return value_of("beta_log_prob", CDF, variate_named(variate))(out, where, dtype, x, a, b)
 
 
 @with_common_parameters
@@ -139,7 +128,7 @@ def dirichlet_log_prob(
     >>> specgrad.dirichlet_log_prob([[0.2, 0.8], [0.5, 0.5]], [2, 3])
     array([0.42918163, 0.40546511])
     """
-    return along_rows("dirichlet_log_prob", [x, alpha], out, dtype, _variate(variate))
+    return along_rows("dirichlet_log_prob", [x, alpha], out, dtype, variate_named(variate))
 
 
 @with_common_parameters

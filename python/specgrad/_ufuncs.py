@@ -6,14 +6,15 @@ dask, which would not all pass on a `signature=`.
 """
 
 import functools
+import itertools
 from collections.abc import Callable, Sequence
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import DTypeLike
 
 from specgrad import _dtypes, _labelled, _native
-from specgrad._catalogue import CALLS, DEFAULTS, ENTRIES, KINDS
+from specgrad._catalogue import CALLS, DEFAULTS, ENTRIES, KINDS, place_of_pair
 from specgrad._dtypes import Array, DType
 
 # These take out, where, dtype, and then an activation's parameters and the inputs.
@@ -21,6 +22,15 @@ Function: TypeAlias = Callable[..., Array]
 FunctionOfSeveral: TypeAlias = Callable[..., tuple[Array, ...]]
 
 _NUMPYS_OWN = (np.ndarray, np.generic)
+
+
+class Posed(NamedTuple):
+    """The call that a public function would make. It returns this if given it as `out`."""
+
+    name: str
+    tail: int
+    variate: int
+    inputs: Sequence[Any]
 
 
 @functools.cache
@@ -57,6 +67,7 @@ class _Elementwise:
         activation: str = "",
     ) -> None:
         self._name = f"{entry}-{activation}-{tail}-{variate}"
+        self._posed = functools.partial(Posed, entry, tail, variate)
         self._inputs, self._outputs = inputs, outputs
         self._parameters = len(DEFAULTS.get(activation, ()))
         # np.dtype(None) is float64, so an untyped cache could take one for the other.
@@ -85,6 +96,8 @@ class _Elementwise:
         )
 
     def _call(self, out: Any, where: Any, dtype: DTypeLike | None, *inputs: Any) -> Any:
+        if out is Posed:
+            return self._posed(inputs)
         outs = (out,) if len(self._outputs) == 1 else _dtypes.several(out, len(self._outputs))
         operands = [_dtypes.as_operand(value) for value in inputs[self._parameters :]]
         work, ufunc, singles = self._plan(
@@ -110,7 +123,8 @@ class _Elementwise:
 
 
 def _order(name: str) -> list[int]:
-    """The places of a call's inputs. A tail's are in SciPy's order, which xarray's dims follow."""
+    """The places of a call's inputs. Those of an incomplete function or its inverse are in
+    SciPy's order, which xarray's dims follow."""
     first, *others = range(ENTRIES[name].inputs)
     return [*others, first] if CALLS[name].options == _native.OPTIONS_TAIL else [first, *others]
 
@@ -122,11 +136,22 @@ def value_of(name: str, tail: int = _native.CDF, variate: int = _native.X) -> Fu
 
 
 @functools.cache
-def derivatives_of(name: str, tail: int = _native.CDF) -> FunctionOfSeveral:
+def derivatives_of(
+    name: str, tail: int = _native.CDF, variate: int = _native.X
+) -> FunctionOfSeveral:
     """The outputs of a call of the catalogue, but for any value."""
     inputs, outputs = _order(name), range(ENTRIES[name].outputs)
     slopes = [1 + i for i in inputs] if CALLS[name].kind == _native.KIND_GRADED else outputs
-    return _Elementwise(name, inputs, [len(inputs) + i for i in slopes], tail).function
+    return _Elementwise(name, inputs, [len(inputs) + i for i in slopes], tail, variate).function
+
+
+@functools.cache
+def hessian_of(name: str, tail: int, variate: int) -> FunctionOfSeveral:
+    """The outputs of NAME_hessian, with the pairs in the order of the Python function's inputs."""
+    inputs = _order(name)
+    pairs = itertools.combinations_with_replacement(inputs, 2)
+    outputs = [len(inputs) + place_of_pair(i, j, len(inputs)) for i, j in pairs]
+    return _Elementwise(name, inputs, outputs, tail, variate).function
 
 
 @functools.cache

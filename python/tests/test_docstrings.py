@@ -12,7 +12,7 @@ import specgrad
 from specgrad._catalogue import DEFAULTS
 
 FUNCTIONS = sorted(set(specgrad.__all__) - {"accumulate_in_f32", "get_include"})
-NO_ROW = {*DEFAULTS, "activation", "expit", "log_expit"}
+NO_ROW = {*DEFAULTS, "activation", "expit", "grad", "log_expit"}
 
 _PAGES = "".join(page.read_text() for page in Path(__file__).parents[2].glob("doc/accuracy*.md"))
 _IN_C = {
@@ -20,6 +20,7 @@ _IN_C = {
     "polygamma": "tetragamma",
     "betaln": "lbeta",
     "beta_grad": "beta_grad_a",
+    "hessian": "gamma_cdf_hessian",
 }
 
 
@@ -41,6 +42,7 @@ def test_it_describes_every_parameter_and_its_example_runs(name):
 )
 def test_its_bounds_are_the_manuals(name):
     call = re.sub(r"incc?(_grad)?$", "_cdf", _IN_C.get(name, name))
+    call = re.sub(r"incc?inv$", "_quantile", call)
     row = re.search(rf"^\| `{call}` \|(.*?)\|.*?\|.*?\|(.*?)\|(.*?)[|,]", _PAGES, re.MULTILINE)
     shapes, f32, f64 = map(str.strip, row.groups())
     notes = " ".join(NumpyDocString(getattr(specgrad, name).__doc__)["Notes"])
