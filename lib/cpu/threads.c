@@ -13,6 +13,7 @@ static sg_status run_alone(int64_t count, range_task *task, const void *work)
 
 #ifdef _OPENMP
 
+#include <fenv.h>
 #include <omp.h>
 
 /* Several pieces for each thread even out unequal elements and unequal cores. */
@@ -51,6 +52,16 @@ bool sg_impl_too_few_to_share(const sg_context *ctx, int64_t tasks)
     return team > 1 && tasks / TASKS_PER_THREAD < team;
 }
 
+/* A thread keeps the floating-point mode of the one that started it, which may have flushed
+ * subnormals then. So for a call, it takes the caller's. This returns its own. */
+static fenv_t adopt_mode(const fenv_t *of_caller)
+{
+    fenv_t own;
+    fegetenv(&own);
+    fesetenv(of_caller);
+    return own;
+}
+
 sg_status sg_impl_parallel_for(const sg_context *ctx, int64_t count, int64_t grain,
                                range_task *task, const void *work)
 {
@@ -60,10 +71,17 @@ sg_status sg_impl_parallel_for(const sg_context *ctx, int64_t count, int64_t gra
         return run_alone(count, task, work);
 
     int64_t piece = grain * (1 + (count / grain - 1) / ((int64_t)team * PIECES_PER_THREAD));
-#pragma omp parallel for num_threads(team) schedule(dynamic)
-    for (int64_t begin = 0; begin < count; begin += piece)
-        task(work, begin, count - begin < piece ? count : begin + piece,
-             &spaces[omp_get_thread_num()]);
+    fenv_t mode;
+    fegetenv(&mode);
+#pragma omp parallel num_threads(team)
+    {
+        fenv_t own = adopt_mode(&mode);
+#pragma omp for schedule(dynamic) nowait
+        for (int64_t begin = 0; begin < count; begin += piece)
+            task(work, begin, count - begin < piece ? count : begin + piece,
+                 &spaces[omp_get_thread_num()]);
+        fesetenv(&own);
+    }
     return SG_OK;
 }
 
@@ -80,10 +98,17 @@ sg_status sg_impl_parallel_evenly(const sg_context *ctx, int64_t count, int64_t 
 
     int64_t shares = count / grain < team ? count / grain : team;
     int64_t share = EVEN_SHARE_UNIT * (1 + (count - 1) / (shares * EVEN_SHARE_UNIT));
-#pragma omp parallel for num_threads(team) schedule(static)
-    for (int64_t begin = 0; begin < count; begin += share)
-        task(work, begin, count - begin < share ? count : begin + share,
-             &spaces[omp_get_thread_num()]);
+    fenv_t mode;
+    fegetenv(&mode);
+#pragma omp parallel num_threads(team)
+    {
+        fenv_t own = adopt_mode(&mode);
+#pragma omp for schedule(static) nowait
+        for (int64_t begin = 0; begin < count; begin += share)
+            task(work, begin, count - begin < share ? count : begin + share,
+                 &spaces[omp_get_thread_num()]);
+        fesetenv(&own);
+    }
     return SG_OK;
 }
 

@@ -182,8 +182,7 @@ static bool answers_query(const XLA_FFI_CallFrame *frame)
     return true;
 }
 
-/* XLA flushes subnormals on its threads. The library's own threads take the mode of the one that
- * starts them, so they get the default too. */
+/* XLA flushes subnormals on its threads. The library's own threads follow the caller's mode. */
 static XLA_FFI_Error *handle_on_cpu(XLA_FFI_CallFrame *frame)
 {
     if (answers_query(frame))
