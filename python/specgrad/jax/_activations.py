@@ -9,9 +9,10 @@ import numpy as np
 from jax import Array
 from jax.typing import ArrayLike
 
-from specgrad._catalogue import KINDS
+import specgrad
+from specgrad._catalogue import KINDS, ordered_parameters
 from specgrad.jax._call import Call
-from specgrad.jax._dtypes import promoted
+from specgrad.jax._dtypes import promoted, widened
 from specgrad.jax._operation import Arrays, Tangents, times, total
 
 
@@ -54,7 +55,10 @@ class _Backward(_Forward):
 
 
 @functools.partial(jax.jit, static_argnums=(0, 1))
-def activated(name: str, parameters: tuple[float, ...], x: ArrayLike) -> Array:
+def activated(name: str, parameters: tuple[tuple[str, float], ...], x: ArrayLike) -> Array:
     arrays, dtype = promoted(x)
-    forward = _Forward("activation_forward", (dtype,), activation=name, parameters=parameters)
+    # A bad parameter is refused now, and not only when the program runs.
+    specgrad.activation(name, np.zeros((), widened(dtype)), **dict(parameters))
+    values = tuple(ordered_parameters(name, dict(parameters)))
+    forward = _Forward("activation_forward", (dtype,), activation=name, parameters=values)
     return forward(*arrays)[0]

@@ -79,7 +79,7 @@ class Call(Operation):
         return list(outputs)
 
     def differentiate(self, primals: Arrays, tangents: Tangents) -> tuple[Arrays, Tangents]:
-        raise NotImplementedError(f"specgrad has no derivative of {self.name} of this order")
+        raise NotImplementedError(f"specgrad has no second derivative through {self.name}")
 
     def beside(self, name: str, dtypes: tuple[str, ...], *inputs: Array | None) -> Arrays:
         """Another entry's outputs, in this one's accumulation."""

@@ -28,7 +28,9 @@ def real(value: ArrayLike) -> Array:
 
 
 def cast(array: Array, dtype: str) -> Array:
-    """Unlike astype, it leaves a weak type as it is."""
+    """Unlike astype, it keeps a weak type where it can."""
+    if jax.typeof(array).weak_type and jnp.issubdtype(array.dtype, jnp.integer):
+        array = array * 1.0
     return array if array.dtype == dtype else array.astype(dtype)
 
 

@@ -8,11 +8,11 @@ from typing import ClassVar, TypeAlias
 import jax
 import jax.numpy as jnp
 from jax import Array, lax
-from jax._src.dispatch import prim_requires_devices_during_lowering
 from jax.core import ShapedArray
 from jax.extend.core import Primitive
 from jax.interpreters import ad, batching, mlir
 
+from specgrad.jax._internals import prim_requires_devices_during_lowering, with_mesh_of_result
 from specgrad.jax._partition import partitioned
 
 Arrays: TypeAlias = Sequence[Array]
@@ -135,9 +135,12 @@ def _batch(
 
 def _lower(ctx: mlir.LoweringRuleContext, *values: object, operation: Operation) -> object:
     axes = operation.divisible_axes(ctx.avals_in[0].ndim)
-    compute = operation.compute if axes is None else partitioned(operation.compute, axes)
-    untyped = [ShapedArray(operand.shape, operand.dtype) for operand in ctx.avals_in]
-    return mlir.lower_fun(compute)(ctx if axes is None else ctx.replace(avals_in=untyped), *values)
+    if axes is None:
+        return mlir.lower_fun(operation.compute)(ctx, *values)
+    # XLA knows the shardings. In the types, they would forbid what a shard does, such as a slice.
+    untyped = [ShapedArray(aval.shape, aval.dtype) for aval in ctx.avals_in]
+    plain = with_mesh_of_result(ctx).replace(avals_in=untyped)
+    return mlir.lower_fun(partitioned(operation.compute, axes))(plain, *values)
 
 
 _primitive = Primitive("specgrad")
@@ -148,5 +151,5 @@ ad.primitive_jvps[_primitive] = _jvp
 ad.primitive_transposes[_primitive] = _transpose
 batching.primitive_batchers[_primitive] = _batch
 mlir.register_lowering(_primitive, _lower)
-# The only private name used: custom_partitioning asks this of a primitive that lowers to it.
+# custom_partitioning asks this of a primitive that lowers to it.
 prim_requires_devices_during_lowering.add(_primitive)

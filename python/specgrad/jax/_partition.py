@@ -4,9 +4,10 @@ from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
 from jax import Array, ShapeDtypeStruct
-from jax._src.mesh import use_abstract_mesh
 from jax.experimental.custom_partitioning import custom_partitioning
 from jax.sharding import AbstractMesh, Mesh, NamedSharding, PartitionSpec
+
+from specgrad.jax._internals import use_abstract_mesh
 
 Compute: TypeAlias = Callable[..., Sequence[Array]]
 Types: TypeAlias = Sequence[ShapeDtypeStruct]

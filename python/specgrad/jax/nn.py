@@ -13,7 +13,7 @@ import numpy as np
 from jax import Array
 from jax.typing import ArrayLike
 
-from specgrad._catalogue import DEFAULTS, ordered_parameters
+from specgrad._catalogue import DEFAULTS
 from specgrad.jax._activations import activated
 from specgrad.jax._dtypes import all_widened, cast, promoted, real
 
@@ -94,7 +94,7 @@ def activation(name: str, x: ArrayLike, **parameters: float) -> Array:
     for label, parameter in parameters.items():
         if not _is_number(parameter):
             raise TypeError(f"{label}: must be a number, not an array or a traced value")
-    return activated(name, tuple(map(float, ordered_parameters(name, parameters))), x)
+    return activated(name, tuple((label, float(value)) for label, value in parameters.items()), x)
 
 
 class _Activation(Protocol):

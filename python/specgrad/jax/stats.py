@@ -20,6 +20,9 @@ from specgrad.jax._operation import Arrays
 
 __all__ = ["beta", "dirichlet", "gamma", "logdirichlet", "loggamma", "logitbeta"]
 
+# Each tail below the support, and above it.
+_LIMITS = {CDF: (0.0, 1.0), SF: (1.0, 0.0), LOG_CDF: (-math.inf, 0.0), LOG_SF: (0.0, -math.inf)}
+
 
 def _positive(scale: Array) -> Array:
     return jnp.where(scale > 0, scale, jnp.nan)
@@ -42,25 +45,41 @@ class _Standard(NamedTuple):
     high: float = math.inf
 
     def log_density(self, y: Array, shapes: Arrays) -> Array:
-        is_outside = (y < self.low) | (y > self.high)
+        is_outside, inside = self._inside(y)
         rate = [1.0] if self.family == "gamma" else []
-        inside = jnp.where(is_outside, 0.5, y)
         value = graded(f"{self.family}_log_prob", inside, *shapes, *rate, variate=self.variate)
         return jnp.where(is_outside & ~jnp.isnan(value), -jnp.inf, value)
 
     def probability(self, y: Array, shapes: Arrays, tail: int) -> Array:
-        nearest = jnp.where(y < self.low, self.low, jnp.where(y > self.high, self.high, y))
-        return graded(f"{self.family}_cdf", nearest, *shapes, tail=tail, variate=self.variate)
+        # XLA would make a maximum of a clamp to the support, and so flush a subnormal y.
+        is_outside, inside = self._inside(y)
+        value = graded(f"{self.family}_cdf", inside, *shapes, tail=tail, variate=self.variate)
+        limit = jnp.where(y < self.low, *_LIMITS[tail])
+        return jnp.where(is_outside & ~jnp.isnan(value), limit, value)
+
+    def _inside(self, y: Array) -> tuple[Array, Array]:
+        """Where y is outside the support, and y with a harmless point there."""
+        is_outside = (y < self.low) | (y > self.high)
+        return is_outside, jnp.where(is_outside, 0.5, y)
 
 
 _PDF, _LOG_PDF = "pdf", "logpdf"
 
 
-@functools.partial(jax.jit, static_argnums=(0, 1))
 def _at(standard: _Standard, what: int | str, *arguments: ArrayLike) -> Array:
     """A tail or a density, from x, the shapes, the location and the scale."""
+    *_, loc, scale = arguments
+    is_standard = type(loc) is type(scale) is int and (loc, scale) == (0, 1)
+    return _evaluated(standard, what, is_standard, *arguments)
+
+
+@functools.partial(jax.jit, static_argnums=(0, 1, 2))
+def _evaluated(
+    standard: _Standard, what: int | str, is_standard: bool, *arguments: ArrayLike
+) -> Array:
     (x, *shapes, loc, scale), dtype = all_widened(*arguments)
-    y = _standardized(x, loc, scale)
+    # Even x - 0 would flush a subnormal x.
+    y = x if is_standard else _standardized(x, loc, scale)
     if isinstance(what, int):
         return cast(standard.probability(y, shapes, what), dtype)
     log_density = standard.log_density(y, shapes) - jnp.log(scale)
