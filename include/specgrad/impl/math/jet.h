@@ -17,45 +17,56 @@ SG_IMPL_FN FN(jet) FN(jet_constant)(real value, int shapes)
     return f;
 }
 
-SG_IMPL_FN FN(jet) FN(jet_select)(mask condition, FN(jet) f, FN(jet) otherwise)
+/* Copying a jet costs more than most operations on it. So each writes its result to `h`, which may
+ * be `f`. */
+
+SG_IMPL_SHARED_FN void FN(jet_select)(FN(jet) *h, mask condition, const FN(jet) *f,
+                                      const FN(jet) *otherwise)
 {
-    f.value = FN(pair_select)(condition, f.value, otherwise.value);
-    for (int i = 0; i < f.shapes; i++)
-        f.first[i] = FN(pair_select)(condition, f.first[i], otherwise.first[i]);
-    for (int k = 0; k < 2 * f.shapes - 1; k++)
-        f.second[k] = FN(pair_select)(condition, f.second[k], otherwise.second[k]);
-    return f;
+    int shapes = h->shapes = f->shapes;
+    h->value = FN(pair_select)(condition, f->value, otherwise->value);
+    for (int i = 0; i < shapes; i++)
+        h->first[i] = FN(pair_select)(condition, f->first[i], otherwise->first[i]);
+    for (int k = 0; k < 2 * shapes - 1; k++)
+        h->second[k] = FN(pair_select)(condition, f->second[k], otherwise->second[k]);
 }
 
-SG_IMPL_SHARED_FN FN(jet) FN(jet_plus)(FN(jet) f, real term)
+SG_IMPL_SHARED_FN void FN(jet_plus)(FN(jet) *h, const FN(jet) *f, real term)
 {
-    f.value = FN(pair_plus)(f.value, term);
-    return f;
+    h->shapes = f->shapes;
+    h->value = FN(pair_plus)(f->value, term);
+    h->first[0] = f->first[0];
+    h->second[0] = f->second[0];
+    if (f->shapes == 2) {
+        h->first[1] = f->first[1];
+        h->second[1] = f->second[1];
+        h->second[2] = f->second[2];
+    }
 }
 
-SG_IMPL_SHARED_FN FN(jet) FN(jet_add)(FN(jet) f, FN(jet) g)
+SG_IMPL_SHARED_FN void FN(jet_add)(FN(jet) *h, const FN(jet) *f, const FN(jet) *g)
 {
-    f.value = FN(pair_add)(f.value, g.value);
-    for (int i = 0; i < f.shapes; i++)
-        f.first[i] = FN(pair_add)(f.first[i], g.first[i]);
-    for (int k = 0; k < 2 * f.shapes - 1; k++)
-        f.second[k] = FN(pair_add)(f.second[k], g.second[k]);
-    return f;
+    int shapes = h->shapes = f->shapes;
+    h->value = FN(pair_add)(f->value, g->value);
+    for (int i = 0; i < shapes; i++)
+        h->first[i] = FN(pair_add)(f->first[i], g->first[i]);
+    for (int k = 0; k < 2 * shapes - 1; k++)
+        h->second[k] = FN(pair_add)(f->second[k], g->second[k]);
 }
 
-SG_IMPL_SHARED_FN FN(jet) FN(jet_times)(FN(jet) f, FN(pair) factor)
+SG_IMPL_SHARED_FN void FN(jet_times)(FN(jet) *h, const FN(jet) *f, FN(pair) factor)
 {
-    f.value = FN(pair_product)(f.value, factor);
-    for (int i = 0; i < f.shapes; i++)
-        f.first[i] = FN(pair_product)(f.first[i], factor);
-    for (int k = 0; k < 2 * f.shapes - 1; k++)
-        f.second[k] = FN(pair_product)(f.second[k], factor);
-    return f;
+    int shapes = h->shapes = f->shapes;
+    h->value = FN(pair_product)(f->value, factor);
+    for (int i = 0; i < shapes; i++)
+        h->first[i] = FN(pair_product)(f->first[i], factor);
+    for (int k = 0; k < 2 * shapes - 1; k++)
+        h->second[k] = FN(pair_product)(f->second[k], factor);
 }
 
-SG_IMPL_FN FN(jet) FN(jet_scaled)(FN(jet) f, real factor)
+SG_IMPL_FN void FN(jet_scaled)(FN(jet) *h, const FN(jet) *f, real factor)
 {
-    return FN(jet_times)(f, FN(pair_of)(factor, K(0)));
+    FN(jet_times)(h, f, FN(pair_of)(factor, K(0)));
 }
 
 /* The terms of Leibniz's rule for second[k] of f g, but for that in which f takes both
@@ -68,29 +79,30 @@ SG_IMPL_FN FN(pair) FN(jet_cross_terms)(const FN(jet) *f, const FN(jet) *g, int 
     return FN(pair_sum)(mixed, FN(pair_product)(f->value, g->second[k]));
 }
 
-SG_IMPL_SHARED_FN FN(jet) FN(jet_mul)(FN(jet) f, FN(jet) g)
+SG_IMPL_SHARED_FN void FN(jet_mul)(FN(jet) *h, const FN(jet) *f, const FN(jet) *g)
 {
-    for (int k = 0; k < 2 * f.shapes - 1; k++)
-        f.second[k] = FN(pair_fma)(f.second[k], g.value, FN(jet_cross_terms)(&f, &g, k));
-    for (int i = 0; i < f.shapes; i++)
-        f.first[i] = FN(pair_fma)(f.first[i], g.value, FN(pair_product)(f.value, g.first[i]));
-    f.value = FN(pair_product)(f.value, g.value);
-    return f;
+    int shapes = h->shapes = f->shapes;
+    for (int k = 0; k < 2 * shapes - 1; k++)
+        h->second[k] = FN(pair_fma)(f->second[k], g->value, FN(jet_cross_terms)(f, g, k));
+    for (int i = 0; i < shapes; i++)
+        h->first[i] = FN(pair_fma)(f->first[i], g->value, FN(pair_product)(f->value, g->first[i]));
+    h->value = FN(pair_product)(f->value, g->value);
 }
 
-/* Leibniz's rule, solved for the first factor. */
-SG_IMPL_SHARED_FN FN(jet) FN(jet_div)(FN(jet) f, FN(jet) g)
+/* Leibniz's rule for f = h g, solved for h. */
+SG_IMPL_SHARED_FN void FN(jet_div)(FN(jet) *h, const FN(jet) *f, const FN(jet) *g)
 {
-    FN(pair) over = FN(pair_quotient)(FN(pair_of)(K(1), K(0)), g.value);
-    f.value = FN(pair_product)(f.value, over);
-    for (int i = 0; i < f.shapes; i++)
-        f.first[i] =
-            FN(pair_product)(FN(pair_fma)(FN(pair_negated)(f.value), g.first[i], f.first[i]), over);
-    for (int k = 0; k < 2 * f.shapes - 1; k++) {
-        FN(pair) known = FN(jet_cross_terms)(&f, &g, k);
-        f.second[k] = FN(pair_product)(FN(pair_add)(f.second[k], FN(pair_negated)(known)), over);
+    int shapes = h->shapes = f->shapes;
+    FN(pair) over = FN(pair_quotient)(FN(pair_of)(K(1), K(0)), g->value);
+    h->value = FN(pair_product)(f->value, over);
+    for (int i = 0; i < shapes; i++) {
+        FN(pair) rest = FN(pair_fma)(FN(pair_negated)(h->value), g->first[i], f->first[i]);
+        h->first[i] = FN(pair_product)(rest, over);
     }
-    return f;
+    for (int k = 0; k < 2 * shapes - 1; k++) {
+        FN(pair) known = FN(jet_cross_terms)(h, g, k);
+        h->second[k] = FN(pair_product)(FN(pair_add)(f->second[k], FN(pair_negated)(known)), over);
+    }
 }
 
 /* The same as fine numbers. */

@@ -109,9 +109,10 @@ SG_IMPL_FN FN(jet_tail) FN(jet_tail_of)(const FN(shapes) *of, mask lower, FN(fin
     a.first[0].high = K(1);
     b.first[1].high = K(1);
     real b_unit = K(of->count - 1);
-    FN(jet_tail) t = {FN(jet_select)(lower, a, b), FN(jet_select)(lower, b, a),
-                      select(lower, K(1), b_unit), select(lower, b_unit, K(1)),
+    FN(jet_tail) t = {a, b, select(lower, K(1), b_unit), select(lower, b_unit, K(1)),
                       FN(fine_as_pair)(w)};
+    FN(jet_select)(&t.p, lower, &a, &b);
+    FN(jet_select)(&t.q, lower, &b, &a);
     return t;
 }
 

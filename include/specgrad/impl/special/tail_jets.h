@@ -60,6 +60,13 @@ typedef struct {
     FN(pair) drift; /* p C + q - 1, which would cancel at a small w */
 } FN(hazard_jet);
 
+/* p + k + rest */
+SG_IMPL_FN void FN(gauss_denominator)(FN(jet) *h, const FN(jet_tail) *t, int k, const FN(jet) *rest)
+{
+    FN(jet_plus)(h, &t->p, mul(K(k), t->p_unit));
+    FN(jet_add)(h, h, rest);
+}
+
 /* Gauss's continued fraction (DLMF 15.7.5), from the far end: C = -(q - 1) / D_1, where
  *
  *   D_(2m-1) = p + 2m - 1 + w m (n + m - 1) / D_2m,
@@ -71,24 +78,35 @@ SG_IMPL_SHARED_FN FN(hazard_jet) FN(hazard_jet_by_fraction)(const FN(jet_tail) *
     while (any(depth > K(deepest)))
         deepest++;
 
-    FN(jet) n = FN(jet_add)(FN(jet_scaled)(t->p, t->q_unit), FN(jet_scaled)(t->q, t->p_unit));
-    FN(jet) rest = FN(jet_constant)(K(0), n.shapes); /* D_(2m+1) - (p + 2m + 1) */
+    FN(jet) n, above, below;
+    FN(jet_scaled)(&n, &t->p, t->q_unit);
+    FN(jet_scaled)(&above, &t->q, t->p_unit);
+    FN(jet_add)(&n, &n, &above);
+    FN(jet) rest = FN(jet_constant)(K(0), n.shapes); /* the last D_k, less p + k */
     for (int m = deepest; m > 0; m--) {
         /* With odds of 0, a lane waits for its own depth. */
         FN(pair) w = FN(pair_select)(depth >= K(m), t->odds, FN(pair_of)(K(0), K(0)));
-        FN(jet) odd = FN(jet_add)(FN(jet_plus)(t->p, mul(K(2 * m + 1), t->p_unit)), rest);
-        FN(jet) weight = FN(jet_div)(FN(jet_plus)(t->p, mul(K(m), t->p_unit)), odd);
-        FN(jet) left = FN(jet_plus)(t->q, mul(K(-1 - m), t->q_unit));
-        rest = FN(jet_mul)(weight, FN(jet_times)(left, FN(pair_negated)(w)));
 
-        FN(jet) even = FN(jet_add)(FN(jet_plus)(t->p, mul(K(2 * m), t->p_unit)), rest);
-        FN(jet) rise = FN(jet_plus)(n, mul(mul(K(m - 1), t->p_unit), t->q_unit));
-        rest = FN(jet_div)(FN(jet_times)(rise, FN(pair_product)(w, FN(pair_of)(K(m), K(0)))), even);
+        FN(gauss_denominator)(&below, t, 2 * m + 1, &rest);
+        FN(jet_plus)(&rest, &t->p, mul(K(m), t->p_unit));
+        FN(jet_div)(&rest, &rest, &below);
+        FN(jet_plus)(&above, &t->q, mul(K(-1 - m), t->q_unit));
+        FN(jet_times)(&above, &above, FN(pair_negated)(w));
+        FN(jet_mul)(&rest, &rest, &above);
+
+        FN(gauss_denominator)(&below, t, 2 * m, &rest);
+        FN(jet_plus)(&above, &n, mul(mul(K(m - 1), t->p_unit), t->q_unit));
+        FN(jet_times)(&above, &above, FN(pair_product)(w, FN(pair_of)(K(m), K(0))));
+        FN(jet_div)(&rest, &above, &below);
     }
-    rest = FN(jet_plus)(rest, t->p_unit);
-    FN(jet) c =
-        FN(jet_div)(FN(jet_plus)(FN(jet_scaled)(t->q, K(-1)), t->q_unit), FN(jet_add)(t->p, rest));
-    FN(hazard_jet) found = {c, FN(pair_negated)(FN(pair_product)(c.value, rest.value))};
+    FN(jet_plus)(&rest, &rest, t->p_unit);
+    FN(jet_add)(&below, &t->p, &rest);
+    FN(jet_scaled)(&above, &t->q, K(-1));
+    FN(jet_plus)(&above, &above, t->q_unit);
+
+    FN(hazard_jet) found;
+    FN(jet_div)(&found.c, &above, &below);
+    found.drift = FN(pair_negated)(FN(pair_product)(found.c.value, rest.value));
     return found;
 }
 
@@ -112,33 +130,42 @@ SG_IMPL_FN FN(bridge) FN(bridge_about)(const FN(jet_tail) *t, FN(pair) v, real d
     FN(pair) whole = FN(whole_of_odds)(t, v);
     FN(pair) reach = FN(pair_quotient)(FN(pair_of)(d, K(0)), whole);
     FN(pair) square = FN(pair_product)(reach, FN(pair_of)(d, K(0)));
-    FN(jet) fall = FN(jet_times)(FN(jet_plus)(t->q, t->q_unit), FN(pair_negated)(v));
-    FN(jet) slope = FN(jet_times)(FN(jet_add)(FN(jet_plus)(t->p, -t->p_unit), fall), reach);
-    FN(jet) bend = FN(jet_times)(fall, square);
+    FN(jet) slope, bend; /* the factors of f_k and f_(k-1), over A */
+    FN(jet_plus)(&bend, &t->q, t->q_unit);
+    FN(jet_times)(&bend, &bend, FN(pair_negated)(v));
+    FN(jet_plus)(&slope, &t->p, -t->p_unit);
+    FN(jet_add)(&slope, &slope, &bend);
+    FN(jet_times)(&slope, &slope, reach);
+    FN(jet_times)(&bend, &bend, square);
     FN(pair) minus_v = FN(pair_times_power)(v, -t->q_unit);
     FN(pair) slope_step = FN(pair_product)(FN(pair_add)(minus_v, FN(pair_negated)(whole)), reach);
     FN(pair) bend_step = FN(pair_product)(minus_v, square);
 
-    FN(jet) even = FN(jet_constant)(K(1), slope.shapes), odd = slope;
-    FN(jet) evens = even, odds = odd, mean = even;
+    FN(jet) one = FN(jet_constant)(K(1), slope.shapes);
+    FN(jet) terms[] = {one, slope}, sums[] = {one, slope}; /* even and odd */
+    FN(jet) part;
+    FN(bridge) f = {one, one, one};
     for (int k = 2; k < SG_IMPL_STEP_LIMIT && any(live); k += 2) {
         real on = select(live, K(1), K(0));
-        for (int next = k; next < k + 2; next++) {
+        for (int odd = 0; odd < 2; odd++) {
+            FN(jet) *term = &terms[odd];
             slope.value = FN(pair_add)(slope.value, slope_step);
-            FN(jet) sum = FN(jet_add)(FN(jet_mul)(slope, odd), FN(jet_mul)(bend, even));
+            FN(jet_mul)(&part, &bend, term);
+            FN(jet_mul)(term, &slope, &terms[1 - odd]);
+            FN(jet_add)(term, term, &part);
+            FN(jet_times)(term, term, FN(pair_times_power)(FN(pair_ratio)(1, k + odd), on));
+            FN(jet_add)(&sums[odd], &sums[odd], term);
             bend.value = FN(pair_add)(bend.value, bend_step);
-            even = odd;
-            odd = FN(jet_times)(sum, FN(pair_times_power)(FN(pair_ratio)(1, next), on));
         }
-        evens = FN(jet_add)(evens, even);
-        odds = FN(jet_add)(odds, odd);
-        mean = FN(jet_add)(mean, FN(jet_times)(even, FN(pair_ratio)(1, k + 1)));
+        FN(jet_times)(&part, &terms[0], FN(pair_ratio)(1, k + 1));
+        FN(jet_add)(&f.mean, &f.mean, &part);
         /* On a short bridge the derivatives fall two terms later than the values. */
-        real size = abs(even.value.high) + abs(odd.value.high);
+        real size = abs(terms[0].value.high) + abs(terms[1].value.high);
         live &= size > K(SG_IMPL_JET_TOLERANCE / 256);
     }
-    FN(bridge) f = {FN(jet_add)(evens, FN(jet_scaled)(odds, K(-1))), FN(jet_add)(evens, odds),
-                    mean};
+    FN(jet_add)(&f.end, &sums[0], &sums[1]);
+    FN(jet_scaled)(&part, &sums[1], K(-1));
+    FN(jet_add)(&f.start, &sums[0], &part);
     return f;
 }
 
@@ -161,16 +188,20 @@ SG_IMPL_SHARED_FN FN(hazard_jet) FN(hazard_jet_of)(const FN(jet_tail) *t, mask l
     FN(bridge) f = FN(bridge_about)(t, middle, d, bridged);
 
     /* Each is p times a mass, over the middle's density. */
-    FN(jet) shorter = FN(jet_div)(
-        FN(jet_times)(f.start, FN(pair_product)(far.odds, FN(whole_of_odds)(t, far.odds))),
-        FN(jet_plus)(FN(jet_times)(found.c, far.odds), K(1)));
-    FN(pair) length = FN(pair_product)(middle, FN(pair_of)(d + d, K(0)));
-    FN(jet) mass = FN(jet_add)(shorter, FN(jet_times)(FN(jet_mul)(t->p, f.mean), length));
+    FN(jet) shorter, mass, c;
+    FN(jet_times)(&c, &found.c, far.odds);
+    FN(jet_plus)(&c, &c, K(1));
+    FN(jet_times)(&shorter, &f.start, FN(pair_product)(far.odds, FN(whole_of_odds)(t, far.odds)));
+    FN(jet_div)(&shorter, &shorter, &c);
+    FN(jet_mul)(&mass, &t->p, &f.mean);
+    FN(jet_times)(&mass, &mass, FN(pair_product)(middle, FN(pair_of)(d + d, K(0))));
+    FN(jet_add)(&mass, &mass, &shorter);
 
-    FN(jet) c = FN(jet_times)(FN(jet_div)(f.end, mass), FN(whole_of_odds)(t, t->odds));
+    FN(jet_div)(&c, &f.end, &mass);
+    FN(jet_times)(&c, &c, FN(whole_of_odds)(t, t->odds));
     c.value = FN(pair_add)(c.value, FN(pair_quotient)(FN(pair_of)(K(-1), K(0)), t->odds));
     FN(pair) drift = FN(pair_fma)(t->p.value, c.value, FN(pair_plus)(t->q.value, -t->q_unit));
-    found.c = FN(jet_select)(bridged, c, found.c);
+    FN(jet_select)(&found.c, invert(bridged), &found.c, &c);
     found.drift = FN(pair_select)(bridged, drift, found.drift);
     return found;
 }
@@ -181,16 +212,21 @@ SG_IMPL_SHARED_FN FN(jet) FN(tail_series_jet)(const FN(jet_tail) *t, mask live)
     FN(pair) s = FN(pair_quotient)(t->odds, FN(whole_of_odds)(t, t->odds));
     FN(jet) term = FN(jet_constant)(K(1), t->p.shapes);
     FN(jet) sum = FN(jet_constant)(K(0), t->p.shapes);
+    FN(jet) part, below;
     real size = K(1); /* of the term and its derivatives */
     for (int k = 1; k <= SG_IMPL_STEP_LIMIT && any(live); k++) {
         FN(pair) fall = FN(pair_product)(s, FN(pair_ratio)(-1, k));
         fall = FN(pair_select)(live, fall, FN(pair_of)(K(0), K(0)));
-        FN(jet) left = FN(jet_plus)(t->q, mul(K(-k), t->q_unit));
-        term = FN(jet_mul)(term, FN(jet_times)(left, fall));
-        sum = FN(jet_add)(sum, FN(jet_div)(term, FN(jet_plus)(t->p, K(k))));
-        size = mul(size, mul(max(K(1), abs(left.value.high)), -fall.high));
+        FN(jet_plus)(&part, &t->q, mul(K(-k), t->q_unit));
+        size = mul(size, mul(max(K(1), abs(part.value.high)), -fall.high));
+        FN(jet_times)(&part, &part, fall);
+        FN(jet_mul)(&term, &term, &part);
+        FN(jet_plus)(&below, &t->p, K(k));
+        FN(jet_div)(&part, &term, &below);
+        FN(jet_add)(&sum, &sum, &part);
         live &= size > K(SG_IMPL_JET_TOLERANCE);
     }
-    return FN(jet_mul)(t->p, sum);
+    FN(jet_mul)(&part, &t->p, &sum);
+    return part;
 }
 #endif
