@@ -54,11 +54,40 @@ SG_IMPL_FN real FN(beta_log_head)(const FN(tail) *t, real q, real rough_log_of_n
     return fma(t->p, FN(log_of_point)(&at), growth + FN(lgamma_remainder_rise)(q, t->p));
 }
 
-SG_IMPL_FN real FN(beta_pathwise)(real x, real y, real log_x, real a, real b, mask live,
+/* The gradient of the logit in a, or where `in_b` that in b, negated. */
+SG_IMPL_FN real FN(beta_pathwise)(const FN(proportion) *draw, real a, real b, mask in_b, mask live,
                                   bool coarse)
 {
-    return coarse ? sg_impl_shared_beta_logit_slope_wide(x, y, log_x, a, b, live)
-                  : FN(shared_beta_logit_slope)(x, y, log_x, a, b, live);
+    real x = select(in_b, draw->y.high, draw->x.high);
+    real y = select(in_b, draw->x.high, draw->y.high);
+    real log_x = select(in_b, draw->log_y, draw->log_x);
+    real p = select(in_b, b, a), q = select(in_b, a, b);
+    return coarse ? sg_impl_shared_beta_logit_slope_wide(x, y, log_x, p, q, live)
+                  : FN(shared_beta_logit_slope)(x, y, log_x, p, q, live);
+}
+
+typedef struct {
+    real in_a, in_b;
+} FN(pathwise_pair);
+
+/* Those that are wanted. A vector pays for every method that any of its lanes needs. So if both
+ * are, each lane takes them in the order that puts like methods together: first the greater of
+ * large shapes, and else the nearer tail's own. */
+SG_IMPL_FN FN(pathwise_pair) FN(beta_pathwise_pair)(const FN(proportion) *draw, real a, real b,
+                                                    mask lower, mask live, sg_impl_request request)
+{
+    bool wants_a = SG_IMPL_WANTS_SLOPE(request, 1), wants_b = SG_IMPL_WANTS_SLOPE(request, 2);
+    mask large = max(a, b) >= K(SG_IMPL_BETA_MEAN_FROM);
+    mask b_first = (large & (b > a)) | invert(large | lower);
+    b_first = wants_a && wants_b ? b_first : K(wants_b) > K(0);
+
+    real first = K(0), second = K(0);
+    if (wants_a || wants_b)
+        first = FN(beta_pathwise)(draw, a, b, b_first, live, request.coarse);
+    if (wants_a && wants_b)
+        second = FN(beta_pathwise)(draw, a, b, invert(b_first), live, request.coarse);
+    FN(pathwise_pair) h = {select(b_first, second, first), select(b_first, first, second)};
+    return h;
 }
 
 SG_IMPL_SHARED_FN FN(graded) FN(proper_beta_cdf)(real held, real a, real b, sg_impl_request request)
@@ -88,14 +117,11 @@ SG_IMPL_SHARED_FN FN(graded) FN(proper_beta_cdf)(real held, real a, real b, sg_i
     f.value = got.value;
     if (SG_IMPL_WANTS_SLOPE(request, 0))
         f.slope[0] = FN(slope_in_draw)(&got, mul(x, y), t.p, q, request);
-    if (SG_IMPL_WANTS_SLOPE(request, 1)) {
-        real h = FN(beta_pathwise)(x, y, draw.log_x, a, b, valid, request.coarse);
-        f.slope[1] = -FN(slope_times)(&got, h, draw.log_x, a);
-    }
-    if (SG_IMPL_WANTS_SLOPE(request, 2)) {
-        real h = FN(beta_pathwise)(y, x, draw.log_y, b, a, valid, request.coarse);
-        f.slope[2] = FN(slope_times)(&got, h, draw.log_y, b);
-    }
+    FN(pathwise_pair) h = FN(beta_pathwise_pair)(&draw, a, b, lower, valid, request);
+    if (SG_IMPL_WANTS_SLOPE(request, 1))
+        f.slope[1] = -FN(slope_times)(&got, h.in_a, draw.log_x, a);
+    if (SG_IMPL_WANTS_SLOPE(request, 2))
+        f.slope[2] = FN(slope_times)(&got, h.in_b, draw.log_y, b);
     return FN(graded_if)(valid, f);
 }
 

@@ -23,23 +23,24 @@ typedef struct {
     real log_rise;   /* of Gamma(1 + n) / Gamma(1 + q), for p <= 1 */
 } FN(beta_end);
 
-/* `excess` is n times the tail, less q. */
-SG_IMPL_SHARED_FN FN(beta_end)
-    FN(beta_end_of)(real p, real q, real tail, real log_tail, real excess)
+/* log(Gamma(1 + n) / Gamma(1 + q)), from terms that are all as small as p. */
+SG_IMPL_FN real FN(beta_log_rise)(real p, real q)
 {
-    FN(beta_end) end = {log_tail, K(0)};
-    if (!any(p <= K(1)))
-        return end;
-    real n = p + q;
-    real scaled_tail = select(tail < K(DBL_MIN), K(0), mul(n, tail));
-    FN(point) at = {q, scaled_tail, excess, log_tail + FN(shared_log)(n)};
-    end.log_sought = select(p <= K(1), FN(departure_of)(&at).log_ratio, log_tail);
-
     real from = K(1) + q;
     real growth = fma(from, FN(log1p_of_quotient)(p, from), -p);
     growth = select(p / from < K(DBL_MIN), K(0), growth);
-    end.log_rise = fma(p, FN(shared_log)(K(1) + n), growth + FN(lgamma_remainder_rise)(from, p));
-    return end;
+    return fma(p, FN(shared_log)(K(1) + (p + q)), growth + FN(lgamma_remainder_rise)(from, p));
+}
+
+/* A beta_end's log_sought. `excess` is n times the tail, less q. */
+SG_IMPL_SHARED_FN real FN(log_over_plateau)(real p, real q, real log_n, real tail, real log_tail,
+                                            real excess)
+{
+    if (!any(p <= K(1)))
+        return log_tail;
+    real scaled_tail = select(tail < K(DBL_MIN), K(0), mul(p + q, tail));
+    FN(point) at = {q, scaled_tail, excess, log_tail + log_n};
+    return select(p <= K(1), FN(departure_of)(&at).log_ratio, log_tail);
 }
 
 /* a times the lower tail, less b times the upper, to its own relative accuracy. */
@@ -67,7 +68,6 @@ typedef struct {
 SG_IMPL_FN FN(beta_problem)
     FN(beta_problem_of)(real held, sg_tail tail, const FN(level) *p, real a, real b)
 {
-    real excess = any(min(a, b) <= K(1)) ? FN(excess_over_plateau)(held, tail, a, b) : K(0);
     FN(beta_problem) problem;
     problem.a = a;
     problem.b = b;
@@ -76,8 +76,20 @@ SG_IMPL_FN FN(beta_problem)
         fma(problem.mean_odds.exponent, K(SG_IMPL_LN2), FN(shared_log)(problem.mean_odds.fraction));
     problem.log_n = FN(shared_log)(a + b);
     problem.remainder = any(max(a, b) > K(1)) ? FN(lbeta_remainder)(a, b) : K(0);
-    problem.lower = FN(beta_end_of)(a, b, p->lower, p->log_lower, excess);
-    problem.upper = FN(beta_end_of)(b, a, p->upper, p->log_upper, -excess);
+
+    real excess = K(0), lesser_rise = K(0), greater_rise = K(0);
+    if (any(min(a, b) <= K(1))) {
+        excess = FN(excess_over_plateau)(held, tail, a, b);
+        lesser_rise = FN(beta_log_rise)(min(a, b), max(a, b));
+    }
+    if (any(max(a, b) <= K(1)))
+        greater_rise = FN(lgamma_1p_plus)(max(a, b), -FN(lgamma_1p_plus)(min(a, b), -lesser_rise));
+    problem.lower.log_rise = select(a <= b, lesser_rise, greater_rise);
+    problem.upper.log_rise = select(b <= a, lesser_rise, greater_rise);
+    problem.lower.log_sought =
+        FN(log_over_plateau)(a, b, problem.log_n, p->lower, p->log_lower, excess);
+    problem.upper.log_sought =
+        FN(log_over_plateau)(b, a, problem.log_n, p->upper, p->log_upper, -excess);
     return problem;
 }
 
@@ -243,14 +255,12 @@ SG_IMPL_SHARED_FN FN(graded) FN(beta_quantile)(real held, real a, real b, sg_imp
                                                      select(x < y, a, b), select(x < y, b, a))
                            : FN(join)(slope);
     }
-    if (SG_IMPL_WANTS_SLOPE(request, 1)) {
-        real h = FN(beta_pathwise)(x, y, draw->log_x, a, b, root.valid, request.coarse);
-        f.slope[1] = FN(slope_in_shape)(h, root.place.jacobian, request.variate);
-    }
-    if (SG_IMPL_WANTS_SLOPE(request, 2)) {
-        real h = FN(beta_pathwise)(y, x, draw->log_y, b, a, root.valid, request.coarse);
-        f.slope[2] = -FN(slope_in_shape)(h, root.place.jacobian, request.variate);
-    }
+    FN(pathwise_pair) h =
+        FN(beta_pathwise_pair)(draw, a, b, root.search.lower, root.valid, request);
+    if (SG_IMPL_WANTS_SLOPE(request, 1))
+        f.slope[1] = FN(slope_in_shape)(h.in_a, root.place.jacobian, request.variate);
+    if (SG_IMPL_WANTS_SLOPE(request, 2))
+        f.slope[2] = -FN(slope_in_shape)(h.in_b, root.place.jacobian, request.variate);
     return FN(graded_if)(root.valid, f);
 }
 #endif

@@ -25,7 +25,7 @@ SG_IMPL_FN FN(hessian) FN(beta_sample_hessian)(real x, real a, real b, sg_impl_r
 
 SG_IMPL_FN FN(hessian) FN(beta_quantile_hessian)(real p, real a, real b, sg_impl_request request)
 {
-    real logit = FN(beta_quantile)(p, a, b, FN(request_for_root)(request)).value;
-    return FN(quantile_hessian)(p, logit, FN(beta_shapes)(a, b), request);
+    FN(beta_root) root = FN(beta_root_of)(p, a, b, FN(request_for_root)(request));
+    return FN(quantile_hessian)(p, root.place.logit, FN(beta_shapes)(a, b), request, root.valid);
 }
 #endif

@@ -71,12 +71,16 @@ SG_IMPL_FN FN(gamma_place) FN(gamma_place_of)(FN(pair) u, real a, real log_a)
     return place;
 }
 
+/* The lower tail serves up to this x, or for a > 1 this far past the mean. That is further than in
+ * the CDF: the upper tail's fraction is slow there, and a search takes no complement. */
+#define SG_IMPL_GAMMA_SEARCH_REACH SG_IMPL_TAIL_SERIES_REACH
+
 SG_IMPL_FN FN(probe) FN(gamma_probe)(const FN(point) *at, real remainder, const FN(level) *p,
                                      real tolerance, mask live)
 {
-    mask lower = (at->gap <= K(SG_IMPL_TAIL_REACH)) | (at->z <= K(SG_IMPL_TAIL_SERIES_REACH));
+    mask lower = select(at->a > K(1), at->gap, at->z) <= K(SG_IMPL_GAMMA_SEARCH_REACH);
     FN(tail) t = FN(gamma_tail)(at, lower);
-    real log_density = -(FN(departure_of)(at).deviance + remainder);
+    real log_density = any(t.p > K(1)) ? -(FN(departure_of)(at).deviance + remainder) : K(0);
     FN(tail_mass) near =
         FN(tail_mass_of)(&t, log_density, mul(at->a, at->rough_log), -at->z, tolerance, live);
     return FN(probe_of)(&t, lower, near, select(lower, p->log_lower, p->log_upper));

@@ -25,7 +25,8 @@ SG_IMPL_FN FN(hessian) FN(gamma_sample_hessian)(real x, real a, sg_impl_request 
 
 SG_IMPL_FN FN(hessian) FN(gamma_quantile_hessian)(real p, real a, sg_impl_request request)
 {
-    real log_x = FN(gamma_quantile)(p, a, FN(request_for_root)(request)).value;
-    return FN(quantile_hessian)(p, log_x, FN(gamma_shapes)(a), request);
+    FN(gamma_root) root = FN(gamma_root_of)(p, a, FN(request_for_root)(request));
+    return FN(quantile_hessian)(p, root.place.at.rough_log, FN(gamma_shapes)(a), request,
+                                root.valid);
 }
 #endif

@@ -45,8 +45,12 @@ SG_IMPL_SHARED_FN FN(level) FN(level_of)(real held, sg_tail tail)
     bool is_log = FN(is_log_tail)(tail);
     real given = is_log ? FN(exponential)(held) : abs(held);
     real rest = is_log ? K(0) - FN(expm1_nonpositive)(held) : K(1) - held;
-    real log_given = is_log ? held : FN(shared_log)(given);
-    real log_rest = select(given < K(0.5), FN(log1p_unit)(-given), FN(shared_log)(rest));
+    mask is_lesser = given < K(0.5);
+    real lesser = select(is_lesser, given, rest);
+    real log_lesser = FN(shared_log)(lesser);
+    real log_greater = FN(log1p_unit)(-lesser);
+    real log_given = is_log ? held : select(is_lesser, log_lesser, log_greater);
+    real log_rest = select(is_lesser, log_greater, log_lesser);
     FN(level) of_lower = {given, rest, log_given, log_rest};
     FN(level) of_upper = {rest, given, log_rest, log_given};
     return FN(is_lower_tail)(tail) ? of_lower : of_upper;
@@ -121,7 +125,7 @@ SG_IMPL_FN mask FN(needs_every_digit)(real t, sg_impl_request request)
 /* The first probe need only bring the second within reach of the root. */
 SG_IMPL_FN real FN(probe_tolerance)(const FN(search) *s, mask fine)
 {
-    return s->probes == 0 ? K(0x1p-16) : select(fine, K(0x1p-54), K(0x1p-32));
+    return s->probes == 0 ? K(0x1p-13) : select(fine, K(0x1p-54), K(0x1p-32));
 }
 
 /* e = r - g. Far out that cancels, and the first term of its expansion serves. */

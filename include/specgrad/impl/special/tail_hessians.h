@@ -102,7 +102,7 @@ SG_IMPL_SHARED_FN FN(hessian)
     return FN(hessian_of_parts)(&parts, of.count, valid);
 }
 
-/* Asks a quantile for its log or logit alone, with all of f64's digits. */
+/* Asks a search for the log or logit, with all of f64's digits. */
 SG_IMPL_FN sg_impl_request FN(request_for_root)(sg_impl_request request)
 {
     sg_impl_request for_root = {1U, request.tail, SG_LOG_X, false};
@@ -140,11 +140,10 @@ SG_IMPL_FN FN(site) FN(site_of_root)(real held, real rough, FN(shapes) of, sg_ta
                                    : FN(site_or_end)(at, full, empty);
 }
 
-/* `rough` is the quantile's log or logit, or NaN for bad arguments. */
+/* `rough` is the quantile's log or logit. */
 SG_IMPL_SHARED_FN FN(hessian)
-    FN(quantile_hessian)(real held, real rough, FN(shapes) of, sg_impl_request request)
+    FN(quantile_hessian)(real held, real rough, FN(shapes) of, sg_impl_request request, mask valid)
 {
-    mask valid = invert(FN(is_nan)(rough));
     FN(site) at = FN(site_of_root)(held, rough, of, request.tail, valid);
     FN(near_tail) near = FN(near_tail_at)(&at, of, request.variate, valid);
     FN(tail_form) v = FN(tail_form_of)(&near, request.tail);
