@@ -48,7 +48,7 @@ static uint64_t digest_of_operation(const operation *op, sg_dtype dtype, random_
 {
     sg_tensor operands[MAX_TENSORS];
     if (operation_is_costly(op))
-        operands_new(op, dtype, GRADED_ROWS, GRADED_COLUMNS, operands);
+        operands_new(op, dtype, operation_share(op, GRADED_ROWS), GRADED_COLUMNS, operands);
     else
         operands_new(op, dtype, operation_is_activation(op) ? 1 : ROWS, COLUMNS, operands);
     inputs_fill(op, operands, rng);

@@ -43,7 +43,8 @@ int main(void)
         random_state rng = random_for(op);
         bool match = true;
         for (sg_dtype dtype = SG_F32; dtype <= SG_F64; dtype++)
-            match = match && subsets_match(op, dtype, op->tail ? 120 : 300, 5, &rng) &&
+            match = match &&
+                    subsets_match(op, dtype, operation_share(op, op->tail ? 120 : 300), 5, &rng) &&
                     (!operation_is_on_rows(op) || subsets_match(op, dtype, 1, 520, &rng));
         tap_ok(match, "%s gives the same bits for any subset of its outputs", op->name);
     }

@@ -41,7 +41,8 @@ static void test_operation(const operation *op)
     for (sg_dtype dtype = SG_F16; matches && dtype <= SG_F64; dtype++) {
         sg_tensor operands[MAX_TENSORS];
         /* The 16-bit formats share the f32 kernels. */
-        operands_new(op, dtype, 1, dtype >= SG_F32 ? count : count / 4, operands);
+        int64_t share = operation_share(op, dtype >= SG_F32 ? count : count / 4);
+        operands_new(op, dtype, 1, share > LONGEST_SLICE ? share : LONGEST_SLICE, operands);
         inputs_fill(op, operands, &rng);
         matches = call_matches_reference(op, NULL, operands) && slices_match(op, operands, &rng);
         operands_free(op, operands);

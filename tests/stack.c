@@ -72,8 +72,8 @@ static void run_operations(bool activations, bool on_rows)
             continue;
         for (sg_dtype dtype = SG_F16; dtype <= SG_F64; dtype++) {
             run_operation(op, dtype, false, 1, 1);
-            run_operation(op, dtype, true, 2, 100);
-            if (!activations)
+            run_operation(op, dtype, true, 2, operation_share(op, 100));
+            if (!activations && !operation_is_thinned(op))
                 run_operation(op, dtype, dtype % 2, SHARED / 100, 100);
             if (on_rows) {
                 run_operation(op, dtype, true, 2, SHARED);

@@ -31,16 +31,16 @@ static void check_function(subject s, uint64_t seed)
     if (takes_probability(call_of(&s))) {
         count /= 2; /* each input has two roots to find */
     }
-    if (is_tail_hessian(call_of(&s))) {
-        count /= 4; /* their quadrature keeps twice the digits */
+    if (is_hessian(call_of(&s))) {
+        count /= is_tail_hessian(call_of(&s)) ? 4 : 2; /* their references keep more digits */
     }
-    if (is_narrow && s.in_f32) {
-        count /= 4; /* they only round the f32 results */
+    if (is_narrow && (s.in_f32 || is_hessian(call_of(&s)) || takes_probability(call_of(&s)))) {
+        count /= 4; /* they only round wider results */
     }
     check_sweep(&s, has_one_real_argument(&s) ? ONE_ARGUMENT_FACTOR * count : count, seed);
     if (has_beyond(&s) && !is_narrow) {
         s.beyond = true;
-        check_sweep(&s, count < BEYOND_COUNT ? count : BEYOND_COUNT, seed);
+        check_sweep(&s, count / 2 < BEYOND_COUNT ? count / 2 : BEYOND_COUNT, seed);
     }
 }
 

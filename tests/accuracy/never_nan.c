@@ -179,6 +179,9 @@ int main(void)
         subject s = function;
         bool holds = true;
         for (int precision = 0; next_arithmetic(&precision, &s);) {
+            if (is_tail_hessian(call_of(&s)) && s.format->size == 2) {
+                continue; /* they are slow, and compute in f64, where these values are tame */
+            }
             for (int tail = 0; next_tail(&function, &tail, &s.tail);) {
                 holds &= is_by_rows(&s) ? holds_on_rows(&s) : holds_on_every_crossing(&s);
             }

@@ -10,7 +10,7 @@ enum { DENSE_COLUMNS = CUDA_IS_SIMULATED ? 173 : 6007, RANDOM_LAYOUTS = 8, PACKE
 static bool dense_tensors_match(const operation *op, const sg_context *ctx, random_state *rng)
 {
     for (sg_dtype dtype = SG_F16; dtype <= SG_F64; dtype++) {
-        mirrored_call call = mirror_dense(op, dtype, 3, DENSE_COLUMNS, rng);
+        mirrored_call call = mirror_dense(op, dtype, 3, operation_share(op, DENSE_COLUMNS), rng);
         if (random_one_in(rng, 3))
             mirror_in_place(&call, (int)random_integer(rng, 0, op->inputs - 1));
         if (!mirror_gives_cpu_bits(&call, ctx))

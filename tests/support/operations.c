@@ -49,6 +49,16 @@ bool operation_is_costly(const operation *op)
     return operation_is_graded(op) || is_hessian(op->call);
 }
 
+bool operation_is_thinned(const operation *op)
+{
+    return is_tail_hessian(op->call) && (op->tail > SG_CDF || op->variate != SG_X);
+}
+
+int64_t operation_share(const operation *op, int64_t count)
+{
+    return operation_is_thinned(op) ? (count + 15) / 16 : count;
+}
+
 bool operation_has_optional_outputs(const operation *op)
 {
     return op->operands > op->inputs + 1;

@@ -75,6 +75,11 @@ bool operation_is_graded(const operation *op);
 /* These and the Hessians cost the most. */
 bool operation_is_costly(const operation *op);
 
+/* A tail's Hessian costs ten times as much again, and its options change only its first and last
+ * steps. So all but the default options get a share of a test's count. */
+bool operation_is_thinned(const operation *op);
+int64_t operation_share(const operation *op, int64_t count);
+
 bool operation_has_optional_outputs(const operation *op);
 bool operand_is_row_value(const operation *op, int operand);
 
