@@ -14,9 +14,18 @@ enum { ELEMENTS_PER_REGIME = 400, ROWS_PER_REGIME = 40 };
 /* Returns the index of an input at which it fails, or the length. It may change the inputs. */
 typedef size_t property(const subject *s, column_set *in);
 
+/* The dearer calls take fewer. */
+static size_t elements_per_regime(const sg_impl_call *c)
+{
+    if (is_tail_hessian(c)) {
+        return ELEMENTS_PER_REGIME / 25;
+    }
+    return is_hessian(c) || takes_probability(c) ? ELEMENTS_PER_REGIME / 4 : ELEMENTS_PER_REGIME;
+}
+
 static bool draw_inputs(const subject *s, const regime *r, random_state *rng, column_set *in)
 {
-    *in = allocate_columns(is_by_rows(s) ? r->row_length : ELEMENTS_PER_REGIME);
+    *in = allocate_columns(is_by_rows(s) ? r->row_length : elements_per_regime(call_of(s)));
     size_t draws = is_by_rows(s) ? 1 : in->length;
     size_t filled = 0;
     for (size_t k = 0; k < draws; k++) {

@@ -153,14 +153,18 @@ static bool fits_beside_another(const subject *s, double x)
 static bool holds_on_rows(const subject *s)
 {
     random_state rng = random_seeded(1);
+    value_list lists[MAX_ARGUMENTS];
+    for (int k = 0; k < argument_count(s); k++) {
+        lists[k] = values_of(s, k);
+    }
     bool holds = true;
     for (int row = 0; holds && row < ROWS; row++) {
         column_set in = allocate_columns((size_t)random_integer(&rng, 1, LONGEST_ROW));
         for (int k = 0; k < argument_count(s); k++) {
-            value_list values = values_of(s, k);
+            const value_list *values = &lists[k];
             size_t unconfined = (size_t)row % in.length;
             for (size_t i = 0; i < in.length;) {
-                double value = values.at[random_integer(&rng, 0, (int64_t)values.count - 1)];
+                double value = values->at[random_integer(&rng, 0, (int64_t)values->count - 1)];
                 in.at[k][i] = value;
                 i += call_of(s)->inputs[k].domain != SG_IMPL_DOMAIN_SIMPLEX_DRAW ||
                      i == unconfined || fits_beside_another(s, value);

@@ -65,15 +65,21 @@ typedef bool property(const subject *s, sample p);
 /* Over neighbouring numbers, where only the errors could break the order. */
 static bool is_monotone(const subject *s, sample p)
 {
-    double sign = is_upper_tail(s->tail) ? -1 : 1;
+    sample run[NEIGHBOURS];
+    size_t count = 0;
+    while (count < NEIGHBOURS && p.arg[0] <= (is_log_tail(s->tail) ? 0 : 1)) {
+        run[count++] = p;
+        p.arg[0] = format_step(s->format, p.arg[0], 1);
+    }
+    evaluate(s, run, count);
+
     double highest = -INFINITY;
-    for (int k = 0; k < NEIGHBOURS && p.arg[0] <= (is_log_tail(s->tail) ? 0 : 1); k++) {
-        double result = sign * result_at(s, p);
+    for (size_t k = 0; k < count; k++) {
+        double result = is_upper_tail(s->tail) ? -run[k].result : run[k].result;
         if (!(result >= highest || highest - result <= 2 * allowed(s, result))) {
             return false;
         }
         highest = fmax(highest, result);
-        p.arg[0] = format_step(s->format, p.arg[0], 1);
     }
     return true;
 }
