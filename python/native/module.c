@@ -79,6 +79,7 @@ PyMODINIT_FUNC PyInit__native(void)
     static int (*const parts[])(PyObject *) = {
         add_descriptions,
         add_numpy,
+        add_tensor_views,
         add_tensors,
 #ifndef SG_IMPL_WITHOUT_XLA
         add_xla,

@@ -26,6 +26,7 @@ int parse_activation(PyObject *kind_and_parameters, void *result);
 /* Each part adds its functions to the module, or returns -1. */
 int add_descriptions(PyObject *module);
 int add_numpy(PyObject *module);
+int add_tensor_views(PyObject *module);
 int add_tensors(PyObject *module);
 int add_xla(PyObject *module);
 

@@ -74,6 +74,8 @@ def call_on_arrays(
 ) -> None: ...
 def use_pytorch(
     dtypes: dict[Any, int],
+    plain_types: tuple[type, ...],
+    empty_like: Callable[[Any], object],
     thread_count: Callable[[], int],
     current_stream: Callable[[int], int],
     adapt: Callable[..., None],
@@ -108,5 +110,17 @@ def call_on_rows(
 ) -> None:
     """The same on a range of the second last axis, in each tensor that is not None."""
 
-def is_tiny_and_finite(cpu_tensor: object, /) -> bool:
-    """It may be False of any but a contiguous tensor in f32 or f64."""
+def call_at_once(
+    entry: str, options: Sequence[object], inputs: Sequence[object], wanted: Sequence[int], /
+) -> list[Any] | None:
+    """The entry's outputs, new where they are wanted and else None.
+
+    It does nothing and gives None unless the inputs are plain, have one dtype, and broadcast to the
+    shape of one of them. The outputs are like that one.
+    """
+
+def are_plain_tensors(tensors: Sequence[object], /) -> bool:
+    """Each is None, or is of a plain type and has its values in CPU or CUDA memory."""
+
+def is_tiny_and_finite(tensor: object, /) -> bool:
+    """It is False of any but a contiguous CPU tensor in f32 or f64."""

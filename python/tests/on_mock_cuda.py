@@ -25,7 +25,7 @@ ctypes.CDLL(_native.__file__, ctypes.RTLD_GLOBAL)
 mock = ctypes.CDLL(sys.argv[1])
 streams = {}
 numbers = {name: entry.number for name, entry in ENTRIES.items()}
-_native.use_pytorch({"f32": _native.F32}, None, streams.__getitem__, None, numbers)
+_native.use_pytorch({"f32": _native.F32}, (), None, None, streams.__getitem__, None, numbers)
 
 a, key = np.full(3, 2, np.float32), np.array(7, np.uint64)
 for device, stream in (0, 0), (0, 2**40), (1, 2**40), (1, 2**63 + 8), (0, 0):

@@ -1,12 +1,14 @@
 """Operators for the activations, PReLU, gated products and the GRU cell."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import torch
 from torch import Tensor
 
-from specgrad._native import MAX_DIMS
+from specgrad._native import MAX_DIMS, call_at_once
 from specgrad.torch._call import call, common_dtype, common_shape, widened
+from specgrad.torch._internals import autograd_function, is_plain_thread
 from specgrad.torch._operator import (
     Operator,
     Options,
@@ -52,6 +54,35 @@ class _Activation(_Elementwise):
 
     def jvp(self, saved: Tensors, options: Options, tangents: Vectors) -> Vectors:
         return [_slope(*saved, *tangents, *options)]
+
+
+def activation(x: Tensor, name: str, parameters: Sequence[float]) -> Tensor:
+    """PyTorch's own is so brief that Operator's generality would cost half as much again. So plain
+    tensors take one native call each way, and the autograd node is attached afterwards."""
+    options, y = (name, parameters), None
+    if is_plain_thread():
+        y = call_at_once("activation_forward", options, (x,), (True,))
+    if y is None:
+        return _activation(x, name, parameters)
+    return _attach((options, y[0]), x) if x.requires_grad and torch.is_grad_enabled() else y[0]
+
+
+def _plain_forward(ctx: Any, done: tuple[Options, Tensor], x: Tensor) -> Tensor:
+    ctx.options, y = done
+    ctx.save_for_backward(x)
+    ctx.set_materialize_grads(False)
+    return y
+
+
+def _plain_backward(ctx: Any, dy: Tensor | None) -> Vectors:
+    (x,) = ctx.saved_tensors
+    if dy is not None and is_plain_thread() and not torch.is_grad_enabled():
+        if dx := call_at_once("activation_backward", ctx.options, (x, None, dy), (True,)):
+            return None, clear_unused(dx[0], dy)
+    return None, _scaled(_slope, x, dy, ctx.options)
+
+
+_attach = autograd_function("Activation", forward=_plain_forward, backward=_plain_backward)
 
 
 class _Slope(_Elementwise):
@@ -217,7 +248,7 @@ class _GruCellBackward(Operator):
 _PAIR = "(Tensor, Tensor)"
 _CELL = ("input_gates", "hidden_gates", "h")
 
-activation = _Activation("activation", ["x"], _ACTIVATION).op
+_activation = _Activation("activation", ["x"], _ACTIVATION).op
 _slope = _Slope("activation_backward", ["x", "dy"], _ACTIVATION).op
 _second_derivative = _Curvature("activation_second_derivative", ["x"], _ACTIVATION).op
 prelu = _Prelu("prelu", ["x", "slope"]).op

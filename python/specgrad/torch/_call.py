@@ -93,4 +93,12 @@ def _call_adapted(
 
 
 _NUMBERS = {name: entry.number for name, entry in ENTRIES.items()}
-_native.use_pytorch(DTYPES, torch.get_num_threads, current_stream, _call_adapted, _NUMBERS)
+_native.use_pytorch(
+    DTYPES,
+    (Tensor, torch.nn.Parameter),
+    torch.empty_like,
+    torch.get_num_threads,
+    current_stream,
+    _call_adapted,
+    _NUMBERS,
+)

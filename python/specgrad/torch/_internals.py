@@ -10,8 +10,8 @@ from torch.autograd import forward_ad
 from torch.autograd.function import _SingleLevelFunction
 from torch.compiler import is_dynamo_compiling
 
-# Like a native operator's derivative, such a Function serves one level of torch.func at a time.
-SingleLevelFunction = _SingleLevelFunction
+from specgrad._native import are_plain_tensors
+
 single_level_functions = enable_single_level_autograd_function
 
 # Unlike bool(tensor.all()), this works under vmap.
@@ -21,43 +21,44 @@ without_subclasses = _C.DisableTorchFunctionSubclass
 any_requires_grad = _C._any_requires_grad
 BELOW_AUTOGRAD = _C._after_autograd_keyset
 
-_thread_keys = _C._dispatch_tls_local_include_set
 _is_under_function_mode = _C._is_torch_function_mode_enabled
-_IN_INFERENCE = _C.DispatchKeySet(_C.DispatchKey.BackendSelect).raw_repr()
-_PLAIN_THREAD = _IN_INFERENCE | _C.DispatchKeySet(_C.DispatchKey.ADInplaceOrView).raw_repr()
-_PLAIN_TYPES = (Tensor, torch.nn.Parameter)
+_dispatch_mode_count = _C._len_torch_dispatch_stack
+_is_jit_tracing = _C._is_tracing
+_thread_has_key = _C._dispatch_tls_is_dispatch_key_included
+_PRE_DISPATCH = _C.DispatchKey.PreDispatch
+
+
+def is_plain_thread() -> bool:
+    """Under no compiler, mode, transform or tracer.
+
+    The thread's set of dispatch keys would tell as much, but to make that object would add a tenth
+    to a small step.
+    """
+    return not (
+        is_dynamo_compiling()
+        or _is_under_function_mode()
+        or forward_ad._current_level >= 0
+        or _dispatch_mode_count()
+        or is_transforming()
+        or _is_jit_tracing()
+        or _thread_has_key(_PRE_DISPATCH)
+        or (torch.is_inference_mode_enabled() and torch.is_grad_enabled())
+    )
 
 
 def are_plain(tensors: Sequence[Tensor | None]) -> bool:
-    """CPU or CUDA tensors whose memory holds their values, under no mode, transform or tracer.
+    """Whether the dispatcher would have nothing to decide but for autograd."""
+    return is_plain_thread() and are_plain_tensors(tensors)
 
-    A tensor's dispatch keys would tell as much, but take three times as long to read.
+
+def autograd_function(name: str, **methods: Callable[..., Any]) -> Any:
+    """The `apply` of an autograd.Function, without the Python that wraps it and its backward.
+
+    Like a native operator's derivative, it serves one level of torch.func at a time.
     """
-    if is_dynamo_compiling() or _is_under_function_mode() or forward_ad._current_level >= 0:
-        return False
-    keys = _thread_keys().raw_repr()
-    if keys != _PLAIN_THREAD and (keys != _IN_INFERENCE or torch.is_grad_enabled()):
-        return False
-    try:
-        for tensor in tensors:
-            if tensor is not None and not (
-                type(tensor) in _PLAIN_TYPES
-                and (tensor.is_cpu or tensor.is_cuda)
-                and not (tensor.is_nested or tensor.is_neg())
-                # Without memory, as in a zero or functional tensor, an address is only an offset.
-                and tensor.data_ptr() > 8 * tensor.storage_offset()
-            ):
-                return False
-    except RuntimeError:  # sparse and batched tensors have no address at all
-        return False
-    return True
-
-
-def plain_function(name: str, forward: Callable[..., Any], backward: Callable[..., Any]) -> Any:
-    """The `apply` of an autograd.Function for plain tensors, whose node skips Python's wrappers."""
-    methods = {"forward": staticmethod(forward), "backward": staticmethod(backward)}
-    function: Any = type(name, (SingleLevelFunction,), methods)
-    function._backward_cls.apply = lambda ctx, *grads: backward(ctx, *grads)
+    static = {label: staticmethod(method) for label, method in methods.items()}
+    function: Any = type(name, (_SingleLevelFunction,), static)
+    function._backward_cls.apply = methods["backward"]
     return function.apply
 
 
@@ -69,8 +70,7 @@ def current_stream(device: int) -> int:
 def is_tracing() -> bool:
     """Whether a tensor from elsewhere would become a constant of a recorded graph."""
     proxies = _C._get_dispatch_mode(_C._TorchDispatchModeKey.PROXY)
-    before_dispatch = _C._dispatch_tls_is_dispatch_key_included(_C.DispatchKey.PreDispatch)
-    return proxies is not None or before_dispatch or _C._is_tracing()
+    return proxies is not None or _thread_has_key(_PRE_DISPATCH) or _is_jit_tracing()
 
 
 def is_in_forward_mode() -> bool:

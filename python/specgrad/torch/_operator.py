@@ -65,9 +65,7 @@ class Operator:
             tags=(torch.Tag.pt2_compliant_tag, torch.Tag.needs_exact_strides),
         )
         self._registered = getattr(torch.ops.specgrad, name).default
-        title = name.title().replace("_", "")
-        self._node = self._autograd_function(title)
-        self._plain_node = internals.plain_function(title, self._plain_forward, self._backward)
+        self._plain_node, self._node = self._autograd_functions()
         _LIBRARY.impl(name, self._compute, "CPU")
         _LIBRARY.impl(name, self._compute, "CUDA")
         _LIBRARY.impl(name, self._autograd_kernel, "Autograd", with_keyset=True)
@@ -141,22 +139,17 @@ class Operator:
             result = internals.redispatch(self._registered, keys, arguments)
         return [result] if isinstance(result, Tensor) else list(result)
 
-    def _backward(self, ctx: Any, *grads: Tensor | None) -> Vectors:
-        for grad in grads:
-            if grad is not None:
-                wanted = ctx.needs_input_grad[1:]
-                return None, *self.vjp(ctx.saved_tensors, ctx.options, grads, wanted)
-        return (None,) * (1 + self._count)
+    def _autograd_functions(self) -> tuple[Any, Any]:
+        """The `apply` of one for plain tensors, and of one for the dispatcher."""
 
-    def _plain_forward(self, ctx: Any, options: Options, *tensors: Tensor) -> Any:
-        outputs = self.allocate(tensors, options)
-        self.fill(tensors, options, outputs)
-        ctx.save_for_backward(*self.saved(tensors, outputs))
-        ctx.set_materialize_grads(False)
-        ctx.options = options
-        return outputs[0] if self._returns == "Tensor" else tuple(outputs)
+        def plain_forward(ctx: Any, options: Options, *tensors: Tensor) -> Any:
+            outputs = self.allocate(tensors, options)
+            self.fill(tensors, options, outputs)
+            ctx.save_for_backward(*self.saved(tensors, outputs))
+            ctx.set_materialize_grads(False)
+            ctx.options = options
+            return outputs[0] if self._returns == "Tensor" else tuple(outputs)
 
-    def _autograd_function(self, title: str) -> Any:
         def forward(ctx: Any, call: tuple[Any, bool, tuple[Any, ...]], *tensors: Tensor) -> Any:
             keys, grad_mode, options = call
             outputs = self._redispatch(keys, grad_mode, (*tensors, *options))
@@ -168,6 +161,13 @@ class Operator:
             ctx.options = options
             return tuple(outputs)
 
+        def backward(ctx: Any, *grads: Tensor | None) -> Vectors:
+            for grad in grads:
+                if grad is not None:
+                    wanted = ctx.needs_input_grad[1:]
+                    return None, *self.vjp(ctx.saved_tensors, ctx.options, grads, wanted)
+            return (None,) * (1 + self._count)
+
         def jvp(ctx: Any, _: None, *tangents: Tensor | None) -> Vectors:
             # With forward mode off, as it is here, an outer jvp would silently see a constant.
             with internals.forward_mode_enabled():
@@ -178,19 +178,18 @@ class Operator:
                     for result, (shape, dtype) in zip(results, ctx.layouts, strict=True)
                 )
 
-        methods = {
-            "forward": staticmethod(forward),
-            "backward": staticmethod(self._backward),
-            "jvp": staticmethod(jvp),
-        }
-        return type(title, (internals.SingleLevelFunction,), methods)
+        name = self.name.title().replace("_", "")
+        return (
+            internals.autograd_function(name, forward=plain_forward, backward=backward),
+            internals.autograd_function(name, forward=forward, backward=backward, jvp=jvp),
+        )
 
     def _autograd_kernel(self, keys: Any, *arguments: Any) -> Any:
         if onnx.is_exporting():
             return onnx.in_stock_operations(self.name, *arguments)
         call = keys & internals.BELOW_AUTOGRAD, torch.is_grad_enabled(), arguments[self._count :]
         with internals.single_level_functions():
-            return self._packed(self._node.apply(call, *arguments[: self._count]))
+            return self._packed(self._node(call, *arguments[: self._count]))
 
 
 def with_batch_axis(tensors: Vectors, axes: Axes, size: int) -> list[Any]:

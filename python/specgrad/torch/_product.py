@@ -24,9 +24,9 @@ from specgrad.torch._operator import (
 
 def may_not_be_finite(tensor: Tensor) -> bool:
     """A sum is far quicker than a masked fill, but to read it would wait for a GPU."""
-    return not (
-        tensor.is_cpu and (is_tiny_and_finite(tensor) or math.isfinite(tensor.sum().item()))
-    )
+    if not tensor.is_cpu:
+        return True
+    return not (is_tiny_and_finite(tensor) or math.isfinite(tensor.sum().item()))
 
 
 def clear_unused(product: Tensor, vector: Tensor) -> Tensor:

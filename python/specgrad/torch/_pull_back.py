@@ -1,14 +1,14 @@
 """A whole backward pass in one call of the library, where it need not be differentiable in turn."""
 
 from collections.abc import Sequence
-from typing import cast
 
 import torch
 from torch import Tensor
 
 from specgrad._catalogue import ENTRIES
+from specgrad._native import call_at_once
 from specgrad.torch._call import call, common_dtype, common_shape, widened
-from specgrad.torch._internals import are_plain
+from specgrad.torch._internals import is_plain_thread
 from specgrad.torch._operator import Operator, Options, Tensors, Vectors
 
 
@@ -44,7 +44,7 @@ class PullBack(Operator):
     ) -> None:
         self._entry = entry or name
         self._operands = len(operands)
-        self._skipped = [None] * skipped
+        self._skipped = [False] * skipped
         self._rows = rows
         tensors = [*operands, *(f"Tensor? {other}" for other in others)]
         returns = ", ".join(["Tensor"] * (ENTRIES[self._entry].outputs - skipped))
@@ -52,12 +52,13 @@ class PullBack(Operator):
 
     def __call__(self, tensors: Vectors, options: Options, wanted: Sequence[bool]) -> Vectors:
         """Gives None for each gradient that is not wanted."""
-        if torch.is_grad_enabled() or not are_plain(tensors):
-            results = self.op(*tensors, *options, [int(w) for w in wanted])
-            return [result if w else None for result, w in zip(results, wanted, strict=True)]
-        gradients = new_derivatives(cast("Tensors", tensors[: self._operands]), wanted)
-        call(self._entry, options, tensors, [*self._skipped, *gradients], self._rows)
-        return gradients
+        # call_at_once gives the tensors' own dtype.
+        if is_plain_thread() and not torch.is_grad_enabled() and tensors[0].itemsize > 2:
+            outputs = call_at_once(self._entry, options, tensors, (*self._skipped, *wanted))
+            if outputs is not None:
+                return outputs[len(self._skipped) :]
+        results = self.op(*tensors, *options, [int(w) for w in wanted])
+        return [result if w else None for result, w in zip(results, wanted, strict=True)]
 
     def allocate(self, tensors: Tensors, options: Options) -> list[Tensor]:
         """An unwanted one is empty, since is_grads_batched cannot take a list of results."""
@@ -69,4 +70,4 @@ class PullBack(Operator):
 
     def fill(self, tensors: Tensors, options: Options, outputs: list[Tensor]) -> None:
         places = [output if w else None for output, w in zip(outputs, options[-1], strict=True)]
-        call(self._entry, options, tensors, [*self._skipped, *places], self._rows)
+        call(self._entry, options, tensors, [None] * len(self._skipped) + places, self._rows)

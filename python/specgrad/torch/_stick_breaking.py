@@ -13,6 +13,7 @@ from torch.nn.functional import logsigmoid, pad
 
 from specgrad.torch._call import widened
 from specgrad.torch._clamps import SIMPLEX
+from specgrad.torch._internals import are_plain
 from specgrad.torch._kept_logs import keep, keep_graph, may_keep, new_sample
 from specgrad.torch._operator import Operator, Options, Tensors, Vectors
 from specgrad.torch._product import times
@@ -56,7 +57,9 @@ def _logs(x: Tensor) -> Tensor:
 class SparseStickBreaking(StickBreakingTransform):
     def _call(self, x: Tensor) -> Tensor:
         logs = _logs(x)
-        return keep_graph(_from_logs(logs, x.dtype, may_keep()), logs, SIMPLEX)
+        y: Tensor = _from_logs(logs, x.dtype, may_keep())
+        keep_graph(y, logs, SIMPLEX, are_plain((y,)))
+        return y
 
     def _inverse(self, y: Tensor) -> Tensor:
         wide = y.to(widened(y.dtype))

@@ -1,0 +1,219 @@
+#include "tensor_views.h"
+
+#include <math.h>
+
+pytorch_parts pytorch;
+
+/* clang-format off */
+#define ATTRIBUTES(X) \
+    X(data_ptr) X(dtype) X(get_device) X(is_cpu) X(is_cuda) X(is_neg) X(is_nested) X(shape) \
+    X(storage_offset) X(stride)
+#define DECLARE(name) PyObject *name;
+#define INTERN(name) names.name = PyUnicode_InternFromString(#name);
+
+static struct { ATTRIBUTES(DECLARE) } names;
+/* clang-format on */
+
+#define GET(tensor, name) PyObject_GetAttr(tensor, names.name)
+#define CALL(tensor, name) PyObject_CallMethodObjArgs(tensor, names.name, NULL)
+
+/* Reading Python's values ------------------------------------------------------------------- */
+
+bool take_word(PyObject *number, uint64_t *word)
+{
+    if (number == NULL)
+        return false;
+    *word = PyLong_AsUnsignedLongLongMask(number);
+    Py_DECREF(number);
+    return *word != UINT64_MAX || !PyErr_Occurred();
+}
+
+bool take_int(PyObject *number, int *value)
+{
+    uint64_t word = 0;
+    bool is_read = take_word(number, &word);
+    *value = (int)word;
+    return is_read;
+}
+
+bool take_address(PyObject *number, void **address)
+{
+    if (number == NULL)
+        return false;
+    *address = PyLong_AsVoidPtr(number);
+    Py_DECREF(number);
+    return *address != NULL || !PyErr_Occurred();
+}
+
+/* `count` is the tuple's length, even where that is more than there is room for. */
+static bool take_axes(PyObject *tuple, int64_t values[MAX_DIMS], int *count)
+{
+    if (tuple == NULL)
+        return false;
+    *count = (int)PyTuple_Size(tuple);
+    for (int i = 0; i < *count && i < MAX_DIMS; i++)
+        values[i] = PyLong_AsLongLong(PyTuple_GetItem(tuple, i));
+    Py_DECREF(tuple);
+    return !PyErr_Occurred();
+}
+
+static bool take_dtype(PyObject *dtype, sg_dtype *result)
+{
+    if (dtype == NULL)
+        return false;
+    PyObject *number = PyDict_GetItem(pytorch.dtypes, dtype);
+    if (number == NULL)
+        PyErr_Format(PyExc_TypeError, "specgrad computes in f16, bf16, f32 and f64, not %S", dtype);
+    else
+        *result = (sg_dtype)PyLong_AsLong(number);
+    Py_DECREF(dtype);
+    return number != NULL;
+}
+
+/* Whether it is that very constant. */
+static bool take_if(PyObject *value, const PyObject *expected)
+{
+    bool is_expected = value == expected;
+    Py_XDECREF(value);
+    return is_expected;
+}
+
+/* Plain tensors ----------------------------------------------------------------------------- */
+
+/* A zero or functional tensor has no memory, so that its address is only its offset. */
+static bool find_memory(PyObject *tensor, void **address)
+{
+    uint64_t offset = 0;
+    return take_address(CALL(tensor, data_ptr), address) &&
+           take_word(CALL(tensor, storage_offset), &offset) &&
+           (uintptr_t)*address > offset * sizeof(double);
+}
+
+/* A plain tensor is no subclass, and has its values in memory on the CPU or a CUDA device. Its
+ * dispatch keys would tell as much, but take far longer to read. */
+static bool is_plain(PyObject *tensor, bool *is_cpu, void **address)
+{
+    if (PySequence_Contains(pytorch.plain_types, (PyObject *)Py_TYPE(tensor)) != 1)
+        return false;
+    *is_cpu = take_if(GET(tensor, is_cpu), Py_True);
+    if ((*is_cpu || take_if(GET(tensor, is_cuda), Py_True)) &&
+        take_if(GET(tensor, is_nested), Py_False) && take_if(CALL(tensor, is_neg), Py_False) &&
+        find_memory(tensor, address))
+        return true;
+    /* Sparse and batched tensors refuse to give an address. */
+    if (PyErr_Occurred() && PyErr_ExceptionMatches(PyExc_RuntimeError))
+        PyErr_Clear();
+    return false;
+}
+
+static PyObject *are_plain_tensors(PyObject *module, PyObject *tensors)
+{
+    (void)module;
+    Py_ssize_t count = is_ready(1, 1) ? PySequence_Size(tensors) : 0;
+    bool all_are = true;
+    for (Py_ssize_t i = 0; all_are && i < count; i++) {
+        PyObject *tensor = PySequence_GetItem(tensors, i);
+        bool is_cpu = false;
+        void *address = NULL;
+        all_are = tensor == Py_None || (tensor != NULL && is_plain(tensor, &is_cpu, &address));
+        Py_XDECREF(tensor);
+    }
+    return PyErr_Occurred() ? NULL : PyBool_FromLong(all_are);
+}
+
+/* Views ------------------------------------------------------------------------------------- */
+
+static bool read_layout(PyObject *tensor, sg_tensor *view)
+{
+    return take_dtype(GET(tensor, dtype), &view->dtype) &&
+           take_axes(GET(tensor, shape), view->shape, &view->ndim) &&
+           take_axes(CALL(tensor, stride), view->strides, &view->ndim);
+}
+
+/* PyTorch's number for the CPU is ON_CPU too. */
+bool read_view(PyObject *tensor, sg_tensor *view, int *device)
+{
+    return take_int(CALL(tensor, get_device), device) && read_layout(tensor, view) &&
+           take_address(CALL(tensor, data_ptr), &view->data);
+}
+
+bool read_plain_view(PyObject *tensor, sg_tensor *view, int *device)
+{
+    bool is_cpu = false;
+    *device = ON_CPU;
+    return is_plain(tensor, &is_cpu, &view->data) &&
+           (is_cpu || take_int(CALL(tensor, get_device), device)) && read_layout(tensor, view);
+}
+
+static bool is_row_major(const sg_tensor *view)
+{
+    int64_t pitch = 1;
+    for (int axis = view->ndim - 1; axis >= 0; pitch *= view->shape[axis--])
+        if (view->strides[axis] != pitch && view->shape[axis] != 1)
+            return false;
+    return true;
+}
+
+PyObject *new_tensor_like(PyObject *model, sg_tensor *view)
+{
+    PyObject *tensor = PyObject_CallFunctionObjArgs(pytorch.empty_like, model, NULL);
+    if (tensor != NULL &&
+        !((is_row_major(view) || take_axes(CALL(tensor, stride), view->strides, &view->ndim)) &&
+          take_address(CALL(tensor, data_ptr), &view->data)))
+        Py_CLEAR(tensor);
+    return tensor;
+}
+
+static PyObject *is_tiny_and_finite(PyObject *module, PyObject *tensor)
+{
+    (void)module;
+    sg_tensor view;
+    int device = ON_CPU;
+    if (!is_ready(1, 1) || !read_view(tensor, &view, &device))
+        return NULL;
+
+    uint64_t count = element_count(&view);
+    bool is_finite = device == ON_CPU && count <= TINY && item_size(&view) > 2 &&
+                     suits_library(&view) && is_row_major(&view);
+    for (uint64_t i = 0; is_finite && i < count; i++)
+        is_finite = view.dtype == SG_F32 ? isfinite(((const float *)view.data)[i])
+                                         : isfinite(((const double *)view.data)[i]);
+    return PyBool_FromLong(is_finite);
+}
+
+/* The module -------------------------------------------------------------------------------- */
+
+static PyObject *use_pytorch(PyObject *module, PyObject *arguments)
+{
+    (void)module;
+    pytorch_parts given;
+    if (!PyArg_ParseTuple(arguments, "O!OOOOOO", &PyDict_Type, &given.dtypes, &given.plain_types,
+                          &given.empty_like, &given.thread_count, &given.current_stream,
+                          &given.adapt, &given.entries))
+        return NULL;
+    /* Never released, so that what is borrowed from it stays. */
+    Py_INCREF(arguments);
+    pytorch = given;
+    return Py_NewRef(Py_None);
+}
+
+bool is_ready(Py_ssize_t count, Py_ssize_t least)
+{
+    if (pytorch.entries == NULL)
+        PyErr_SetString(PyExc_RuntimeError, "use_pytorch has not been called");
+    else if (count < least)
+        PyErr_Format(PyExc_TypeError, "expected %zd arguments, not %zd", least, count);
+    return pytorch.entries != NULL && count >= least;
+}
+
+int add_tensor_views(PyObject *module)
+{
+    static PyMethodDef functions[] = {
+        {"use_pytorch", use_pytorch, METH_VARARGS, NULL},
+        {"are_plain_tensors", are_plain_tensors, METH_O, NULL},
+        {"is_tiny_and_finite", is_tiny_and_finite, METH_O, NULL},
+        {0},
+    };
+    ATTRIBUTES(INTERN)
+    return PyErr_Occurred() ? -1 : PyModule_AddFunctions(module, functions);
+}
