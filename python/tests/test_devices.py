@@ -76,6 +76,7 @@ def test_a_number_beside_a_devices_tensor_does_not_wait(name):
         for number in 0.5, 1, 1e300, torch.tensor(0.5):
             distribution = ours(name, a, number)
             assert distribution.cdf(number).is_meta
+            assert distribution.icdf(number).is_meta
             assert distribution.log_prob(number).is_meta
             assert special.betainc(number, a, number).is_meta
         assert not copies.seen

@@ -84,22 +84,14 @@ def test_tails_are_scipys(name):
         assert_close(getattr(ours(name, a, b), tail)(value), expected)
 
 
-@pytest.mark.parametrize("tail", TAILS)
+@pytest.mark.parametrize("method", [*TAILS, "icdf"])
 @each(UNIVARIATE)
-def test_tails_have_every_gradient_and_no_silent_second_one(name, tail):
+def test_tails_and_quantiles_have_two_derivatives(name, method):
     def function(x, a, b):
-        return getattr(ours(name, a, b), tail)(x)
+        return getattr(ours(name, a, b), method)(x)
 
-    x, (a, b) = torch.tensor(0.4, dtype=torch.float64, requires_grad=True), parameters(name)
-    assert gradcheck(function, (x, a, b), check_forward_ad=True)
-    rate = b if "Gamma" in name else b.detach()
-    assert gradgradcheck(function, (x, a.detach(), rate), fast_mode=True)
-    assert gradcheck(
-        lambda a, b: torch.autograd.grad(function(x, a, b).sum(), x, create_graph=True), (a, b)
-    )
-    (first,) = torch.autograd.grad(function(x, a, b).sum(), a, create_graph=True)
-    with pytest.raises(NotImplementedError, match="second derivative of a CDF"):
-        first.sum().backward()
+    x = torch.tensor(0.4, dtype=torch.float64, requires_grad=True)
+    check_two_derivatives(function, (x, *parameters(name)))
 
 
 def test_gamma_tails_are_accurate_at_large_shapes_and_flat_at_the_ends():
@@ -232,8 +224,8 @@ def test_special_functions_are_numpys_and_differentiable(function):
     expected = getattr(specgrad, function)(*order, *(x.detach().numpy() for x in inputs))
     assert torch.equal(evaluate(*inputs), torch.from_numpy(expected))
     assert gradcheck(evaluate, inputs, check_forward_ad=True)
-    if function in ("gammaln", "digamma", "betaln", "digamma_difference"):
-        assert gradgradcheck(evaluate, inputs, check_fwd_over_rev=True)
+    if function not in ("trigamma", "polygamma"):
+        assert gradgradcheck(evaluate, inputs, check_fwd_over_rev=True, fast_mode=True)
 
 
 def test_special_functions_promote_as_pytorch_does():

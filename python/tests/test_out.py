@@ -11,8 +11,8 @@ from torch.testing import assert_close
 from specgrad.torch import functional, special
 
 LEADING = {"polygamma": (1,), "gammainc": (torch.tensor(2.0),), "gammaincc": (torch.tensor(2.0),)}
-LEADING |= dict.fromkeys(("betaln", "digamma_difference"), (2.0,))
-LEADING |= dict.fromkeys(("betainc", "betaincc"), (2.0, 3.0))
+LEADING |= dict.fromkeys(("betaln", "digamma_difference", "gammaincinv", "gammainccinv"), (2.0,))
+LEADING |= dict.fromkeys(("betainc", "betaincc", "betaincinv", "betainccinv"), (2.0, 3.0))
 TRAILING = {"pow": (2.5,), "threshold": (0.5, 3.0)}
 FUNCTIONS = {
     name: getattr(space, name)

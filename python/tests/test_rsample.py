@@ -162,15 +162,6 @@ def test_a_draw_is_one_operation_each_way(name):
     assert operations.seen == [f"specgrad::{family}_draw", f"specgrad::{family}_pull_back"]
 
 
-@each(ALL)
-def test_a_second_derivative_of_a_draw_raises(name):
-    arguments = parameters(name)
-    x = ours(name, *arguments).rsample()
-    (first,) = torch.autograd.grad(x.square().sum(), arguments[0], create_graph=True)
-    with pytest.raises(NotImplementedError, match="derivative of specgrad::"):
-        first.sum().backward()
-
-
 @pytest.mark.parametrize("dtype", DTYPES)
 @each(PLAIN)
 def test_sparse_samples_lie_inside_the_support(name, dtype):

@@ -21,7 +21,7 @@ def everything(name, *arguments):
     x = distribution.rsample((2,), seed=3).clone()
     other = ours(name, *(p + 1 for p in arguments))
     result = other.log_prob(x) + distribution.entropy() + kl_divergence(distribution, other)
-    return result if "Dirichlet" in name else result + other.log_sf(x)
+    return result if "Dirichlet" in name else result + other.log_sf(x) + other.icdf(0.3)
 
 
 def activations(x, weight):

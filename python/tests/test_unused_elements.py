@@ -1,11 +1,13 @@
 """An upstream 0 contributes 0 whatever the partial, in every operator and every mode."""
 
+import itertools
 import math
 
 import pytest
 import torch
 from torch.distributions import kl_divergence
 from torch.func import grad, jvp
+from torch.nn.functional import pad
 from torch.testing import assert_close
 
 from families import ALL, UNIVARIATE, ours
@@ -42,30 +44,29 @@ SMOOTH = {
     },
     "gated": lambda x, a, b: functional.gated("log", x, a),
     "prelu": lambda x, a, b: functional.prelu(-x[None], a)[0],
+    **{
+        f"{n}.{method}": lambda x, a, b, n=n, method=method: getattr(make(n, a, b), method)(x)
+        for n in UNIVARIATE
+        for method in ("cdf", "log_cdf", "log_sf", "icdf")
+    },
+    **{
+        f"{n}.rsample": lambda x, a, b, n=n: make(n, x, a).rsample(seed=1).view(len(x), -1)[:, 0]
+        for n in ALL
+    },
 }
-# A second derivative only in x
-TAILS = {
-    f"{name}.{tail}": lambda x, a, b, name=name, tail=tail: getattr(make(name, a, b), tail)(x)
-    for name in UNIVARIATE
-    for tail in ("cdf", "log_cdf", "log_sf")
-}
 
 
-def inputs(poison, place):
-    """The first element is sound, and the second is poisoned."""
-    values = torch.tensor([[0.4, 0.4], [0.7, 0.7], [2.5, 2.5]], dtype=torch.float64)
-    values[place, 1] = poison
-    return tuple(values.clone())
+def inputs(poisons=()):
+    """The first element is sound. Each other has a poison in one of the arguments."""
+    values = torch.tensor([[0.4], [0.7], [2.5]], dtype=torch.float64).repeat(1, 1 + 3 * len(poisons))
+    for column, (poison, place) in enumerate(itertools.product(poisons, range(3)), 1):
+        values[place, column] = poison
+    return tuple(values)
 
 
-def first_alone(results):
-    return tuple(torch.cat([result, torch.zeros_like(result)]) for result in results)
-
-
-@pytest.mark.parametrize("name", [*SMOOTH, *TAILS])
+@pytest.mark.parametrize("name", SMOOTH)
 def test_in_every_mode(name):
-    function = {**SMOOTH, **TAILS}[name]
-    seconds = (0, 1, 2) if name in SMOOTH else (0,)
+    function = SMOOTH[name]
 
     def loss(*arguments):
         return function(*arguments)[0]
@@ -74,33 +75,18 @@ def test_in_every_mode(name):
         first = grad(loss, (0, 1, 2))
         leaves = [argument.clone().requires_grad_() for argument in arguments]
         along = tuple(torch.eye(len(argument)).double()[0] for argument in arguments)
-        ones = [torch.ones_like(arguments[i]) for i in seconds]
-
-        def of_seconds(*varied):
-            return first(*varied, *arguments[len(varied) :])
-
+        ones = tuple(map(torch.ones_like, arguments))
         return (
             *torch.autograd.grad(loss(*leaves), leaves, materialize_grads=True),
             *first(*arguments),
             jvp(function, arguments, along)[1],
-            *grad(lambda *a: sum(first(*a)[i].sum() for i in seconds), (0, 1, 2))(*arguments),
-            *jvp(of_seconds, arguments[: len(seconds)], tuple(ones))[1],
+            *grad(lambda *a: sum(part.sum() for part in first(*a)), (0, 1, 2))(*arguments),
+            *jvp(first, arguments, ones)[1],
         )
 
-    expected = first_alone(derivatives(*(argument[:1] for argument in inputs(0, 0))))
-    for poison in POISONS:
-        for place in range(3):
-            assert_close(derivatives(*inputs(poison, place)), expected)
-
-
-@pytest.mark.parametrize("name", ALL)
-def test_in_draws(name):
-    def gradients(a, b):
-        return grad(lambda a, b: make(name, a, b).rsample(seed=1)[0].square().sum(), (0, 1))(a, b)
-
-    expected = first_alone(gradients(*(argument[:1] for argument in inputs(0, 0)[1:])))
-    for poison in [*POISONS, 1e-200]:
-        assert_close(gradients(*inputs(poison, 1)[1:]), expected)
+    poisoned = inputs([*POISONS, 1e-200] if "rsample" in name else POISONS)
+    expected = [pad(alone, (0, len(poisoned[0]) - 1)) for alone in derivatives(*inputs())]
+    assert_close(list(derivatives(*poisoned)), expected)
 
 
 def test_in_the_tail_of_a_sample_with_logs():
@@ -130,7 +116,7 @@ def test_a_used_element_keeps_its_infinity_or_nan():
 @pytest.mark.parametrize("name", ["Gamma.log_prob", "Dirichlet KL", "gelu"])
 def test_derivatives_in_a_vector_of_zeros_are_whole(name):
     """torch.autograd.functional differentiates a backward at an upstream 0."""
-    arguments = inputs(0.3, 0)
+    arguments = inputs([0.3])
     along = tuple(torch.rand_like(argument) for argument in arguments)
 
     def loss(*arguments):

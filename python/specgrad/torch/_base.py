@@ -1,7 +1,7 @@
 """What the distributions share."""
 
 from collections.abc import Sequence
-from typing import TypeAlias
+from typing import TypeAlias, TypeGuard
 
 import torch
 from torch import Tensor
@@ -16,7 +16,18 @@ from specgrad.torch._inputs import floating, on_device
 Shape: TypeAlias = Sequence[int]
 
 
+def _are_alike(values: tuple[Tensor | float, ...]) -> TypeGuard[tuple[Tensor, ...]]:
+    """Floating tensors of one shape, on one device."""
+    first = values[0]
+    return isinstance(first, Tensor) and all(
+        isinstance(v, Tensor) and v.is_floating_point() and v.shape == first.shape and v.device == first.device
+        for v in values
+    )
+
+
 def parameters(*values: Tensor | float) -> tuple[Tensor, ...]:
+    if _are_alike(values):
+        return values  # broadcast_all would add a twentieth to a small step
     tensors = [floating(v) if isinstance(v, Tensor) else v for v in values]
     elsewhere = [t for t in tensors if isinstance(t, Tensor) and not t.is_cpu]
     if elsewhere:
@@ -96,6 +107,11 @@ class WithTails(Drawn):
     def log_sf(self, value: Tensor | float) -> Tensor:
         """log(1 - cdf(value)), even where the cdf rounds to 1."""
         return self._tail(value, LOG_SF)
+
+
+def probability(value: Tensor | float, parameter: Tensor) -> Tensor:
+    """As in PyTorch, it is not validated. A number near 1 would lose its complement in f32."""
+    return on_device(value, torch.float64, parameter.device)
 
 
 def result_dtype(value: Tensor | float, *tensors: Tensor) -> torch.dtype:

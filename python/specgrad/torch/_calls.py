@@ -4,15 +4,7 @@ from typing import TYPE_CHECKING
 
 from specgrad import _native
 from specgrad._catalogue import CALLS, Call
-from specgrad.torch import _hessians as hessians
 from specgrad.torch._partial_ops import Differentiable
-
-_OPTIONS = {
-    _native.OPTIONS_NONE: [],
-    _native.OPTIONS_VARIATE: ["variate"],
-    _native.OPTIONS_TAIL: ["tail", "variate"],
-}
-_IS_ON_ROWS = {_native.KIND_GRADED: False, _native.KIND_ROW_GRADED: True}
 
 
 def _autocasts(call: Call) -> bool:
@@ -28,16 +20,8 @@ class _Calls:
 
     def __init__(self) -> None:
         for name, call in CALLS.items():
-            if call.kind in _IS_ON_ROWS:
-                operator = Differentiable(
-                    name,
-                    getattr(hessians, name, hessians.missing),
-                    list(call.inputs),
-                    _OPTIONS[call.options],
-                    rows=_IS_ON_ROWS[call.kind],
-                    autocasts=_autocasts(call),
-                )
-                setattr(self, name, operator)
+            if call.kind in (_native.KIND_GRADED, _native.KIND_ROW_GRADED):
+                setattr(self, name, Differentiable(name, autocasts=_autocasts(call)))
 
     if TYPE_CHECKING:
 

@@ -1,12 +1,22 @@
 """Gamma, Beta and Dirichlet, as subclasses of PyTorch's."""
 
+import math
+
 import torch
 from torch import Tensor, distributions
 from torch.distributions import Distribution
 
-from specgrad._native import X_FROM_LOG, X
+from specgrad._native import CDF, X_FROM_LOG, X
 from specgrad.torch import _draw_ops as draws
-from specgrad.torch._base import Drawn, Shape, WithTails, parameters, result_dtype, validation
+from specgrad.torch._base import (
+    Drawn,
+    Shape,
+    WithTails,
+    parameters,
+    probability,
+    result_dtype,
+    validation,
+)
 from specgrad.torch._call import common_dtype
 from specgrad.torch._calls import calls
 from specgrad.torch._clamps import POSITIVE, SIMPLEX, UNIT_INTERVAL, Range
@@ -16,7 +26,7 @@ from specgrad.torch._inputs import floating
 from specgrad.torch._kept_logs import kept_logs
 from specgrad.torch._product import product
 from specgrad.torch._sample_density import SampleDensity
-from specgrad.torch.functional import log
+from specgrad.torch.functional import log, reciprocal
 
 _LOG_FORMS = {POSITIVE: "LogGamma", UNIT_INTERVAL: "LogitBeta", SIMPLEX: "LogDirichlet"}
 
@@ -73,6 +83,12 @@ class Gamma(WithTails, distributions.Gamma):
         standard = product(x, wide_rate) if variate == X else x + log(wide_rate)
         return calls.gamma_cdf(standard, a, tail, variate, result_dtype(value, a, rate))
 
+    def icdf(self, value: Tensor | float) -> Tensor:
+        a, rate = self.concentration, self.rate
+        standard = calls.gamma_quantile(probability(value, a).double(), a, CDF, X, torch.float64)
+        scale = reciprocal(rate.double()).masked_fill(rate <= 0, math.nan)
+        return product(scale, standard).to(result_dtype(value, a, rate))
+
     def entropy(self) -> Tensor:
         a, rate = self.concentration, self.rate
         return calls.gamma_entropy(a, rate, common_dtype(a, rate))
@@ -120,6 +136,10 @@ class Beta(WithTails, distributions.Beta):
     def _tail(self, value: Tensor | float, tail: int) -> Tensor:
         x, variate = _variate(self, value, self._shapes[0], UNIT_INTERVAL)
         return calls.beta_cdf(x, *self._shapes, tail, variate, result_dtype(value, *self._shapes))
+
+    def icdf(self, value: Tensor | float) -> Tensor:
+        p, dtype = probability(value, self._shapes[0]), result_dtype(value, *self._shapes)
+        return calls.beta_quantile(p, *self._shapes, CDF, X, dtype)
 
     def entropy(self) -> Tensor:
         return calls.beta_entropy(*self._shapes, common_dtype(*self._shapes))

@@ -12,8 +12,10 @@ import torch
 from torch import Tensor
 
 from specgrad._catalogue import checked_uint64
+from specgrad.torch._activation_ops import activation
 from specgrad.torch._call import call, common_dtype, widened
 from specgrad.torch._clamps import POSITIVE, SIMPLEX, UNIT_INTERVAL, Range
+from specgrad.torch._draw_slopes import DirichletJacobian, beta_logit_grad, gamma_log_grad
 from specgrad.torch._internals import are_plain
 from specgrad.torch._kept_logs import keep, keep_graph, may_keep, new_sample
 from specgrad.torch._operator import (
@@ -27,7 +29,6 @@ from specgrad.torch._operator import (
     total,
     with_batch_axis,
 )
-from specgrad.torch._partial_ops import Partials
 from specgrad.torch._product import times
 from specgrad.torch._pull_back import PullBack
 
@@ -154,7 +155,7 @@ class _Draw(Operator):
 
     def times_slope(self, vector: Tensor | None, logs: Tensor, x: Tensor) -> Tensor | None:
         """Takes a gradient from x to its log, or a tangent from the log to x."""
-        return None if vector is None else times(vector, self.range.slope(logs, x.dtype, x))
+        return None if vector is None else self.range.times_slope(vector, logs, x.dtype, x)
 
 
 class _Gamma(_Draw):
@@ -189,13 +190,13 @@ class _Gamma(_Draw):
             tensors = (a, rate, standard, *(sample or (None, None)), in_logs, in_x)
             return [*_gamma_pull_back(tensors, (), wanted[:2]), None, None]
         grad = total(in_logs, self.times_slope(in_x, *sample) if sample else None)
-        slope = _gamma_log_grad((standard, a), (), [True])[0] if wanted[0] else None
+        slope = gamma_log_grad((standard, a), (), [True])[0] if wanted[0] else None
         grad_rate = times(grad, _log_slope(rate)) if wanted[1] else None
         return [times(total(in_standard, grad), slope), grad_rate, None, None]
 
     def jvp(self, saved: Tensors, options: Options, tangents: Vectors) -> Vectors:
         (a, rate, standard, *sample), (a_dot, rate_dot, *_) = saved, tangents
-        slope = None if a_dot is None else _gamma_log_grad((standard, a), (), [True])[0]
+        slope = None if a_dot is None else gamma_log_grad((standard, a), (), [True])[0]
         of_standard = torch.zeros_like(standard) if a_dot is None else times(a_dot, slope)
         of_logs = total(of_standard, times(rate_dot, _log_slope(rate)))
         of_plain = [self.times_slope(of_logs, *sample)] * 2 if sample else []
@@ -204,7 +205,7 @@ class _Gamma(_Draw):
 
 def _log_slope(rate: Tensor) -> Tensor:
     """d log x / d rate"""
-    return -1 / rate.to(widened(rate.dtype))
+    return -activation(rate.to(widened(rate.dtype)), "reciprocal", ())
 
 
 class _Beta(_Draw):
@@ -218,12 +219,12 @@ class _Beta(_Draw):
         if not may_be_differentiated():
             return [*_beta_pull_back((a, b, logits, x, grads[0], in_x), (), wanted[:2]), None, None]
         grad = total(grads[0], None if x is None else self.times_slope(in_x, logits, x))
-        slopes = _beta_logit_grad((logits, a, b), (), wanted[:2])
+        slopes = beta_logit_grad((logits, a, b), (), wanted[:2])
         return [*(times(grad, slope) for slope in slopes), None, None]
 
     def jvp(self, saved: Tensors, options: Options, tangents: Vectors) -> Vectors:
         a, b, logits, *plain = saved
-        slopes = _beta_logit_grad((logits, a, b), (), [dot is not None for dot in tangents[:2]])
+        slopes = beta_logit_grad((logits, a, b), (), [dot is not None for dot in tangents[:2]])
         of_logits = total(*map(times, tangents, slopes))
         return [of_logits, *(self.times_slope(of_logits, logits, x) for x in plain)]
 
@@ -236,17 +237,25 @@ class _Dirichlet(_Draw):
     ) -> Vectors:
         alpha, logs, *plain = saved
         x, in_x = (plain[0], grads[1]) if plain else (None, None)
-        # The library's other two outputs are its scratch.
-        gradient, *_ = _dirichlet_pull_back((alpha, logs, x, grads[0], in_x), (), [True] * 3)
-        return [gradient, None, None]
+        if not may_be_differentiated():
+            # The library's other two outputs are its scratch.
+            gradient, *_ = _dirichlet_pull_back((alpha, logs, x, grads[0], in_x), (), [True] * 3)
+            return [gradient, None, None]
+        grad = total(grads[0], None if x is None else self.times_slope(in_x, logs, x))
+        assert grad is not None
+        return [DirichletJacobian(alpha, logs).pull_back(grad), None, None]
+
+    def jvp(self, saved: Tensors, options: Options, tangents: Vectors) -> Vectors:
+        (alpha, logs, *plain), alpha_dot = saved, tangents[0]
+        if alpha_dot is None:
+            return [torch.zeros_like(output) for output in saved[1:]]
+        of_logs = DirichletJacobian(alpha, logs).push_forward(alpha_dot)
+        return [of_logs, *(self.times_slope(of_logs, logs, x) for x in plain)]
 
 
 gamma = _Gamma("gamma", ["a", "rate"], "gamma_sample_at_rate")
 beta = _Beta("beta", ["a", "b"], "beta_sample")
 dirichlet = _Dirichlet("dirichlet", ["alpha"], "dirichlet_sample")
-
-_gamma_log_grad = Partials("gamma_log_grad", "gamma_log_grad", ["log_x", "a"])
-_beta_logit_grad = Partials("beta_logit_grad", "beta_logit_grad", ["logit_x", "a", "b"])
 
 _X_AND_GRADS = ["x", "grad_logs", "grad_x"]
 _gamma_pull_back = PullBack("gamma_pull_back", ["a", "rate", "standard"], ["logs", *_X_AND_GRADS])

@@ -19,7 +19,6 @@ from specgrad.torch import functional
 from specgrad.torch._call import widened
 from specgrad.torch._clamps import FLOORS, POSITIVE, UNIT_INTERVAL, Range
 from specgrad.torch._operator import Operator, Options, Tensors, Vectors, may_be_differentiated
-from specgrad.torch._product import product
 
 
 class _Kept(NamedTuple):
@@ -145,29 +144,30 @@ class _Logs(Operator):
     def saved(self, tensors: Tensors, outputs: Tensors) -> Tensors:
         return [tensors[0].new_empty(0), *outputs]
 
-    def _slope(self, saved: Tensors, options: Options) -> Tensor:
+    def _times_slope(self, vector: Tensor, power: int, saved: Tensors, options: Options) -> Tensor:
         like_x, logs = saved
-        return (UNIT_INTERVAL if options[0] else POSITIVE).slope(logs, like_x.dtype)
+        range = UNIT_INTERVAL if options[0] else POSITIVE
+        return range.times_slope(vector, logs, like_x.dtype, power=power)
 
     def vjp(
         self, saved: Tensors, options: Options, grads: Vectors, wanted: Sequence[bool]
     ) -> Vectors:
         """The gradient passes through x, where hooks, checkpoints and torch.autograd.grad expect
         it. What x's dtype rounds away or cannot hold goes straight to the logs."""
-        (grad,), slope, dtype = grads, self._slope(saved, options), saved[0].dtype
+        (grad,), dtype = grads, saved[0].dtype
         assert grad is not None
-        through_x = product(grad, slope.reciprocal())
+        through_x = self._times_slope(grad, -1, saved, options)
         if not wanted[1]:
             return [through_x, None]
         room = torch.finfo(dtype).max / 16  # for the sum with other densities' gradients
         through_x = through_x.clamp(-room, room).to(dtype)
-        return [through_x, grad - through_x * slope]
+        return [through_x, grad - self._times_slope(through_x, 1, saved, options)]
 
     def jvp(self, saved: Tensors, options: Options, tangents: Vectors) -> Vectors:
         x_dot, logs_dot = tangents
         if logs_dot is not None or x_dot is None:
             return [logs_dot]
-        return [product(x_dot, self._slope(saved, options).reciprocal())]
+        return [self._times_slope(x_dot, -1, saved, options)]
 
 
 logs_of_sample = _Logs("logs_of_sample", ["x", "Tensor? graph"], ["bool logits"])

@@ -6,14 +6,23 @@ import torch
 from torch import Tensor
 from torch.distributions import Distribution, constraints
 
-from specgrad._native import LOG_X
+from specgrad._native import CDF, LOG_X
 from specgrad.torch import _draw_ops as draws
-from specgrad.torch._base import Drawn, Shape, WithTails, parameters, result_dtype, validation
+from specgrad.torch._base import (
+    Drawn,
+    Shape,
+    WithTails,
+    parameters,
+    probability,
+    result_dtype,
+    validation,
+)
 from specgrad.torch._call import common_dtype
 from specgrad.torch._calls import calls
 from specgrad.torch._constraints import log_simplex
 from specgrad.torch._draw_ops import Source
 from specgrad.torch._inputs import floating
+from specgrad.torch._partial_ops import sum_of_others
 from specgrad.torch.functional import log
 from specgrad.torch.special import digamma, digamma_difference, trigamma
 
@@ -73,6 +82,11 @@ class LogGamma(WithTails):
         standard = self._checked(value, rate).double() + log(rate.double())
         return calls.gamma_cdf(standard, a, tail, LOG_X, result_dtype(value, a, rate))
 
+    def icdf(self, value: Tensor | float) -> Tensor:
+        a, rate = self.concentration, self.rate
+        standard = calls.gamma_quantile(probability(value, a), a, CDF, LOG_X, torch.float64)
+        return (standard - log(rate.double())).to(result_dtype(value, a, rate))
+
     def entropy(self) -> Tensor:
         # Gamma's entropy less the mean would cancel at small shapes.
         a = self.concentration.double()
@@ -131,6 +145,10 @@ class LogitBeta(WithTails):
         dtype = result_dtype(value, *self._shapes)
         return calls.beta_cdf(logits, *self._shapes, tail, LOG_X, dtype)
 
+    def icdf(self, value: Tensor | float) -> Tensor:
+        p, dtype = probability(value, self.concentration1), result_dtype(value, *self._shapes)
+        return calls.beta_quantile(p, *self._shapes, CDF, LOG_X, dtype)
+
     def entropy(self) -> Tensor:
         # From Beta(a + 1, b + 1), by the recurrences, so that nothing cancels at small shapes.
         a, b = (shape.double() for shape in self._shapes)
@@ -159,11 +177,9 @@ class LogDirichlet(Drawn):
         return _expanded(self, self._get_checked_instance(LogDirichlet, _instance), batch_shape)
 
     def _marginals(self) -> tuple[Tensor, Tensor]:
-        """Each concentration and the sum of the others, in f64. Subtracting would cancel."""
+        """Each concentration and the sum of the others, in f64."""
         alpha = self.concentration.double()
-        padded = torch.nn.functional.pad(alpha, (1, 1))
-        before, after = padded.cumsum(-1)[..., :-2], padded.flip(-1).cumsum(-1).flip(-1)[..., 2:]
-        return alpha, before + after
+        return alpha, sum_of_others(alpha)
 
     @property
     def mean(self) -> Tensor:

@@ -16,7 +16,6 @@ from specgrad.torch._clamps import SIMPLEX
 from specgrad.torch._internals import are_plain
 from specgrad.torch._kept_logs import keep, keep_graph, may_keep, new_sample
 from specgrad.torch._operator import Operator, Options, Tensors, Vectors
-from specgrad.torch._product import times
 
 
 class _FromLogs(Operator):
@@ -37,7 +36,8 @@ class _FromLogs(Operator):
         return self.jvp(saved, options, grads)
 
     def jvp(self, saved: Tensors, options: Options, tangents: Vectors) -> Vectors:
-        return [times(tangents[0], SIMPLEX.slope(saved[0], options[0]))]
+        (dot,) = tangents
+        return [None if dot is None else SIMPLEX.times_slope(dot, saved[0], options[0])]
 
 
 _from_logs = _FromLogs("simplex_from_logs", ["logs"], ["ScalarType dtype", "bool keeps"]).op

@@ -3,7 +3,7 @@
 from torch import Tensor
 from torch.fx import Proxy
 
-from specgrad._catalogue import tail
+from specgrad._catalogue import Variate, tail, variate_named
 from specgrad._native import X
 from specgrad.torch._calls import calls
 from specgrad.torch._fx import node
@@ -14,11 +14,15 @@ from specgrad.torch._polygamma_ops import lgamma_derivative
 __all__ = [
     "betainc",
     "betaincc",
+    "betainccinv",
+    "betaincinv",
     "betaln",
     "digamma",
     "digamma_difference",
     "gammainc",
     "gammaincc",
+    "gammainccinv",
+    "gammaincinv",
     "gammaln",
     "polygamma",
     "trigamma",
@@ -126,3 +130,81 @@ def betaincc(
         return node(betaincc, a, b, x, log=log, out=out)
     tensors, dtype = promoted(x, a, b)
     return delivered(calls.beta_cdf(*tensors, tail(True, log), X, dtype), out, x, a, b)
+
+
+def gammaincinv(
+    a: Tensor | float,
+    y: Tensor | float,
+    *,
+    log: bool = False,
+    variate: Variate = "x",
+    out: Tensor | None = None,
+) -> Tensor:
+    """The x that a Gamma(a, 1) draw lies below with probability y, or with `log` e^y.
+
+    With variate="log_x" it is the log of x.
+    """
+    if isinstance(a, Proxy) or isinstance(y, Proxy):
+        return node(gammaincinv, a, y, log=log, variate=variate, out=out)
+    tensors, dtype = promoted(y, a)
+    x = calls.gamma_quantile(*tensors, tail(False, log), variate_named(variate), dtype)
+    return delivered(x, out, y, a)
+
+
+def gammainccinv(
+    a: Tensor | float,
+    y: Tensor | float,
+    *,
+    log: bool = False,
+    variate: Variate = "x",
+    out: Tensor | None = None,
+) -> Tensor:
+    """The x that a Gamma(a, 1) draw lies above with probability y, or with `log` e^y.
+
+    With variate="log_x" it is the log of x.
+    """
+    if isinstance(a, Proxy) or isinstance(y, Proxy):
+        return node(gammainccinv, a, y, log=log, variate=variate, out=out)
+    tensors, dtype = promoted(y, a)
+    x = calls.gamma_quantile(*tensors, tail(True, log), variate_named(variate), dtype)
+    return delivered(x, out, y, a)
+
+
+def betaincinv(
+    a: Tensor | float,
+    b: Tensor | float,
+    y: Tensor | float,
+    *,
+    log: bool = False,
+    variate: Variate = "x",
+    out: Tensor | None = None,
+) -> Tensor:
+    """The x that a Beta(a, b) draw lies below with probability y, or with `log` e^y.
+
+    With variate="log_x" it is the logit of x.
+    """
+    if isinstance(a, Proxy) or isinstance(b, Proxy) or isinstance(y, Proxy):
+        return node(betaincinv, a, b, y, log=log, variate=variate, out=out)
+    tensors, dtype = promoted(y, a, b)
+    x = calls.beta_quantile(*tensors, tail(False, log), variate_named(variate), dtype)
+    return delivered(x, out, y, a, b)
+
+
+def betainccinv(
+    a: Tensor | float,
+    b: Tensor | float,
+    y: Tensor | float,
+    *,
+    log: bool = False,
+    variate: Variate = "x",
+    out: Tensor | None = None,
+) -> Tensor:
+    """The x that a Beta(a, b) draw lies above with probability y, or with `log` e^y.
+
+    With variate="log_x" it is the logit of x.
+    """
+    if isinstance(a, Proxy) or isinstance(b, Proxy) or isinstance(y, Proxy):
+        return node(betainccinv, a, b, y, log=log, variate=variate, out=out)
+    tensors, dtype = promoted(y, a, b)
+    x = calls.beta_quantile(*tensors, tail(True, log), variate_named(variate), dtype)
+    return delivered(x, out, y, a, b)
