@@ -1,7 +1,5 @@
 #include "tensor_views.h"
 
-#include <math.h>
-
 pytorch_parts pytorch;
 
 /* clang-format off */
@@ -80,6 +78,12 @@ static bool take_if(PyObject *value, const PyObject *expected)
 
 /* Plain tensors ----------------------------------------------------------------------------- */
 
+static void forgive(PyObject *exception)
+{
+    if (PyErr_Occurred() && PyErr_ExceptionMatches(exception))
+        PyErr_Clear();
+}
+
 /* A zero or functional tensor has no memory, so that its address is only its offset. */
 static bool find_memory(PyObject *tensor, void **address)
 {
@@ -93,7 +97,8 @@ static bool find_memory(PyObject *tensor, void **address)
  * dispatch keys would tell as much, but take far longer to read. */
 static bool is_plain(PyObject *tensor, bool *is_cpu, void **address)
 {
-    if (PySequence_Contains(pytorch.plain_types, (PyObject *)Py_TYPE(tensor)) != 1)
+    PyObject *type = (PyObject *)Py_TYPE(tensor);
+    if (type != pytorch.tensor_type && type != pytorch.parameter_type)
         return false;
     *is_cpu = take_if(GET(tensor, is_cpu), Py_True);
     if ((*is_cpu || take_if(GET(tensor, is_cuda), Py_True)) &&
@@ -101,8 +106,7 @@ static bool is_plain(PyObject *tensor, bool *is_cpu, void **address)
         find_memory(tensor, address))
         return true;
     /* Sparse and batched tensors refuse to give an address. */
-    if (PyErr_Occurred() && PyErr_ExceptionMatches(PyExc_RuntimeError))
-        PyErr_Clear();
+    forgive(PyExc_RuntimeError);
     return false;
 }
 
@@ -141,8 +145,11 @@ bool read_plain_view(PyObject *tensor, sg_tensor *view, int *device)
 {
     bool is_cpu = false;
     *device = ON_CPU;
-    return is_plain(tensor, &is_cpu, &view->data) &&
-           (is_cpu || take_int(CALL(tensor, get_device), device)) && read_layout(tensor, view);
+    if (is_plain(tensor, &is_cpu, &view->data) &&
+        (is_cpu || take_int(CALL(tensor, get_device), device)) && read_layout(tensor, view))
+        return true;
+    forgive(PyExc_TypeError);
+    return false;
 }
 
 static bool is_row_major(const sg_tensor *view)
@@ -164,21 +171,24 @@ PyObject *new_tensor_like(PyObject *model, sg_tensor *view)
     return tensor;
 }
 
-static PyObject *is_tiny_and_finite(PyObject *module, PyObject *tensor)
+static PyObject *is_tiny_and_between(PyObject *module, PyObject *const *arguments, Py_ssize_t count)
 {
     (void)module;
     sg_tensor view;
     int device = ON_CPU;
-    if (!is_ready(1, 1) || !read_view(tensor, &view, &device))
-        return NULL;
+    if (!is_ready(count, 3) || !read_plain_view(arguments[0], &view, &device))
+        return PyErr_Occurred() ? NULL : PyBool_FromLong(false);
 
-    uint64_t count = element_count(&view);
-    bool is_finite = device == ON_CPU && count <= TINY && item_size(&view) > 2 &&
-                     suits_library(&view) && is_row_major(&view);
-    for (uint64_t i = 0; is_finite && i < count; i++)
-        is_finite = view.dtype == SG_F32 ? isfinite(((const float *)view.data)[i])
-                                         : isfinite(((const double *)view.data)[i]);
-    return PyBool_FromLong(is_finite);
+    double low = PyFloat_AsDouble(arguments[1]), high = PyFloat_AsDouble(arguments[2]);
+    uint64_t elements = element_count(&view);
+    bool is_between = device == ON_CPU && elements <= TINY && item_size(&view) > 2 &&
+                      suits_library(&view) && is_row_major(&view);
+    for (uint64_t i = 0; is_between && i < elements; i++) {
+        double x = view.dtype == SG_F32 ? (double)((const float *)view.data)[i]
+                                        : ((const double *)view.data)[i];
+        is_between = low < x && x < high;
+    }
+    return PyErr_Occurred() ? NULL : PyBool_FromLong(is_between);
 }
 
 /* The module -------------------------------------------------------------------------------- */
@@ -187,9 +197,9 @@ static PyObject *use_pytorch(PyObject *module, PyObject *arguments)
 {
     (void)module;
     pytorch_parts given;
-    if (!PyArg_ParseTuple(arguments, "O!OOOOOO", &PyDict_Type, &given.dtypes, &given.plain_types,
-                          &given.empty_like, &given.thread_count, &given.current_stream,
-                          &given.adapt, &given.entries))
+    if (!PyArg_ParseTuple(arguments, "O!(OO)OOOOO", &PyDict_Type, &given.dtypes, &given.tensor_type,
+                          &given.parameter_type, &given.empty_like, &given.thread_count,
+                          &given.current_stream, &given.adapt, &given.entries))
         return NULL;
     /* Never released, so that what is borrowed from it stays. */
     Py_INCREF(arguments);
@@ -211,7 +221,8 @@ int add_tensor_views(PyObject *module)
     static PyMethodDef functions[] = {
         {"use_pytorch", use_pytorch, METH_VARARGS, NULL},
         {"are_plain_tensors", are_plain_tensors, METH_O, NULL},
-        {"is_tiny_and_finite", is_tiny_and_finite, METH_O, NULL},
+        {"is_tiny_and_between", (PyCFunction)(void (*)(void))is_tiny_and_between, METH_FASTCALL,
+         NULL},
         {0},
     };
     ATTRIBUTES(INTERN)

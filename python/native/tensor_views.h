@@ -10,7 +10,8 @@ enum { TINY = 512 };
 
 /* What use_pytorch was given. */
 typedef struct {
-    PyObject *dtypes, *plain_types, *empty_like, *thread_count, *current_stream, *adapt, *entries;
+    PyObject *dtypes, *tensor_type, *parameter_type;
+    PyObject *empty_like, *thread_count, *current_stream, *adapt, *entries;
 } pytorch_parts;
 
 extern pytorch_parts pytorch;
@@ -28,7 +29,8 @@ bool take_address(PyObject *number, void **address);
 /* A view's `ndim` may be above MAX_DIMS, and its data misaligned: see suits_library. */
 bool read_view(PyObject *tensor, sg_tensor *view, int *device);
 
-/* The same, but it also gives false, without an exception, for a tensor that is not plain. */
+/* The same, but it also gives false, without an exception, for anything but a plain tensor of one
+ * of the library's dtypes. */
 bool read_plain_view(PyObject *tensor, sg_tensor *view, int *device);
 
 /* A new tensor of the model's shape, dtype and device. `view` is the model's, and becomes its. */

@@ -74,7 +74,7 @@ def call_on_arrays(
 ) -> None: ...
 def use_pytorch(
     dtypes: dict[Any, int],
-    plain_types: tuple[type, ...],
+    plain_types: tuple[type, type],
     empty_like: Callable[[Any], object],
     thread_count: Callable[[], int],
     current_stream: Callable[[int], int],
@@ -122,5 +122,5 @@ def call_at_once(
 def are_plain_tensors(tensors: Sequence[object], /) -> bool:
     """Each is None, or is of a plain type and has its values in CPU or CUDA memory."""
 
-def is_tiny_and_finite(tensor: object, /) -> bool:
-    """It is False of any but a contiguous CPU tensor in f32 or f64."""
+def is_tiny_and_between(tensor: object, low: float, high: float, /) -> bool:
+    """Strictly. It is False of any but a plain, contiguous CPU tensor in f32 or f64."""

@@ -42,7 +42,11 @@ def hessians(values, rows):
         (lambda a: Gamma(a, 1.0).log_sf(1e9), 1000.0, -1.0005001666666323e-3),
         # trigamma(a) - trigamma(a + b) is b (1 + 1 / a) / a^2 to 18 digits.
         (lambda a: special.betaln(a, 1e-8), 1e9, 1.000000001e-26),
-        (lambda a: Dirichlet(torch.stack([a, f64(1e-8)])).log_prob(f64([0.5, 0.5])), 1e9, -1.000000001e-26),
+        (
+            lambda a: Dirichlet(torch.stack([a, f64(1e-8)])).log_prob(f64([0.5, 0.5])),
+            1e9,
+            -1.000000001e-26,
+        ),
     ],
 )
 def test_hard_second_derivatives_are_right_in_every_mode(function, at, right):
@@ -220,13 +224,15 @@ def check_third_derivatives(function, inputs):
 @each(ALL)
 def test_densities_entropies_and_divergences_have_third_derivatives(name):
     p, q = parameters(name), parameters(name)
-    x = (0.1 + 0.8 * torch.rand_like(ours(name, *p).sample()))
+    x = 0.1 + 0.8 * torch.rand_like(ours(name, *p).sample())
     x = (x if name in PLAIN else x.log()).requires_grad_()
     law = partial(ours, name, validate_args=False)
     check_third_derivatives(lambda x, *p: law(*p).log_prob(x), [x, *p])
     if name in PLAIN:
         check_third_derivatives(lambda *p: law(*p).entropy(), p)
-        check_third_derivatives(lambda *a: kl_divergence(law(*a[: len(p)]), law(*a[len(p) :])), p + q)
+        check_third_derivatives(
+            lambda *a: kl_divergence(law(*a[: len(p)]), law(*a[len(p) :])), p + q
+        )
     if name == "Beta":
         check_third_derivatives(special.betaln, p)
 

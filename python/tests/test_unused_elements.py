@@ -58,7 +58,9 @@ SMOOTH = {
 
 def inputs(poisons=()):
     """The first element is sound. Each other has a poison in one of the arguments."""
-    values = torch.tensor([[0.4], [0.7], [2.5]], dtype=torch.float64).repeat(1, 1 + 3 * len(poisons))
+    values = torch.tensor([[0.4], [0.7], [2.5]], dtype=torch.float64).repeat(
+        1, 1 + 3 * len(poisons)
+    )
     for column, (poison, place) in enumerate(itertools.product(poisons, range(3)), 1):
         values[place, column] = poison
     return tuple(values)

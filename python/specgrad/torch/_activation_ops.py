@@ -1,7 +1,7 @@
 """Operators for the activations, PReLU, gated products and the GRU cell."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import torch
 from torch import Tensor
@@ -18,6 +18,8 @@ from specgrad.torch._operator import (
     total,
 )
 from specgrad.torch._product import clear_unused, may_not_be_finite, product, times
+
+Context: TypeAlias = Any  # autograd's, which takes any attribute
 
 _ACTIVATION = ("str name", "float[] parameters")
 
@@ -59,27 +61,30 @@ class _Activation(_Elementwise):
 def activation(x: Tensor, name: str, parameters: Sequence[float]) -> Tensor:
     """PyTorch's own is so brief that Operator's generality would cost half as much again. So plain
     tensors take one native call each way, and the autograd node is attached afterwards."""
-    options, y = (name, parameters), None
-    if is_plain_thread():
-        y = call_at_once("activation_forward", options, (x,), (True,))
-    if y is None:
-        return _activation(x, name, parameters)
-    return _attach((options, y[0]), x) if x.requires_grad and torch.is_grad_enabled() else y[0]
+    options = name, parameters
+    outputs = is_plain_thread() and call_at_once("activation_forward", options, (x,), (True,))
+    y: Tensor
+    if not outputs:
+        y = _activation(x, name, parameters)
+    else:
+        y = _attach(x, (options, *outputs)) if x.requires_grad else outputs[0]
+    return y
 
 
-def _plain_forward(ctx: Any, done: tuple[Options, Tensor], x: Tensor) -> Tensor:
+def _plain_forward(ctx: Context, x: Tensor, done: tuple[Options, Tensor]) -> Tensor:
     ctx.options, y = done
     ctx.save_for_backward(x)
     ctx.set_materialize_grads(False)
     return y
 
 
-def _plain_backward(ctx: Any, dy: Tensor | None) -> Vectors:
+def _plain_backward(ctx: Context, dy: Tensor | None) -> Vectors:
     (x,) = ctx.saved_tensors
-    if dy is not None and is_plain_thread() and not torch.is_grad_enabled():
-        if dx := call_at_once("activation_backward", ctx.options, (x, None, dy), (True,)):
-            return None, clear_unused(dx[0], dy)
-    return None, _scaled(_slope, x, dy, ctx.options)
+    is_lean = dy is not None and is_plain_thread() and not torch.is_grad_enabled()
+    outputs = is_lean and call_at_once("activation_backward", ctx.options, (x, None, dy), (True,))
+    if dy is None or not outputs:
+        return _scaled(_slope, x, dy, ctx.options), None
+    return clear_unused(outputs[0], dy), None
 
 
 _attach = autograd_function("Activation", forward=_plain_forward, backward=_plain_backward)

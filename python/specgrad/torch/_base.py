@@ -12,22 +12,22 @@ from specgrad._native import CDF, LOG_CDF, LOG_SF
 from specgrad.torch._call import common_dtype, widened
 from specgrad.torch._draw_ops import Source
 from specgrad.torch._inputs import floating, on_device
+from specgrad.torch._validation import is_surely_a_sample, validation
 
 Shape: TypeAlias = Sequence[int]
 
 
-def _are_alike(values: tuple[Tensor | float, ...]) -> TypeGuard[tuple[Tensor, ...]]:
-    """Floating tensors of one shape, on one device."""
-    first = values[0]
-    return isinstance(first, Tensor) and all(
-        isinstance(v, Tensor) and v.is_floating_point() and v.shape == first.shape and v.device == first.device
-        for v in values
-    )
+def _are_beside(value: Tensor | float, other: Tensor) -> TypeGuard[Tensor]:
+    """Whether it needs neither a move nor a cast."""
+    return isinstance(value, Tensor) and value.is_floating_point() and value.device == other.device
 
 
 def parameters(*values: Tensor | float) -> tuple[Tensor, ...]:
-    if _are_alike(values):
-        return values  # broadcast_all would add a twentieth to a small step
+    first = values[0]
+    if isinstance(first, Tensor):
+        alike = [v for v in values if _are_beside(v, first) and v.shape == first.shape]
+        if len(alike) == len(values):
+            return tuple(alike)  # in a fraction of broadcast_all's time
     tensors = [floating(v) if isinstance(v, Tensor) else v for v in values]
     elsewhere = [t for t in tensors if isinstance(t, Tensor) and not t.is_cpu]
     if elsewhere:
@@ -40,9 +40,11 @@ def parameters(*values: Tensor | float) -> tuple[Tensor, ...]:
     return broadcast_all(*tensors)
 
 
-def validation(validate_args: bool | None, parameter: Tensor) -> bool | None:
-    """A meta tensor has no values to check, and a check would break a compiled graph."""
-    return False if parameter.is_meta or torch.compiler.is_compiling() else validate_args
+def rows_of_shapes(concentration: Tensor) -> Tensor:
+    concentration = floating(concentration)
+    if concentration.ndim == 0:
+        raise ValueError("`concentration` parameter must be at least one-dimensional.")
+    return concentration
 
 
 class Drawn(Distribution):
@@ -84,11 +86,19 @@ class Drawn(Distribution):
                 return self.rsample(sample_shape)  # all that a subclass's rsample need take
             return self.rsample(sample_shape, generator, seed=seed, offset=offset)
 
+    def _validate_sample(self, value: Tensor) -> None:
+        if not (isinstance(value, Tensor) and is_surely_a_sample(value, self)):
+            super()._validate_sample(value)
+
     def _checked(self, value: Tensor | float, parameter: Tensor) -> Tensor:
-        value = on_device(value, widened(parameter.dtype), parameter.device)
-        if validation(self._validate_args, value):
-            self._validate_sample(value)
-        return value
+        x = (
+            value
+            if _are_beside(value, parameter)
+            else on_device(value, widened(parameter.dtype), parameter.device)
+        )
+        if self._validate_args and validation(True, x):
+            self._validate_sample(x)
+        return x
 
 
 class WithTails(Drawn):

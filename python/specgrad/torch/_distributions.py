@@ -15,17 +15,17 @@ from specgrad.torch._base import (
     parameters,
     probability,
     result_dtype,
-    validation,
+    rows_of_shapes,
 )
 from specgrad.torch._call import common_dtype
 from specgrad.torch._calls import calls
 from specgrad.torch._clamps import POSITIVE, SIMPLEX, UNIT_INTERVAL, Range
 from specgrad.torch._constraints import rounded_simplex
 from specgrad.torch._draw_ops import Source
-from specgrad.torch._inputs import floating
 from specgrad.torch._kept_logs import kept_logs
 from specgrad.torch._product import product
 from specgrad.torch._sample_density import SampleDensity
+from specgrad.torch._validation import initialize, validation
 from specgrad.torch.functional import log, reciprocal
 
 _LOG_FORMS = {POSITIVE: "LogGamma", UNIT_INTERVAL: "LogitBeta", SIMPLEX: "LogDirichlet"}
@@ -41,7 +41,7 @@ def _checked(
 ) -> tuple[Tensor, str | None]:
     """The value, and the class to warn of if it is validated."""
     x = of._checked(value, like)
-    return x, _LOG_FORMS[range] if validation(of._validate_args, x) else None
+    return x, _LOG_FORMS[range] if of._validate_args and validation(True, x) else None
 
 
 def _variate(of: Drawn, value: Tensor | float, like: Tensor, range: Range) -> tuple[Tensor, int]:
@@ -58,9 +58,7 @@ class Gamma(WithTails, distributions.Gamma):
         self, concentration: Tensor | float, rate: Tensor | float, validate_args: bool | None = None
     ) -> None:
         self.concentration, self.rate = parameters(concentration, rate)
-        Distribution.__init__(
-            self, self.rate.shape, validate_args=validation(validate_args, self.rate)
-        )
+        initialize(self, self.rate, validate_args)
 
     def expand(self, batch_shape: Shape, _instance: Distribution | None = None) -> "Gamma":
         new: Gamma = super().expand(batch_shape, self._get_checked_instance(Gamma, _instance))
@@ -104,7 +102,7 @@ class Beta(WithTails, distributions.Beta):
         validate_args: bool | None = None,
     ) -> None:
         a, _ = self._shapes = parameters(concentration1, concentration0)
-        Distribution.__init__(self, a.shape, validate_args=validation(validate_args, a))
+        initialize(self, a, validate_args)
 
     @property
     def concentration1(self) -> Tensor:
@@ -149,7 +147,8 @@ class Dirichlet(Drawn, distributions.Dirichlet):
     """torch.distributions.Dirichlet, with exact gradients."""
 
     def __init__(self, concentration: Tensor, validate_args: bool | None = None) -> None:
-        super().__init__(floating(concentration), validation(validate_args, concentration))
+        self.concentration = rows_of_shapes(concentration)
+        initialize(self, self.concentration, validate_args, event_dim=1)
         self._allow_for_rounding()
 
     def _allow_for_rounding(self) -> None:

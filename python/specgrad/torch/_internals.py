@@ -9,6 +9,7 @@ from torch._functorch.utils import enable_single_level_autograd_function
 from torch.autograd import forward_ad
 from torch.autograd.function import _SingleLevelFunction
 from torch.compiler import is_dynamo_compiling
+from torch.utils import _python_dispatch
 
 from specgrad._native import are_plain_tensors
 
@@ -41,7 +42,8 @@ def is_plain_thread() -> bool:
         or _dispatch_mode_count()
         or is_transforming()
         or _is_jit_tracing()
-        or _thread_has_key(_PRE_DISPATCH)
+        # A mode before dispatch is not counted. The flag is shared by all threads, but far quicker.
+        or (_python_dispatch._is_in_torch_dispatch_mode and _thread_has_key(_PRE_DISPATCH))
         or (torch.is_inference_mode_enabled() and torch.is_grad_enabled())
     )
 

@@ -15,14 +15,14 @@ from specgrad.torch._base import (
     parameters,
     probability,
     result_dtype,
-    validation,
+    rows_of_shapes,
 )
 from specgrad.torch._call import common_dtype
 from specgrad.torch._calls import calls
 from specgrad.torch._constraints import log_simplex
 from specgrad.torch._draw_ops import Source
-from specgrad.torch._inputs import floating
 from specgrad.torch._partial_ops import sum_of_others
+from specgrad.torch._validation import initialize
 from specgrad.torch.functional import log
 from specgrad.torch.special import digamma, digamma_difference, trigamma
 
@@ -47,7 +47,7 @@ class LogGamma(WithTails):
         self, concentration: Tensor | float, rate: Tensor | float, validate_args: bool | None = None
     ) -> None:
         self.concentration, self.rate = parameters(concentration, rate)
-        super().__init__(self.rate.shape, validate_args=validation(validate_args, self.rate))
+        initialize(self, self.rate, validate_args)
 
     def expand(self, batch_shape: Shape, _instance: Distribution | None = None) -> "LogGamma":
         return _expanded(self, self._get_checked_instance(LogGamma, _instance), batch_shape)
@@ -109,7 +109,7 @@ class LogitBeta(WithTails):
         validate_args: bool | None = None,
     ) -> None:
         a, _ = self.concentration1, self.concentration0 = parameters(concentration1, concentration0)
-        super().__init__(a.shape, validate_args=validation(validate_args, a))
+        initialize(self, a, validate_args)
 
     def expand(self, batch_shape: Shape, _instance: Distribution | None = None) -> "LogitBeta":
         return _expanded(self, self._get_checked_instance(LogitBeta, _instance), batch_shape)
@@ -167,11 +167,8 @@ class LogDirichlet(Drawn):
     support = log_simplex
 
     def __init__(self, concentration: Tensor, validate_args: bool | None = None) -> None:
-        self.concentration = floating(concentration)
-        shape = concentration.shape
-        if not shape:
-            raise ValueError("`concentration` parameter must be at least one-dimensional.")
-        super().__init__(shape[:-1], shape[-1:], validation(validate_args, concentration))
+        self.concentration = rows_of_shapes(concentration)
+        initialize(self, self.concentration, validate_args, event_dim=1)
 
     def expand(self, batch_shape: Shape, _instance: Distribution | None = None) -> "LogDirichlet":
         return _expanded(self, self._get_checked_instance(LogDirichlet, _instance), batch_shape)

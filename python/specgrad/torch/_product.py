@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from specgrad._native import is_tiny_and_finite
+from specgrad._native import is_tiny_and_between
 from specgrad.torch._call import common_dtype, common_shape
 from specgrad.torch._internals import are_plain
 from specgrad.torch._operator import (
@@ -24,9 +24,9 @@ from specgrad.torch._operator import (
 
 def may_not_be_finite(tensor: Tensor) -> bool:
     """A sum is far quicker than a masked fill, but to read it would wait for a GPU."""
-    if not tensor.is_cpu:
-        return True
-    return not (is_tiny_and_finite(tensor) or math.isfinite(tensor.sum().item()))
+    if is_tiny_and_between(tensor, -math.inf, math.inf):
+        return False
+    return not (tensor.is_cpu and math.isfinite(tensor.sum().item()))
 
 
 def clear_unused(product: Tensor, vector: Tensor) -> Tensor:

@@ -30,6 +30,9 @@ __all__ = [
     "stanh", "swish", "tan", "tanh", "tanhshrink", "threshold",
 ]  # fmt: skip
 
+# These need no cast, even under autocast.
+_WIDE = torch.float32, torch.float64
+
 
 def _source(input: Tensor, inplace: bool) -> Tensor:
     """What an operator reads. In place, its backward needs the input as it was."""
@@ -52,7 +55,8 @@ def _numbers(parameters: Sequence[float]) -> Sequence[float]:
 def _apply(
     name: str, input: Tensor, *parameters: float, inplace: bool = False, out: Tensor | None = None
 ) -> Tensor:
-    x = autocast.for_activation(name, _source(input, inplace))
+    is_ready = isinstance(input, Tensor) and not inplace and input.dtype in _WIDE
+    x = input if is_ready else autocast.for_activation(name, _source(input, inplace))
     target = input if inplace else out
     if target is not None and can_overwrite(target, x):
         call("activation_forward", (name, _numbers(parameters)), [x], [target])
