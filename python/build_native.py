@@ -73,6 +73,7 @@ def build_extension(library: Path, variables: Mapping[str, str]) -> None:
     else:
         # The old kind of run path comes before LD_LIBRARY_PATH, which may hold another release.
         linking = ["-shared", "-pthread", "-Wl,--disable-new-dtags,-rpath,$ORIGIN", "-ldl"]
+        linking += ["-fno-plt"]  # a small call is mostly calls into Python
 
     compiler = shlex.split(variables.get("CC", "cc"))
     given = shlex.split(" ".join(variables.get(f"{name}FLAGS", "") for name in ("CPP", "C", "LD")))

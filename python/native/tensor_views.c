@@ -1,6 +1,9 @@
 #include "tensor_views.h"
 
+#include "tensor_exchange.h"
+
 pytorch_parts pytorch;
+static layout_getter *get_layout;
 
 /* clang-format off */
 #define ATTRIBUTES(X) \
@@ -76,7 +79,39 @@ static bool take_if(PyObject *value, const PyObject *expected)
     return is_expected;
 }
 
+/* Views ------------------------------------------------------------------------------------- */
+
+static bool has_plain_type(PyObject *tensor)
+{
+    PyObject *type = (PyObject *)Py_TYPE(tensor);
+    return type == pytorch.tensor_type || type == pytorch.parameter_type;
+}
+
+static bool read_quickly(PyObject *tensor, sg_tensor *view, int *device)
+{
+    return get_layout != NULL && has_plain_type(tensor) &&
+           read_exchanged_view(get_layout, tensor, view, device);
+}
+
+/* PyTorch's number for the CPU is ON_CPU too. */
+static bool read_attributes(PyObject *tensor, sg_tensor *view, int *device)
+{
+    return take_int(CALL(tensor, get_device), device) &&
+           take_dtype(GET(tensor, dtype), &view->dtype) &&
+           take_axes(GET(tensor, shape), view->shape, &view->ndim) &&
+           take_axes(CALL(tensor, stride), view->strides, &view->ndim) &&
+           take_address(CALL(tensor, data_ptr), &view->data);
+}
+
+bool read_view(PyObject *tensor, sg_tensor *view, int *device)
+{
+    return read_quickly(tensor, view, device) || read_attributes(tensor, view, device);
+}
+
 /* Plain tensors ----------------------------------------------------------------------------- */
+
+/* A plain tensor is no subclass, and has its values in memory on the CPU or a CUDA device. Its
+ * dispatch keys would tell as much, but take far longer to read. */
 
 static void forgive(PyObject *exception)
 {
@@ -85,29 +120,43 @@ static void forgive(PyObject *exception)
 }
 
 /* A zero or functional tensor has no memory, so that its address is only its offset. */
-static bool find_memory(PyObject *tensor, void **address)
+static bool holds_its_values(PyObject *tensor, const void *address)
 {
     uint64_t offset = 0;
-    return take_address(CALL(tensor, data_ptr), address) &&
+    return take_if(CALL(tensor, is_neg), Py_False) &&
            take_word(CALL(tensor, storage_offset), &offset) &&
-           (uintptr_t)*address > offset * sizeof(double);
+           (uintptr_t)address > offset * sizeof(double);
 }
 
-/* A plain tensor is no subclass, and has its values in memory on the CPU or a CUDA device. Its
- * dispatch keys would tell as much, but take far longer to read. */
-static bool is_plain(PyObject *tensor, bool *is_cpu, void **address)
+static bool has_plain_attributes(PyObject *tensor)
 {
-    PyObject *type = (PyObject *)Py_TYPE(tensor);
-    if (type != pytorch.tensor_type && type != pytorch.parameter_type)
-        return false;
-    *is_cpu = take_if(GET(tensor, is_cpu), Py_True);
-    if ((*is_cpu || take_if(GET(tensor, is_cuda), Py_True)) &&
-        take_if(GET(tensor, is_nested), Py_False) && take_if(CALL(tensor, is_neg), Py_False) &&
-        find_memory(tensor, address))
+    void *address = NULL;
+    if (has_plain_type(tensor) &&
+        (take_if(GET(tensor, is_cpu), Py_True) || take_if(GET(tensor, is_cuda), Py_True)) &&
+        take_if(GET(tensor, is_nested), Py_False) &&
+        take_address(CALL(tensor, data_ptr), &address) && holds_its_values(tensor, address))
         return true;
     /* Sparse and batched tensors refuse to give an address. */
     forgive(PyExc_RuntimeError);
     return false;
+}
+
+bool read_plain_view(PyObject *tensor, sg_tensor *view, int *device)
+{
+    if (read_quickly(tensor, view, device))
+        return holds_its_values(tensor, view->data);
+    if (has_plain_attributes(tensor) && read_attributes(tensor, view, device))
+        return true;
+    forgive(PyExc_TypeError);
+    return false;
+}
+
+static bool is_plain(PyObject *tensor)
+{
+    sg_tensor view;
+    int device = ON_CPU;
+    return read_quickly(tensor, &view, &device) ? holds_its_values(tensor, view.data)
+                                                : has_plain_attributes(tensor);
 }
 
 static PyObject *are_plain_tensors(PyObject *module, PyObject *tensors)
@@ -117,39 +166,10 @@ static PyObject *are_plain_tensors(PyObject *module, PyObject *tensors)
     bool all_are = true;
     for (Py_ssize_t i = 0; all_are && i < count; i++) {
         PyObject *tensor = PySequence_GetItem(tensors, i);
-        bool is_cpu = false;
-        void *address = NULL;
-        all_are = tensor == Py_None || (tensor != NULL && is_plain(tensor, &is_cpu, &address));
+        all_are = tensor == Py_None || (tensor != NULL && is_plain(tensor));
         Py_XDECREF(tensor);
     }
     return PyErr_Occurred() ? NULL : PyBool_FromLong(all_are);
-}
-
-/* Views ------------------------------------------------------------------------------------- */
-
-static bool read_layout(PyObject *tensor, sg_tensor *view)
-{
-    return take_dtype(GET(tensor, dtype), &view->dtype) &&
-           take_axes(GET(tensor, shape), view->shape, &view->ndim) &&
-           take_axes(CALL(tensor, stride), view->strides, &view->ndim);
-}
-
-/* PyTorch's number for the CPU is ON_CPU too. */
-bool read_view(PyObject *tensor, sg_tensor *view, int *device)
-{
-    return take_int(CALL(tensor, get_device), device) && read_layout(tensor, view) &&
-           take_address(CALL(tensor, data_ptr), &view->data);
-}
-
-bool read_plain_view(PyObject *tensor, sg_tensor *view, int *device)
-{
-    bool is_cpu = false;
-    *device = ON_CPU;
-    if (is_plain(tensor, &is_cpu, &view->data) &&
-        (is_cpu || take_int(CALL(tensor, get_device), device)) && read_layout(tensor, view))
-        return true;
-    forgive(PyExc_TypeError);
-    return false;
 }
 
 static bool is_row_major(const sg_tensor *view)
@@ -164,9 +184,8 @@ static bool is_row_major(const sg_tensor *view)
 PyObject *new_tensor_like(PyObject *model, sg_tensor *view)
 {
     PyObject *tensor = PyObject_CallFunctionObjArgs(pytorch.empty_like, model, NULL);
-    if (tensor != NULL &&
-        !((is_row_major(view) || take_axes(CALL(tensor, stride), view->strides, &view->ndim)) &&
-          take_address(CALL(tensor, data_ptr), &view->data)))
+    int device = ON_CPU;
+    if (tensor != NULL && !read_view(tensor, view, &device))
         Py_CLEAR(tensor);
     return tensor;
 }
@@ -204,6 +223,7 @@ static PyObject *use_pytorch(PyObject *module, PyObject *arguments)
     /* Never released, so that what is borrowed from it stays. */
     Py_INCREF(arguments);
     pytorch = given;
+    get_layout = find_layout_getter(pytorch.tensor_type);
     return Py_NewRef(Py_None);
 }
 

@@ -33,7 +33,7 @@ bool read_view(PyObject *tensor, sg_tensor *view, int *device);
  * of the library's dtypes. */
 bool read_plain_view(PyObject *tensor, sg_tensor *view, int *device);
 
-/* A new tensor of the model's shape, dtype and device. `view` is the model's, and becomes its. */
+/* A new tensor of the model's shape, dtype and device. `view` becomes its. */
 PyObject *new_tensor_like(PyObject *model, sg_tensor *view);
 
 static inline int64_t item_size(const sg_tensor *view)

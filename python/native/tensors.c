@@ -247,7 +247,6 @@ static PyObject *new_output(PyObject *const *arguments, int model, int index, re
         return Py_NewRef(Py_None);
 
     sg_tensor *view = &r->views[r->view_count++];
-    *view = *r->tensors[model];
     *place = view;
     PyObject *input = PySequence_GetItem(arguments[INPUTS], model);
     PyObject *output = input != NULL ? new_tensor_like(input, view) : NULL;

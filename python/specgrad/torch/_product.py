@@ -24,9 +24,9 @@ from specgrad.torch._operator import (
 
 def may_not_be_finite(tensor: Tensor) -> bool:
     """A sum is far quicker than a masked fill, but to read it would wait for a GPU."""
-    if is_tiny_and_between(tensor, -math.inf, math.inf):
-        return False
-    return not (tensor.is_cpu and math.isfinite(tensor.sum().item()))
+    return not tensor.is_cpu or not (
+        is_tiny_and_between(tensor, -math.inf, math.inf) or math.isfinite(tensor.sum().item())
+    )
 
 
 def clear_unused(product: Tensor, vector: Tensor) -> Tensor:
