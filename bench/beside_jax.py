@@ -9,8 +9,7 @@ from types import ModuleType
 
 from manual.pages import table, times
 
-# XLA and OpenMP count the cores when they are loaded.
-os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+os.environ["OMP_NUM_THREADS"] = "1"  # read when the library is loaded
 
 import jax
 import numpy as np
@@ -51,6 +50,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--family", choices=FAMILIES, action="append", help="by default, all")
     families = parser.parse_args().family or FAMILIES
+    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})  # XLA counts the cores at its first use
     rows = ([f"`{family}`", *(cell(family, size) for size in SIZES)] for family in families)
     print(table(["Elements", *(f"{size:,}" for size in SIZES)], rows))
 

@@ -27,6 +27,10 @@ SPECIAL = {
     "gammaincc": (A, X),
     "betainc": (A, B, X),
     "betaincc": (A, B, X),
+    "gammaincinv": (A, X),
+    "gammainccinv": (A, X),
+    "betaincinv": (A, B, X),
+    "betainccinv": (A, B, X),
 }
 
 
@@ -40,7 +44,7 @@ def test_a_special_function_has_numpys_bits_and_a_slope_in_every_argument(name, 
     for i, argument in enumerate(arguments):
         step = 1e-6 * argument
         ends = [theirs(*arguments[:i], argument + s, *arguments[i + 1 :]) for s in (step, -step)]
-        assert_close((slopes[i] * step).sum(), (ends[0] - ends[1]).sum() / 2, 1e-6)
+        assert_close((np.asarray(slopes[i]) * step).sum(), (ends[0] - ends[1]).sum() / 2, 1e-6)
 
 
 def test_the_log_of_a_tail_holds_where_the_tail_underflows():
@@ -57,12 +61,6 @@ def test_gammaln_has_three_derivatives_and_no_fourth():
         jax.grad(function)(1.5)
     with pytest.raises(ValueError, match="n: "):
         special.polygamma(3, 1.5)
-
-
-def test_a_second_derivative_that_is_missing_raises():
-    for outer in jax.grad, jax.jacfwd:
-        with pytest.raises(NotImplementedError, match="no second derivative of beta_cdf"):
-            outer(jax.grad(special.betainc, 2))(2.0, 3.0, 0.5)
 
 
 def test_a_gradient_can_be_differentiated_in_its_upstream_gradient():
@@ -102,12 +100,12 @@ def test_many_axes_broadcast_and_empty_arrays_pass():
 
 
 def test_an_unused_element_adds_nothing():
-    x = jnp.array([0.5, 0.0, -1.0, jnp.nan])
+    x = np.float32([0.5, 0.0, -1.0, np.nan])
     for function in nn.log, special.digamma, lambda x: special.gammainc(0.5, x):
-        slopes = jax.grad(lambda x, f=function: f(x)[0])(x)
+        slopes = np.asarray(jax.jit(jax.grad(lambda x, f=function: f(x)[0]))(x))
         assert slopes[0] > 0
         assert not slopes[1:].any()
-    assert_same(jax.hessian(lambda x: nn.log(x)[0])(x), np.diag(np.float32([-4, 0, 0, 0])))
+    assert_same(jax.jit(jax.hessian(lambda x: nn.log(x)[0]))(x), np.diag(np.float32([-4, 0, 0, 0])))
     assert jax.grad(lambda x: jnp.sqrt(nn.relu(x)))(-1.0) == 0
 
 
@@ -149,7 +147,7 @@ def test_names_that_jax_has_mean_the_same(x64):
 
     results = (jax.jit(run, static_argnums=0)(module, x) for module in (nn, jax.nn))
     assert len(names) >= 19
-    for case, ours, theirs in zip(cases, *results, strict=True):
+    for case, ours, theirs in zip(cases, *map(jax.device_get, results), strict=True):
         is_defined = ~np.isnan(theirs[0])
         for mine, other in zip(ours, theirs, strict=True):
             np.testing.assert_allclose(

@@ -43,7 +43,7 @@ def test_the_dtype_is_the_one_asked_for(key, x64):
     assert_same(random.gamma(key, a), draw_in_numpy("gamma", key, np.float64(a)))
     for dtype in np.float16, np.float32:
         assert_same(random.gamma(key, a, dtype=dtype), draw_in_numpy("gamma", key, a, dtype=dtype))
-    x = random.beta(key, a, a, dtype=jnp.bfloat16)
+    x = np.asarray(random.beta(key, a, a, dtype=jnp.bfloat16))
     assert x.dtype == jnp.bfloat16
     assert 0 < x.min() < x.max() < 1
 
@@ -55,7 +55,10 @@ def test_many_axes_and_none_and_empty_arrays(key):
     for name in "gamma", "dirichlet":
         x = draw(name, key, a, shape if name == "gamma" else shape[:-1])
         assert_same(x, draw_in_numpy(name, key, flat).reshape(shape))
-    assert random.gamma(key, 1.0).shape == ()
+    assert [jax.eval_shape(lambda s=s: random.gamma(key, 1, s)).shape for s in (None, 3)] == [
+        (),
+        (3,),
+    ]
     for shape in (0, 3), (3, 0):
         assert random.dirichlet(key, np.ones(shape)).shape == shape
         assert jax.grad(lambda a, shape=shape: random.gamma(key, a, shape).sum())(1.0) == 0
@@ -97,8 +100,12 @@ def test_gamma_and_beta_gradients_are_the_librarys(key):
     a, b = shapes(2, 200, low=1e-3)
 
     def slopes(function, *parameters):
-        x, pull = jax.vjp(lambda *p: function(key, *p), *parameters)
-        return np.asarray(x), pull(jnp.ones_like(x))
+        @jax.jit
+        def run(*parameters):
+            x, pull = jax.vjp(lambda *p: function(key, *p), *parameters)
+            return x, pull(jnp.ones_like(x))
+
+        return jax.device_get(run(*parameters))
 
     log_x, ours = slopes(random.loggamma, a)
     assert_same(ours, specgrad.gamma_log_grad(log_x, a))
@@ -110,21 +117,23 @@ def test_gamma_and_beta_gradients_are_the_librarys(key):
     assert_close(ours, specgrad.beta_grad(x, a + 2, b + 2))
 
 
-@pytest.mark.parametrize(("length", "low", "high"), [(2, 0.5, 20), (7, 0.5, 20), (5, 1e-3, 0.1)])
-def test_dirichlet_gradients_are_the_librarys_in_both_modes(length, low, high, key, rng, x64):
-    alpha = shapes(40, length, low=low, high=high, dtype=np.float64)
+@pytest.mark.parametrize("length", [2, 7])
+def test_dirichlet_gradients_are_the_librarys_in_both_modes(length, key, rng, x64):
+    ranges = (0.5, 20), (1e-3, 0.1)
+    alpha = np.vstack([shapes(40, length, low=a, high=b, dtype=np.float64) for a, b in ranges])
     g, t = rng.normal(size=(2, *alpha.shape))
 
     def both_modes(function):
         x, pull = jax.vjp(lambda alpha: function(key, alpha), alpha)
         return x, pull(g)[0], jax.jvp(lambda alpha: function(key, alpha), (alpha,), (t,))[1]
 
-    log_x, pulled, pushed = jax.jit(both_modes, static_argnums=0)(random.logdirichlet)
-    assert_close(pulled, specgrad.dirichlet_log_backward(log_x, alpha, g), 1e-10, 1e-280)
-    assert_close((pushed * g).sum(-1), (pulled * t).sum(-1), 1e-10)
-    x, pulled, pushed = jax.jit(both_modes, static_argnums=0)(random.dirichlet)
-    assert_close(pulled, specgrad.dirichlet_log_backward(log_x, alpha, g * x), 1e-10, 1e-280)
-    assert_close((pushed * g).sum(-1), (pulled * t).sum(-1), 1e-10, 1e-280)
+    results = np.array(
+        jax.jit(lambda: [*map(both_modes, (random.logdirichlet, random.dirichlet))])()
+    )
+    log_x, x = results[:, 0]
+    for (_, pulled, pushed), in_logs in zip(results, (g, g * x), strict=True):
+        assert_close(pulled, specgrad.dirichlet_log_backward(log_x, alpha, in_logs), 1e-10, 1e-280)
+        assert_close((pushed * g).sum(-1), (pulled * t).sum(-1), 1e-10, 1e-280)
 
 
 def test_a_dirichlet_of_one_component_does_not_move(key):
@@ -135,7 +144,7 @@ def test_a_dirichlet_of_one_component_does_not_move(key):
 @pytest.mark.parametrize("name", ["gamma", "dirichlet"])
 def test_the_log_of_a_clamped_draw_has_the_gradient_of_the_true_log(name, dtype, key):
     a = np.full((200, 3), 0.005, np.float32)
-    assert (draw(name, key, a, dtype=dtype) == 2.0**-100).mean() > 0.3
+    assert (draw_in_numpy(name, key, a) == 2.0**-100).mean() > 0.3
 
     def slope(logs_of):
         return jax.jit(jax.grad(lambda a: logs_of(a)[:, 0].sum()))(a)
@@ -158,20 +167,14 @@ def test_a_vanishing_shape_has_a_finite_derivative_in_both_modes(name, key):
 @pytest.mark.parametrize("name", DRAWS)
 def test_an_unused_bad_draw_adds_nothing_and_a_used_one_is_nan(name, key):
     a = jnp.array([[2.0, 3.0], [-1.0, 0.0]])
-    _, pull = jax.vjp(lambda a: draw(name, key, a), a)
-    (unused,), (used,) = pull(jnp.array([[1.0, 0], [0, 0]])), pull(jnp.eye(2))
+    pull = jax.jit(lambda g: jax.vjp(lambda a: draw(name, key, a), a)[1](g)[0])
+    unused, used = (np.asarray(pull(np.float32(np.diag([1, g])))) for g in (0, 1))
     assert unused[0, 0] != 0
     assert_same(unused[1], np.zeros(2, np.float32))
     assert np.isnan(used[1, 1])
 
 
-@pytest.mark.parametrize("name", DRAWS)
-def test_a_second_derivative_raises(name, key):
-    with pytest.raises(NotImplementedError, match="no second derivative"):
-        jax.eval_shape(jax.hessian(lambda a: draw(name, key, a)[0]), np.ones(2))
-
-
 def test_the_gradient_of_a_mean_is_unbiased(key):
     alpha, count = np.array([0.05, 0.5, 2.0], np.float32), 200_000
-    ours = jax.jacfwd(lambda alpha: random.dirichlet(key, alpha, (count,)).mean(0))(alpha)
-    assert_close(ours, jax.jacfwd(lambda alpha: alpha / alpha.sum())(alpha), 0.03)
+    ours = jax.jit(jax.jacfwd(lambda alpha: random.dirichlet(key, alpha, (count,)).mean(0)))(alpha)
+    assert_close(ours, (np.eye(3) - alpha[:, None] / alpha.sum()) / alpha.sum(), 0.03)

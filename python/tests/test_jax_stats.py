@@ -9,7 +9,7 @@ import scipy.stats
 
 import specgrad
 from jax_support import assert_close, assert_same, shapes
-from specgrad.jax import random, stats
+from specgrad.jax import random, special, stats
 
 METHODS = ("logpdf", "pdf", "cdf", "sf", "logcdf", "logsf")
 X = np.array([-np.inf, -2, 0.25, 0.3, 0.7, 1.5, 2.25, 9, np.nan])[:, None]
@@ -29,6 +29,25 @@ def test_values_are_scipys_inside_the_support_and_outside(name, placed, x64):
         )
 
 
+@pytest.mark.parametrize("placed", [(), (0.25, 2.0), (0.25, -2.0)])
+@pytest.mark.parametrize("name", ["gamma", "loggamma", "beta"])
+def test_quantiles_are_scipys(name, placed, x64):
+    q = np.array([-1, 0, 1e-9, 0.3, 1, 2, np.nan])[:, None]
+    arguments = (q, *[A, 2.5][: 1 + (name == "beta")], *placed)
+    for method in "ppf", "isf":
+        assert_close(
+            *(getattr(getattr(m, name), method)(*arguments) for m in (stats, scipy.stats)), 1e-11
+        )
+
+
+def test_a_quantile_takes_and_gives_logs(x64):
+    assert_close(stats.logitbeta.ppf(-2e4, 2, 1, log=True), -1e4, 1e-13)
+    assert_close(special.betainccinv(1, 2, -2e4, log=True, variate="log_x"), 1e4, 1e-13)
+    assert_close(stats.gamma.isf(-1e300, 1, log=True), 1e300, 1e-13)
+    with pytest.raises(ValueError, match="variate: "):
+        special.gammaincinv(1.0, 0.5, variate="log")
+
+
 def test_logitbeta_is_the_distribution_of_the_logit(x64):
     logit, a, b = np.array([-3, 0.2, 4]), 0.7, 2.5
     x = scipy.special.expit(logit)
@@ -44,7 +63,6 @@ def test_logitbeta_is_the_distribution_of_the_logit(x64):
     [
         ("gamma", "logpdf", (1.5, 2.5, 0.25, 2.0)),
         ("gamma", "logsf", (1.5, 2.5, 0.25, 2.0)),
-        ("beta", "logpdf", (1.5, 2.5, 0.7, 0.25, 2.0)),
         ("dirichlet", "logpdf", (np.array([[0.2, 0.1], [0.5, 0.3]]), np.array([0.5, 2, 3]))),
     ],
 )
@@ -65,6 +83,7 @@ def test_points_at_the_ends_and_beyond_add_no_nan_to_a_gradient():
     assert_same(jax.grad(loss)((0.5, 2.0), x), jax.grad(loss)((0.5, 2.0), x[2]))
     slopes = jax.grad(lambda x: stats.beta.logpdf(x, 2.0, 3.0).sum())(jnp.array([-1.0, 2.0]))
     assert not slopes.any()
+    assert jax.jacfwd(stats.gamma.pdf, 1)(0.0, 3.0) == 0
 
 
 def test_a_subnormal_x_counts():

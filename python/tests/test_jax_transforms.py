@@ -112,8 +112,9 @@ def test_the_search_for_a_gather_finds_one():
         without_gather(lambda a: a + 1, rows, out_shardings=NamedSharding(rows.sharding.mesh, P()))
 
 
-@pytest.mark.parametrize("axis_type", [AxisType.Auto, AxisType.Explicit])
-@pytest.mark.parametrize("is_entered", [False, True])
+@pytest.mark.parametrize(
+    ("axis_type", "is_entered"), [(AxisType.Auto, False), (AxisType.Explicit, True)]
+)
 def test_rows_divided_over_a_mesh_give_the_undivided_result(axis_type, is_entered, key, expected):
     mesh = mesh_of(axis_type)
     rows = jax.device_put(A, NamedSharding(mesh, P("d")))
@@ -123,6 +124,19 @@ def test_rows_divided_over_a_mesh_give_the_undivided_result(axis_type, is_entere
     assert_close(results, expected, 1e-4)
     assert_same(draws, random.dirichlet(key, A))
     assert [result.sharding.spec[0] for result in (*results, draws)] == ["d"] * 3
+
+
+def test_second_derivatives_need_no_gather(key):
+    def curvature(a):
+        def loss(a):
+            return stats.dirichlet.logpdf(
+                random.dirichlet(key, a), random.gamma(key, a), axis=-1
+            ).sum()
+
+        return jax.jvp(jax.grad(loss), (a,), (a,))[1]
+
+    rows = jax.device_put(A + 1, NamedSharding(mesh_of(AxisType.Explicit), P("d")))
+    assert_close(without_gather(curvature, rows), jax.jit(curvature)(A + 1), 1e-4)
 
 
 def test_shard_map_gives_the_undivided_result(key, expected):

@@ -11,9 +11,10 @@ from jax.typing import ArrayLike
 
 import specgrad
 from specgrad._catalogue import KINDS, ordered_parameters
+from specgrad.jax._arithmetic import scaled, total
 from specgrad.jax._call import Call
 from specgrad.jax._dtypes import promoted, widened
-from specgrad.jax._operation import Arrays, Tangents, times, total
+from specgrad.jax._operation import Arrays, Tangents
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class _Backward(_Forward):
             if self.name == "activation_backward2":
                 raise NotImplementedError(f"specgrad has no third derivative of {self.activation}")
             (curved,) = replace(self, name="activation_backward2", absent=())(x, vector)
-            terms.append(times(curved, dx, zero_slope_wins=True))
+            terms.append(scaled(curved, dx))
         return self(*primals), [total(terms)]
 
 

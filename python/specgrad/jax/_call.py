@@ -24,7 +24,12 @@ try:
 except AttributeError:  # an older JAX, whose caches take no key of ours
     _accumulation.observers.append(lambda _: jax.clear_caches())
 
-_ROW_KINDS = (_native.KIND_ROW_SINGLE, _native.KIND_ROW_GRADED, _native.KIND_ROW_DRAW)
+_ROW_KINDS = (
+    _native.KIND_ROW_SINGLE,
+    _native.KIND_ROW_GRADED,
+    _native.KIND_ROW_DRAW,
+    _native.KIND_ROW_HESSIAN,
+)
 
 
 @dataclass(frozen=True)
@@ -82,7 +87,7 @@ class Call(Operation):
         raise NotImplementedError(f"specgrad has no second derivative through {self.name}")
 
     def beside(self, name: str, dtypes: tuple[str, ...], *inputs: Array | None) -> Arrays:
-        """Another entry's outputs, in this one's accumulation."""
+        """For a `compute`: another entry's outputs, in this one's accumulation."""
         absent = tuple(i for i, array in enumerate(inputs) if array is None)
         call = Call(name, dtypes, absent, in_f32=self.in_f32)
-        return call(*(array for array in inputs if array is not None))
+        return call.compute(*(array for array in inputs if array is not None))

@@ -16,9 +16,12 @@ from jax import Array, lax
 from jax.sharding import NamedSharding, PartitionSpec
 from jax.typing import ArrayLike
 
+from specgrad._native import LOG_X
+from specgrad.jax._arithmetic import scaled, times, total
 from specgrad.jax._call import Call
 from specgrad.jax._dtypes import cast, widened
-from specgrad.jax._operation import Arrays, Tangents, times, total
+from specgrad.jax._hessians import second_derivatives
+from specgrad.jax._operation import Arrays, Operation, Tangents
 
 
 def _advanced(low: Array, high: Array, count: Array, stride: int) -> tuple[Array, Array]:
@@ -57,13 +60,13 @@ class Draw(Call):
     def differentiate(self, primals: Arrays, tangents: Tangents) -> tuple[Arrays, Tangents]:
         parameters, changes = primals[:-3], tangents[:-3]
         of_x, of_logs = self.dtypes
-        if of_x and of_logs:
-            raise NotImplementedError("specgrad has no second derivative of a draw")
-        if of_logs:
+        if not of_x:
             (logs,) = self(*primals)
             return [logs], [self.moved(parameters, changes, logs, None)]
         x, logs = replace(self, dtypes=(of_x, widened(of_x)))(*primals)
-        return [x], [self.moved(parameters, changes, logs, x)]
+        change = self.moved(parameters, changes, logs, x)
+        # Beside x, the logs only serve its slopes, whose derivatives need no tangent of theirs.
+        return ([x, logs], [change, None]) if of_logs else ([x], [change])
 
     def moved(
         self, parameters: Arrays, changes: Tangents, logs: Array, x: Array | None
@@ -71,75 +74,101 @@ class Draw(Call):
         """The tangent of x, or without it of the logs. It is that of the unclamped draw."""
         raise NotImplementedError
 
-    def _chained(self, name: str, changes: Tangents, *inputs: Array | None) -> Array | None:
-        """By an entry whose outputs are a draw's slopes in its parameters."""
-        dtype = widened(self.dtypes[0] or self.dtypes[1])
-        slopes = self.beside(name, tuple("" if c is None else dtype for c in changes), *inputs)
-        return total(list(map(times, slopes, (c for c in changes if c is not None))))
+
+def unit(like: Array) -> Array:
+    """A 1 with the dtype and the number of axes of `like`, as the handler needs."""
+    return jnp.ones((1,) * like.ndim, like.dtype)
 
 
 @dataclass(frozen=True)
-class GammaDraw(Draw):
+class _ElementwiseDraw(Draw):
+    def moved(
+        self, parameters: Arrays, changes: Tangents, logs: Array, x: Array | None
+    ) -> Array | None:
+        moving = {i: change for i, change in enumerate(changes) if change is not None}
+        if not moving:
+            return None
+        operation = _Slopes(self, logs.dtype.name, len(parameters), tuple(moving))
+        slopes = operation(logs, *parameters, *([] if x is None else [x]))
+        return total(list(map(times, slopes, moving.values())))
+
+    def slopes(self, dtypes: tuple[str, ...], logs: Array, *others: Array) -> Arrays:
+        """Those of the logs, from the parameters. If x follows them, those of x."""
+        raise NotImplementedError
+
+    def link(self, logs: Array) -> tuple[Array, Array]:
+        """The slope of x in the logs, and the slope of the log of that."""
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class GammaDraw(_ElementwiseDraw):
     entry = "gamma_sample"
 
-    def moved(
-        self, parameters: Arrays, changes: Tangents, logs: Array, x: Array | None
-    ) -> Array | None:
-        (a,), one = parameters, jnp.ones((), logs.dtype)
-        if x is None:
-            return self._chained("gamma_log_grad", changes, logs, a)
-        return self._chained("gamma_pull_back", [*changes, None], a, one, logs, logs, x, None, one)
+    def slopes(self, dtypes: tuple[str, ...], logs: Array, *others: Array) -> Arrays:
+        if len(others) == 1:
+            return self.beside("gamma_log_grad", dtypes, logs, *others)
+        (a, x), one = others, unit(logs)
+        return self.beside("gamma_pull_back", (*dtypes, ""), a, one, logs, logs, x, None, one)
+
+    def link(self, logs: Array) -> tuple[Array, Array]:
+        return jnp.exp(logs), unit(logs)
 
 
 @dataclass(frozen=True)
-class BetaDraw(Draw):
+class BetaDraw(_ElementwiseDraw):
     entry = "beta_sample"
 
-    def moved(
-        self, parameters: Arrays, changes: Tangents, logs: Array, x: Array | None
-    ) -> Array | None:
-        one = jnp.ones((), logs.dtype)
-        if x is None:
-            return self._chained("beta_logit_grad", changes, logs, *parameters)
-        return self._chained("beta_pull_back", changes, *parameters, logs, x, None, one)
+    def slopes(self, dtypes: tuple[str, ...], logs: Array, *others: Array) -> Arrays:
+        if len(others) == 2:
+            return self.beside("beta_logit_grad", dtypes, logs, *others)
+        a, b, x = others
+        return self.beside("beta_pull_back", dtypes, a, b, logs, x, None, unit(logs))
+
+    def link(self, logs: Array) -> tuple[Array, Array]:
+        return lax.logistic(logs) * lax.logistic(-logs), -jnp.tanh(logs / 2)
 
 
 @dataclass(frozen=True)
-class DirichletDraw(Draw):
-    """The library pulls g back from log x as h_i (g_i - x_i sum g). The tangent is the transpose:
+class _Slopes(Operation):
+    """A draw's slopes, from its logs and its `count` parameters; if x follows, the slopes of x.
 
-    d log x_j = v_j - sum over i of x_i v_i,  where v_i = h_i d alpha_i.
+    The library's second derivatives are taken along the draw's path. They already hold its motion,
+    so the tangents of the logs and of x are left out.
     """
 
-    entry = "dirichlet_sample"
+    draw: _ElementwiseDraw
+    dtype: str
+    count: int
+    places: tuple[int, ...]  # of the parameters in which slopes are wanted
 
-    def moved(
-        self, parameters: Arrays, changes: Tangents, logs: Array, x: Array | None
-    ) -> Array | None:
-        (alpha,), (change,) = parameters, changes
-        length, dtype = logs.shape[-1], logs.dtype.name
-        if change is None or length < 2:
-            return None
-        logs = jnp.maximum(logs, jnp.finfo(dtype).min)  # they overflow at a subnormal shape
+    def results_like(self, like: Array) -> Arrays:
+        return [like.astype(self.dtype)] * len(self.places)
 
-        # A g that sums to 0 comes back as h g.
-        i = lax.expand_dims(jnp.arange(length), range(logs.ndim - 1))
-        g = (1 - 2 * (i % 2) - jnp.where(i == 1, length % 2, 0)).astype(dtype)
-        v = times(self.beside("dirichlet_log_backward", (dtype,), logs, alpha, g)[0] / g, change)
+    def divisible_axes(self, ndim: int) -> range:
+        return range(ndim)
 
-        # A component near 1 is kept out of the sum, where it would cancel.
-        scaled = functools.partial(times, zero_slope_wins=True)
-        is_top, xv = logs > math.log(2 / 3), scaled(jnp.exp(logs), v)
-        of_top = jnp.where(is_top, xv, 0).sum(-1, keepdims=True)
-        of_rest = jnp.where(is_top, 0, xv).sum(-1, keepdims=True)
-        in_logs = jnp.where(is_top, scaled(-jnp.expm1(logs), v), v - of_top) - of_rest
-        if x is None:
-            return in_logs
+    def compute(self, *arrays: Array) -> Arrays:
+        dtypes = tuple(self.dtype if i in self.places else "" for i in range(self.count))
+        return self.draw.slopes(dtypes, *arrays)
 
-        # The slope of a clamped x in its log is that of a Gamma draw in a rate of -1.
-        one = jnp.ones((), dtype)
-        (slope,) = self.beside("gamma_pull_back", ("", dtype), None, -one, None, logs, x, None, one)
-        return scaled(slope, in_logs)
+    def differentiate(self, primals: Arrays, tangents: Tangents) -> tuple[Arrays, Tangents]:
+        inputs, changes = primals[: 1 + self.count], tangents[1 : 1 + self.count]
+        moving = {j: change for j, change in enumerate(changes) if change is not None}
+        pairs = [(1 + i, 1 + j) for i in self.places for j in moving]
+        found = second_derivatives(self.draw.entry, inputs, pairs, self.dtype, variate=LOG_X)
+        second = {(i - 1, j - 1): block[0] for (i, j), block in found.items()}
+        if len(primals) > len(inputs):
+            # From the logs, since x may be clamped, or rounded to 16 bits or to 1.
+            needed = tuple(sorted({*self.places, *moving}))
+            first = dict(zip(needed, replace(self, places=needed)(*inputs), strict=True))
+            slope, ratio = self.draw.link(inputs[0])
+            for i, j in second:
+                second[i, j] = scaled(slope, second[i, j] + ratio * first[i] * first[j])
+        return self(*primals), [
+            total([times(second[i, j], change) for j, change in moving.items()])
+            for i in self.places
+        ]
 
 
 def _varying_axes(array: Array) -> frozenset[str]:

@@ -9,9 +9,11 @@ from jax.typing import ArrayLike
 
 from specgrad import _native
 from specgrad._catalogue import CALLS
+from specgrad.jax._arithmetic import times, total
 from specgrad.jax._call import Call
 from specgrad.jax._dtypes import promoted, widened
-from specgrad.jax._operation import Arrays, Tangents, times, total
+from specgrad.jax._hessians import applied, second_derivatives
+from specgrad.jax._operation import Arrays, Tangents
 
 _OF_LGAMMA = ("lgamma", "digamma", "trigamma", "tetragamma")
 
@@ -38,13 +40,22 @@ class _Graded(Call):
     """A call whose outputs are a value, and its slope in each input."""
 
     def differentiate(self, primals: Arrays, tangents: Tangents) -> tuple[Arrays, Tangents]:
-        dtype, *of_slopes = self.dtypes
-        if any(of_slopes):
-            raise NotImplementedError(f"specgrad has no second derivative of {self.name}")
-        wanted = ("" if tangent is None else widened(dtype) for tangent in tangents)
-        value, *slopes = replace(self, dtypes=(dtype, *wanted))(*primals)
-        terms = list(map(times, slopes, (tangent for tangent in tangents if tangent is not None)))
-        return [value], [total([term.sum(-1) for term in terms] if self.is_on_rows else terms)]
+        dtype, wide = self.dtypes[0], widened(self.dtypes[0])
+        own = [i for i, of_slope in enumerate(self.dtypes[1:]) if of_slope]
+        moving = {j: tangent for j, tangent in enumerate(tangents) if tangent is not None}
+        needed = sorted({*own, *moving})
+        dtypes = (dtype, *(wide if i in needed else "" for i in range(len(primals))))
+        value, *outputs = replace(self, dtypes=dtypes)(*primals)
+        slopes = dict(zip(needed, outputs, strict=True))
+        terms = [times(slopes[j], tangent) for j, tangent in moving.items()]
+        of_value = total([term.sum(-1) for term in terms] if self.is_on_rows else terms)
+
+        pairs = [(i, j) for i in own for j in moving]
+        second = second_derivatives(
+            self.name, primals, pairs, wide, tail=self.tail, variate=self.variate
+        )
+        of_slopes = [total([applied(second[i, j], t) for j, t in moving.items()]) for i in own]
+        return [value, *(slopes[i] for i in own)], [of_value, *of_slopes]
 
 
 @functools.partial(jax.jit, static_argnums=0, static_argnames=("tail", "variate"))

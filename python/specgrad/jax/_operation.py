@@ -24,7 +24,7 @@ Tangents: TypeAlias = Sequence[Array | None]
 class Operation:
     """A function of arrays that broadcast together, and that vmap may give more leading axes."""
 
-    # Whether the last operand is a vector, each element of which is multiplied by some number.
+    # Whether it multiplies its last operand, a vector, by a symmetric matrix, often diagonal.
     scales_vector: ClassVar[bool] = False
 
     def __call__(self, *arrays: Array) -> Arrays:
@@ -52,42 +52,6 @@ class Operation:
 
     def differentiate(self, primals: Arrays, tangents: Tangents) -> tuple[Arrays, Tangents]:
         raise NotImplementedError
-
-
-def total(terms: Tangents) -> Array | None:
-    present = [term for term in terms if term is not None]
-    return functools.reduce(jnp.add, present) if present else None
-
-
-@dataclass(frozen=True)
-class _Product(Operation):
-    """An operation, since a `where` on a tangent is not linear, and could not be transposed."""
-
-    scales_vector = True
-    dtype: str
-    zero_slope_wins: bool
-
-    def results_like(self, like: Array) -> Arrays:
-        return [like.astype(self.dtype)]
-
-    def compute(self, *arrays: Array) -> Arrays:
-        slope, vector = arrays
-        is_zero = (vector == 0) | (slope == 0) if self.zero_slope_wins else vector == 0
-        return [jnp.where(is_zero, 0, slope * vector)]
-
-    def differentiate(self, primals: Arrays, tangents: Tangents) -> tuple[Arrays, Tangents]:
-        (slope, vector), (d_slope, d_vector) = primals, tangents
-        in_vector = None if d_vector is None else self(slope, d_vector)[0]
-        in_slope = None if d_slope is None else times(vector, d_slope, zero_slope_wins=True)
-        return self(*primals), [total([in_vector, in_slope])]
-
-
-def times(slope: Array, vector: Array, *, zero_slope_wins: bool = False) -> Array:
-    """A product of the chain rule, in which the vector's 0 gives 0 whatever it multiplies.
-
-    So an element that the loss does not use adds nothing, even if its slope is not finite.
-    """
-    return _Product(slope.dtype.name, zero_slope_wins)(slope, vector.astype(slope.dtype))[0]
 
 
 def _result_types(*operands: ShapedArray, operation: Operation) -> list[ShapedArray]:

@@ -5,7 +5,7 @@ log-space form give the same draw.
 """
 
 import operator
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 
 import jax.numpy as jnp
@@ -13,12 +13,13 @@ from jax import Array
 from jax.sharding import NamedSharding, PartitionSpec
 from jax.typing import ArrayLike, DTypeLike
 
-from specgrad.jax._draws import BetaDraw, DirichletDraw, Draw, GammaDraw, drawn
+from specgrad.jax._dirichlet import DirichletDraw
+from specgrad.jax._draws import BetaDraw, Draw, GammaDraw, drawn
 from specgrad.jax._dtypes import checked, real
 
 __all__ = ["beta", "dirichlet", "gamma", "logdirichlet", "loggamma", "logitbeta"]
 
-Shape: TypeAlias = Sequence[int] | None
+Shape: TypeAlias = Sequence[int] | int | None
 Sharding: TypeAlias = NamedSharding | PartitionSpec | None
 
 
@@ -40,7 +41,8 @@ def _draw(
     if family is DirichletDraw and not own:
         raise ValueError("alpha: has no dimensions, but needs one for its components")
     if shape is not None:
-        whole = (*map(operator.index, shape), *(own[-1:] if family is DirichletDraw else ()))
+        extents = shape if isinstance(shape, Iterable) else (shape,)
+        whole = (*map(operator.index, extents), *(own[-1:] if family is DirichletDraw else ()))
         if jnp.broadcast_shapes(own, whole) != whole:
             raise ValueError(f"shape: parameters of shape {own} do not broadcast to {whole}")
     result: Array = drawn(

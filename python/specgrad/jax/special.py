@@ -5,13 +5,14 @@ import operator
 from jax import Array
 from jax.typing import ArrayLike
 
-from specgrad._catalogue import tail
+from specgrad._catalogue import Variate, tail, variate_named
 from specgrad.jax._functions import graded, lgamma_derivative
 from specgrad.jax.nn import activation
 
 __all__ = [
-    "betainc", "betaincc", "betaln", "digamma", "digamma_difference", "expit", "gammainc",
-    "gammaincc", "gammaln", "logit", "polygamma", "trigamma",
+    "betainc", "betaincc", "betainccinv", "betaincinv", "betaln", "digamma", "digamma_difference",
+    "expit", "gammainc", "gammaincc", "gammainccinv", "gammaincinv", "gammaln", "logit",
+    "polygamma", "trigamma",
 ]  # fmt: skip
 
 
@@ -65,6 +66,30 @@ def betainc(a: ArrayLike, b: ArrayLike, x: ArrayLike, *, log: bool = False) -> A
 def betaincc(a: ArrayLike, b: ArrayLike, x: ArrayLike, *, log: bool = False) -> Array:
     """The probability that a Beta(a, b) draw lies above x, or its log."""
     return graded("beta_cdf", x, a, b, tail=tail(True, log))
+
+
+def gammaincinv(a: ArrayLike, y: ArrayLike, *, log: bool = False, variate: Variate = "x") -> Array:
+    """The x at which gammainc(a, x, log=log) is y. With variate="log_x", its log."""
+    return graded("gamma_quantile", y, a, tail=tail(False, log), variate=variate_named(variate))
+
+
+def gammainccinv(a: ArrayLike, y: ArrayLike, *, log: bool = False, variate: Variate = "x") -> Array:
+    """The x at which gammaincc(a, x, log=log) is y. With variate="log_x", its log."""
+    return graded("gamma_quantile", y, a, tail=tail(True, log), variate=variate_named(variate))
+
+
+def betaincinv(
+    a: ArrayLike, b: ArrayLike, y: ArrayLike, *, log: bool = False, variate: Variate = "x"
+) -> Array:
+    """The x at which betainc(a, b, x, log=log) is y. With variate="log_x", its logit."""
+    return graded("beta_quantile", y, a, b, tail=tail(False, log), variate=variate_named(variate))
+
+
+def betainccinv(
+    a: ArrayLike, b: ArrayLike, y: ArrayLike, *, log: bool = False, variate: Variate = "x"
+) -> Array:
+    """The x at which betaincc(a, b, x, log=log) is y. With variate="log_x", its logit."""
+    return graded("beta_quantile", y, a, b, tail=tail(True, log), variate=variate_named(variate))
 
 
 def expit(x: ArrayLike) -> Array:

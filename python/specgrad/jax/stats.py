@@ -1,4 +1,4 @@
-"""Log densities, tails, entropies and KL divergences, in the form of jax.scipy.stats.
+"""Densities, tails, quantiles, entropies and KL divergences, in the form of jax.scipy.stats.
 
 `loggamma`, `logitbeta` and `logdirichlet` are the distributions of the draws of those names. A KL
 divergence is the same in log space, so they need none of their own.
@@ -6,14 +6,16 @@ divergence is the same in log space, so they need none of their own.
 
 import functools
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import jax
 import jax.numpy as jnp
-from jax import Array, lax
+from jax import Array
 from jax.typing import ArrayLike
 
 from specgrad._native import CDF, LOG_CDF, LOG_SF, LOG_X, SF, X
+from specgrad.jax._arithmetic import exponential, quotient, times
 from specgrad.jax._dtypes import all_widened, cast, promoted
 from specgrad.jax._functions import graded
 from specgrad.jax._operation import Arrays
@@ -26,14 +28,6 @@ _LIMITS = {CDF: (0.0, 1.0), SF: (1.0, 0.0), LOG_CDF: (-math.inf, 0.0), LOG_SF: (
 
 def _positive(scale: Array) -> Array:
     return jnp.where(scale > 0, scale, jnp.nan)
-
-
-def _standardized(x: Array, loc: Array, scale: Array) -> Array:
-    """(x - loc) / scale. At 0 and infinity it has no slope in the scale, and so adds no NaN."""
-    shifted, scale = x - loc, _positive(scale)
-    moves = jnp.isfinite(shifted) & (shifted != 0)
-    fixed = shifted / lax.stop_gradient(scale)
-    return jnp.where(moves, jnp.where(moves, shifted, 1) / scale, fixed)
 
 
 class _Standard(NamedTuple):
@@ -66,24 +60,31 @@ class _Standard(NamedTuple):
 _PDF, _LOG_PDF = "pdf", "logpdf"
 
 
-def _at(standard: _Standard, what: int | str, *arguments: ArrayLike) -> Array:
-    """A tail or a density, from x, the shapes, the location and the scale."""
+def _is_unplaced(arguments: Sequence[ArrayLike]) -> bool:
+    """Whether the location and the scale can be skipped. Even x - 0 would flush a subnormal x."""
     *_, loc, scale = arguments
-    is_standard = type(loc) is type(scale) is int and (loc, scale) == (0, 1)
-    return _evaluated(standard, what, is_standard, *arguments)
+    return type(loc) is type(scale) is int and (loc, scale) == (0, 1)
 
 
 @functools.partial(jax.jit, static_argnums=(0, 1, 2))
 def _evaluated(
-    standard: _Standard, what: int | str, is_standard: bool, *arguments: ArrayLike
+    standard: _Standard, what: int | str, is_unplaced: bool, *arguments: ArrayLike
 ) -> Array:
+    """A tail or a density, from x, the shapes, the location and the scale."""
     (x, *shapes, loc, scale), dtype = all_widened(*arguments)
-    # Even x - 0 would flush a subnormal x.
-    y = x if is_standard else _standardized(x, loc, scale)
+    y = x if is_unplaced else quotient(x - loc, _positive(scale))
     if isinstance(what, int):
         return cast(standard.probability(y, shapes, what), dtype)
-    log_density = standard.log_density(y, shapes) - jnp.log(scale)
-    return cast(jnp.exp(log_density) if what == _PDF else log_density, dtype)
+    log_density = standard.log_density(y, shapes) - jnp.log(_positive(scale))
+    return cast(exponential(log_density) if what == _PDF else log_density, dtype)
+
+
+@functools.partial(jax.jit, static_argnums=(0, 1, 2))
+def _inverted(standard: _Standard, tail: int, is_unplaced: bool, *arguments: ArrayLike) -> Array:
+    """A quantile, from a tail, the shapes, the location and the scale."""
+    (*inputs, loc, scale), dtype = all_widened(*arguments)
+    y = graded(f"{standard.family}_quantile", *inputs, tail=tail, variate=standard.variate)
+    return cast(y if is_unplaced else loc + times(y, _positive(scale)), dtype)
 
 
 @functools.partial(jax.jit, static_argnums=0)
@@ -93,10 +94,18 @@ def _entropy(name: str, *arguments: ArrayLike) -> Array:
     return cast(graded(name, *inputs) + jnp.log(_positive(scale)) + jnp.zeros_like(loc), dtype)
 
 
-class _OneShape:
+class _Family:
     def __init__(self, standard: _Standard) -> None:
-        self._at = functools.partial(_at, standard)
+        self._standard = standard
 
+    def _at(self, what: int | str, *arguments: ArrayLike) -> Array:
+        return _evaluated(self._standard, what, _is_unplaced(arguments), *arguments)
+
+    def _quantile(self, tail: int, *arguments: ArrayLike) -> Array:
+        return _inverted(self._standard, tail, _is_unplaced(arguments), *arguments)
+
+
+class _OneShape(_Family):
     def logpdf(self, x: ArrayLike, a: ArrayLike, loc: ArrayLike = 0, scale: ArrayLike = 1) -> Array:
         """The log of the density, which is -inf outside the support."""
         return self._at(_LOG_PDF, x, a, loc, scale)
@@ -121,11 +130,32 @@ class _OneShape:
         """The log of sf, even where that underflows."""
         return self._at(LOG_SF, x, a, loc, scale)
 
+    def ppf(
+        self,
+        q: ArrayLike,
+        a: ArrayLike,
+        loc: ArrayLike = 0,
+        scale: ArrayLike = 1,
+        *,
+        log: bool = False,
+    ) -> Array:
+        """The inverse of cdf, or with `log` of logcdf."""
+        return self._quantile(LOG_CDF if log else CDF, q, a, loc, scale)
 
-class _TwoShapes:
-    def __init__(self, standard: _Standard) -> None:
-        self._at = functools.partial(_at, standard)
+    def isf(
+        self,
+        q: ArrayLike,
+        a: ArrayLike,
+        loc: ArrayLike = 0,
+        scale: ArrayLike = 1,
+        *,
+        log: bool = False,
+    ) -> Array:
+        """The inverse of sf, or with `log` of logsf."""
+        return self._quantile(LOG_SF if log else SF, q, a, loc, scale)
 
+
+class _TwoShapes(_Family):
     def logpdf(
         self, x: ArrayLike, a: ArrayLike, b: ArrayLike, loc: ArrayLike = 0, scale: ArrayLike = 1
     ) -> Array:
@@ -161,6 +191,32 @@ class _TwoShapes:
     ) -> Array:
         """The log of sf, even where that underflows."""
         return self._at(LOG_SF, x, a, b, loc, scale)
+
+    def ppf(
+        self,
+        q: ArrayLike,
+        a: ArrayLike,
+        b: ArrayLike,
+        loc: ArrayLike = 0,
+        scale: ArrayLike = 1,
+        *,
+        log: bool = False,
+    ) -> Array:
+        """The inverse of cdf, or with `log` of logcdf."""
+        return self._quantile(LOG_CDF if log else CDF, q, a, b, loc, scale)
+
+    def isf(
+        self,
+        q: ArrayLike,
+        a: ArrayLike,
+        b: ArrayLike,
+        loc: ArrayLike = 0,
+        scale: ArrayLike = 1,
+        *,
+        log: bool = False,
+    ) -> Array:
+        """The inverse of sf, or with `log` of logsf."""
+        return self._quantile(LOG_SF if log else SF, q, a, b, loc, scale)
 
 
 class _Gamma(_OneShape):
@@ -206,7 +262,7 @@ def _on_simplex(x: ArrayLike, alpha: ArrayLike, axis: int, variate: int, what: s
         points = jnp.where(is_outside[..., None], 1 / length, points)
     value = graded("dirichlet_log_prob", points, shapes, variate=variate)
     value = jnp.where(is_outside & ~jnp.isnan(value), -jnp.inf, value)
-    return cast(jnp.exp(value) if what == _PDF else value, dtype)
+    return cast(exponential(value) if what == _PDF else value, dtype)
 
 
 class _OnSimplex:
