@@ -154,7 +154,10 @@ static void measure_calls(const char *regimes_path, char *const *names)
     int regime_count = regimes_read(regimes_path, regimes, MOST_REGIMES);
     for (call_form form = 0; (form = next_call(form, is_measured));) {
         operation op = operation_make(form, NULL);
-        for (int j = 0; is_chosen(op.call->name, names) && j < regime_count; j++)
+        if (is_of_family(op.call) && is_chosen(op.call->name, names))
+            measure(&op, &(regime){.name = "everyday"});
+        for (int j = 0;
+             !is_of_family(op.call) && is_chosen(op.call->name, names) && j < regime_count; j++)
             if (regimes[j].is_gamma == (strstr(op.name, "gamma") == op.name))
                 measure(&op, &regimes[j]);
     }

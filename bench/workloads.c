@@ -3,6 +3,7 @@
 #include "bench/workloads.h"
 
 #include "harness/random.h"
+#include "tests/support/inputs.h"
 #include "tests/support/tap.h"
 #include "tests/support/tensors.h"
 
@@ -64,6 +65,10 @@ static void draw_dirichlet_rows(const regime *shapes, const sg_tensor *operands,
 void draw_call_inputs(const operation *op, const regime *shapes, const sg_tensor *operands)
 {
     random_state rng = random_seeded(1);
+    if (is_of_family(op->call)) {
+        inputs_fill_tame(op, operands, &rng);
+        return;
+    }
     if (operation_is_on_rows(op)) {
         draw_dirichlet_rows(shapes, operands, &rng);
         return;

@@ -8,13 +8,28 @@
 bool is_shape_domain(sg_impl_domain domain)
 {
     return domain == SG_IMPL_DOMAIN_SHAPE || domain == SG_IMPL_DOMAIN_SHAPE_OR_ZERO ||
-           domain == SG_IMPL_DOMAIN_SHAPE_OR_END || domain == SG_IMPL_DOMAIN_ANY_SHAPE;
+           domain == SG_IMPL_DOMAIN_SHAPE_OR_END || domain == SG_IMPL_DOMAIN_ANY_SHAPE ||
+           domain == SG_IMPL_DOMAIN_DEGREES;
 }
 
 bool is_parameter(sg_impl_domain domain)
 {
-    return is_shape_domain(domain) || domain == SG_IMPL_DOMAIN_RATE ||
-           domain == SG_IMPL_DOMAIN_TOTAL;
+    return domain >= SG_IMPL_DOMAIN_SHAPE && domain < SG_IMPL_DOMAIN_POSITIVE_DRAW;
+}
+
+bool is_end_domain(sg_impl_domain domain)
+{
+    return domain == SG_IMPL_DOMAIN_LOW_END || domain == SG_IMPL_DOMAIN_HIGH_END;
+}
+
+int input_of_domain(const sg_impl_call *c, sg_impl_domain domain)
+{
+    for (int k = 0; k < c->input_count; k++) {
+        if (c->inputs[k].domain == domain) {
+            return k;
+        }
+    }
+    return -1;
 }
 
 void fail_on_domain(const sg_impl_call *c, int input, const char *where)
@@ -56,7 +71,7 @@ bool is_hessian(const sg_impl_call *c)
 
 bool is_tail_hessian(const sg_impl_call *c)
 {
-    return is_hessian(c) && (c->options == SG_IMPL_OPTIONS_TAIL || c->topic == SG_IMPL_TOPIC_PATH);
+    return is_hessian(c) && (takes_tail(c) || c->topic == SG_IMPL_TOPIC_PATH);
 }
 
 int first_order_of(const sg_impl_call *hessian)
@@ -74,6 +89,16 @@ int first_order_of(const sg_impl_call *hessian)
 bool takes_draw(const sg_impl_call *c)
 {
     return c->inputs[0].domain >= SG_IMPL_DOMAIN_POSITIVE_DRAW;
+}
+
+bool takes_tail(const sg_impl_call *c)
+{
+    return c->options == SG_IMPL_OPTIONS_TAIL || c->options == SG_IMPL_OPTIONS_PLAIN_TAIL;
+}
+
+bool takes_variate(const sg_impl_call *c)
+{
+    return c->options == SG_IMPL_OPTIONS_TAIL || c->options == SG_IMPL_OPTIONS_VARIATE;
 }
 
 bool takes_probability(const sg_impl_call *c)
@@ -161,6 +186,7 @@ int next_call(int id, call_filter *passes)
 #define OPTIONS_NONE
 #define OPTIONS_VARIATE options.variate,
 #define OPTIONS_TAIL options.tail, options.variate,
+#define OPTIONS_PLAIN_TAIL options.tail,
 #define OPTIONS_GENERATOR options.generator,
 
 #define CASE(name, topic, takes, precision, methods, inputs, outputs)                              \

@@ -36,7 +36,11 @@ enum { MAX_ARGUMENTS = SG_IMPL_MAX_CALL_INPUTS, MAX_CALL_OUTPUTS = SG_IMPL_MAX_C
 #define LARGEST_SIGNED_SHAPE_OF_TAIL_HESSIAN 1e15
 
 bool is_shape_domain(sg_impl_domain domain);
-bool is_parameter(sg_impl_domain domain); /* a shape, a rate or a total */
+bool is_parameter(sg_impl_domain domain);
+bool is_end_domain(sg_impl_domain domain); /* of an interval */
+
+/* The first input that has it, or -1. */
+int input_of_domain(const sg_impl_call *c, sg_impl_domain domain);
 
 /* For a switch that has met a domain for which it has no case. */
 __attribute__((noreturn)) void fail_on_domain(const sg_impl_call *c, int input, const char *where);
@@ -48,7 +52,9 @@ call_filter is_along_rows, is_row_function, has_row_value;
 call_filter is_hessian;      /* elementwise or along rows */
 call_filter is_tail_hessian; /* of a CDF, a quantile or a draw */
 call_filter takes_draw, takes_probability;
+call_filter takes_tail, takes_variate;
 call_filter gives_gradients; /* in plain or in log space */
+call_filter is_of_family;    /* of families.h */
 call_filter can_accumulate_in_f32;
 
 /* The id of the next call that passes, in the manual's order. 0 precedes the first and follows the

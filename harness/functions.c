@@ -10,18 +10,20 @@ enum { FORMS_PER_CALL = SG_LOG_X, FIRST_ACTIVATION = SG_IMPL_CALL_END * FORMS_PE
 
 static bool has_own_variate(const subject *s)
 {
-    switch (call_of(s)->topic) {
-    case SG_IMPL_TOPIC_LOG_GRADIENT:
+    if (call_of(s)->topic == SG_IMPL_TOPIC_LOG_GRADIENT) {
         return s->variate == SG_X_FROM_LOG;
+    }
+    if (!takes_variate(call_of(s))) {
+        return s->variate == SG_X;
+    }
+    switch (call_of(s)->topic) {
     case SG_IMPL_TOPIC_TAIL:
     case SG_IMPL_TOPIC_PATH:
         return s->variate != SG_LOG_X;
     case SG_IMPL_TOPIC_QUANTILE:
         return s->variate != SG_X_FROM_LOG;
-    case SG_IMPL_TOPIC_DENSITY:
-        return true;
     default:
-        return s->variate == SG_X;
+        return true;
     }
 }
 

@@ -1,5 +1,7 @@
 #include "harness/inputs.h"
 
+#include "harness/families.h"
+
 enum { MAX_ATTEMPTS = 64 };
 
 static bool is_in_domain(const subject *s, int input, double value, double previous)
@@ -22,7 +24,20 @@ static bool is_in_domain(const subject *s, int input, double value, double previ
     case SG_IMPL_DOMAIN_SHAPE_OR_END:
     case SG_IMPL_DOMAIN_ANY_SHAPE:
     case SG_IMPL_DOMAIN_RATE:
+    case SG_IMPL_DOMAIN_DEGREES:
+    case SG_IMPL_DOMAIN_SCALE:
         return is_shape(value);
+    case SG_IMPL_DOMAIN_LOCATION:
+    case SG_IMPL_DOMAIN_LOGIT:
+    case SG_IMPL_DOMAIN_LINE_DRAW:
+    case SG_IMPL_DOMAIN_CIRCLE_DRAW:
+        return isfinite(value);
+    case SG_IMPL_DOMAIN_LOW_END:
+        return value < INFINITY;
+    case SG_IMPL_DOMAIN_HIGH_END:
+        return value > previous;
+    case SG_IMPL_DOMAIN_COUNT_DRAW:
+        return isfinite(value) && value >= 0;
     case SG_IMPL_DOMAIN_SHAPE_OR_ZERO:
         return is_shape(value) || value == 0;
     case SG_IMPL_DOMAIN_TOTAL:
@@ -46,7 +61,8 @@ bool is_valid_input(const subject *s, const column_set *in)
             valid &= is_in_domain(s, k, in->at[k][i], k > 0 ? in->at[k - 1][i] : NAN);
         }
     }
-    return valid;
+    const family *own = call_family(call_of(s));
+    return valid && (own == NULL || own->admits == NULL || own->admits(s, in));
 }
 
 void normalise_log_weights(const subject *s, size_t length, double *x)
@@ -216,10 +232,22 @@ static void draw_arguments(const source *from, const column_set *in)
     }
 }
 
+static void draw_by_family(const family *own, const source *from, const column_set *in)
+{
+    const subject *s = from->subject;
+    own->draw(s, from->regime, from->rng, in);
+    for (int k = 0; k < argument_count(s); k++) {
+        for (size_t i = 0; i < in->length; i++) {
+            in->at[k][i] = format_round(s->format, in->at[k][i]);
+        }
+    }
+}
+
 static bool draw_valid(const source *from, const column_set *in)
 {
+    const family *own = call_family(call_of(from->subject));
     for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-        draw_arguments(from, in);
+        own != NULL ? draw_by_family(own, from, in) : draw_arguments(from, in);
         if (is_valid_input(from->subject, in)) {
             return true;
         }

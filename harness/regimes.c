@@ -1,21 +1,13 @@
 #include "harness/regimes.h"
 
 #include "harness/fail.h"
+#include "harness/families.h"
+#include "harness/shorthand.h"
 
 #include <float.h>
 #include <string.h>
 
 /* clang-format off */
-#define LOG(low, high) {RANGE_LOG, low, high}
-#define UNIFORM(low, high) {RANGE_UNIFORM, low, high}
-#define AROUND(centre) {RANGE_AROUND, centre, 0}
-#define SCORE(reach) {RANGE_NORMAL_SCORE, -(reach), reach}
-#define RATIO(reach) {RANGE_RATIO, 1.0 / (reach), reach}
-#define NEAR(low, high) {RANGE_NEAR, low, high}
-#define DRAW {RANGE_DRAW, 0, 0}
-#define ANY {RANGE_ANY, 0, 0}
-#define NONE {RANGE_UNSET, 0, 0}
-
 #define SHAPES {RANGE_SHAPES, SMALLEST_USUAL_SHAPE, LARGEST_USUAL_SHAPE}
 #define EVERYDAY LOG(0.1, 100)
 #define TINY LOG(SMALLEST_USUAL_SHAPE, 1e-4)
@@ -27,7 +19,7 @@
 #define BRIDGED UNIFORM(48, 160)
 #define ONE UNIFORM(1, 1)
 #define RATES LOG(1e-3, 1e3)
-#define NEAR_OVERFLOW {RANGE_SIGNED_LOG, 1e295, DBL_MAX}
+#define NEAR_OVERFLOW SIGNED_LOG(1e295, DBL_MAX)
 #define POSITIVE LOG(DBL_TRUE_MIN, DBL_MAX)
 #define SMALL LOG(1e-4, 1)
 #define WIDE LOG(1e-4, 1e6)
@@ -149,12 +141,12 @@ static const regime gamma_plain[] = {
 static const regime gamma_logs[] = {
     {"tails",    UNIFORM(-8, 8),                 SHAPES, RATES,    0},
     {"extremes", UNIFORM(-1500, 1500),           SHAPES, POSITIVE, 0},
-    {"extremes", {RANGE_SIGNED_LOG, 1e-9, 1e12}, SHAPES, RATES,    0},
+    {"extremes", SIGNED_LOG(1e-9, 1e12),         SHAPES, RATES,    0},
     {"extremes", ANY,                            SHAPES, POSITIVE, 0},
     {"extremes", NEAR_OVERFLOW,                  SHAPES, RATES,    0},
     {"switches", UNIFORM(0, 0.7),                SPARSE, ONE,      0},
-    {"switches", {RANGE_SIGNED_LOG, 40, 110},    SHAPES, RATES,    0},
-    {"switches", {RANGE_SIGNED_LOG, 400, 760},   SHAPES, RATES,    0},
+    {"switches", SIGNED_LOG(40, 110),            SHAPES, RATES,    0},
+    {"switches", SIGNED_LOG(400, 760),           SHAPES, RATES,    0},
 };
 
 static const regime beta_placed[] = {
@@ -187,11 +179,11 @@ static const regime beta_logs[] = {
     {"tails",    UNIFORM(-8, 8),                 SHAPES, SHAPES, 0},
     {"tails",    UNIFORM(-50, 50),               SHAPES, SHAPES, 0},
     {"extremes", UNIFORM(-1500, 1500),           SHAPES, SHAPES, 0},
-    {"extremes", {RANGE_SIGNED_LOG, 1e-9, 1e12}, SHAPES, SHAPES, 0},
+    {"extremes", SIGNED_LOG(1e-9, 1e12),         SHAPES, SHAPES, 0},
     {"extremes", ANY,                            SHAPES, SHAPES, 0},
     {"extremes", NEAR_OVERFLOW,                  SHAPES, SHAPES, 0},
-    {"switches", {RANGE_SIGNED_LOG, 40, 110},    SHAPES, SHAPES, 0},
-    {"switches", {RANGE_SIGNED_LOG, 400, 760},   SHAPES, SHAPES, 0},
+    {"switches", SIGNED_LOG(40, 110),            SHAPES, SHAPES, 0},
+    {"switches", SIGNED_LOG(400, 760),           SHAPES, SHAPES, 0},
 };
 
 /* A quantile has these besides those that place its CDF's x. A negative p is a log. */
@@ -412,6 +404,9 @@ static void narrow_shapes(regime_list *list, const sg_impl_call *c, double least
 regime_list call_regimes(const subject *s)
 {
     const sg_impl_call *c = call_of(s);
+    if (call_family(c) != NULL) {
+        return call_family(c)->regimes(s);
+    }
     regime_list usual = regimes_for_domains(c, takes_logs(s));
     if (usual.count == 0) {
         harness_fail("harness/regimes.c has no inputs for the arguments of %s", c->name);
@@ -434,6 +429,16 @@ regime_list call_regimes(const subject *s)
         narrow_shapes(&list, c, SMALLEST_SIGNED_SHAPE_OF_TAIL_HESSIAN,
                       LARGEST_SIGNED_SHAPE_OF_TAIL_HESSIAN);
     }
+    return list;
+}
+
+regime_list regimes_from(const regime *first, size_t count)
+{
+    if (count > MAX_REGIMES) {
+        harness_fail("a list has room for %d regimes, not %zu", MAX_REGIMES, count);
+    }
+    regime_list list = {0};
+    add_regimes(&list, (table){first, count});
     return list;
 }
 

@@ -14,8 +14,11 @@ typedef struct {
 /* Chosen by the call's kind and its arguments' domains. Empty if there are none for those. */
 regime_list regimes_for_domains(const sg_impl_call *c, bool of_logs);
 
-/* The same at the subject's shapes. It is fatal if there are none. */
+/* Those of its family, or else the same at the subject's shapes. It is fatal if there are none. */
 regime_list call_regimes(const subject *s);
+
+regime_list regimes_from(const regime *first, size_t count);
+#define REGIMES_OF(array) regimes_from(array, sizeof(array) / sizeof *(array))
 
 /* Those with the given name; possibly none. */
 regime_list regimes_named(const regime_list *list, const char *name);

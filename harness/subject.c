@@ -79,7 +79,7 @@ bool is_value_in_f32(const subject *s)
 
 bool has_tails(const subject *s)
 {
-    return call_of(s)->options == SG_IMPL_OPTIONS_TAIL;
+    return takes_tail(call_of(s));
 }
 
 bool next_tail(const subject *s, int *cursor, sg_tail *tail)

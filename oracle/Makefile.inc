@@ -1,6 +1,8 @@
 # These need no MPFR, so some accuracy tests run without it.
 noinst_LTLIBRARIES += oracle/libbounds.la
-oracle_libbounds_la_SOURCES = oracle/bounds.c oracle/bounds.h oracle/windows.c oracle/windows.h
+oracle_libbounds_la_SOURCES = \
+	oracle/bounds.c oracle/bounds.h \
+	oracle/windows.c oracle/windows.h
 BOUNDS_LIBS = oracle/libbounds.la $(HARNESS_LIBS)
 
 EXTRA_DIST += doc/accumulation.md doc/accuracy-distributions.md doc/sweep.md

@@ -1,5 +1,7 @@
 #include "oracle/bounds.h"
 
+#include "harness/families.h"
+
 #include <float.h>
 #include <math.h>
 
@@ -100,11 +102,14 @@ bool has_relative_bound(const subject *s)
 
 bool has_beyond(const subject *s)
 {
-    return row_of(s) != &gradient && !has_one_real_argument(s);
+    return row_of(s) != &gradient && !has_one_real_argument(s) && !is_of_family(call_of(s));
 }
 
 double smallest_bounded_shape(const subject *s)
 {
+    if (call_family(call_of(s)) != NULL) {
+        return call_family(call_of(s))->smallest_shape;
+    }
     if (s->in_f32) {
         return SMALLEST_SHAPE_IN_F32;
     }
@@ -113,6 +118,9 @@ double smallest_bounded_shape(const subject *s)
 
 double largest_bounded_shape(const subject *s)
 {
+    if (call_family(call_of(s)) != NULL) {
+        return call_family(call_of(s))->largest_shape;
+    }
     if (s->in_f32) {
         return LARGEST_SHAPE_IN_F32;
     }

@@ -23,8 +23,8 @@ static bool is_bounded_argument(const position *p, int index, size_t component)
 {
     double value = p->in.at[index][component];
     sg_impl_domain domain = call_of(&p->subject)->inputs[index].domain;
-    if (!is_parameter(domain) || domain == SG_IMPL_DOMAIN_RATE) {
-        return isfinite(value);
+    if (!is_shape_domain(domain) && domain != SG_IMPL_DOMAIN_TOTAL) {
+        return isfinite(value) || is_end_domain(domain);
     }
     double shape = domain == SG_IMPL_DOMAIN_TOTAL ? value - p->in.at[index - 1][component] : value;
     return shape == 0 || is_bounded_shape(&p->subject, shape);
@@ -255,7 +255,7 @@ void shift_to_roughest(position *p, const sample *result, random_state *rng)
         double step = format_ulp(s.format, start) *
                       (double)random_integer(rng, -LONGEST_STRIDE, LONGEST_STRIDE);
         for (size_t i = 0; i < LINE_LENGTH; i++) {
-            line[i].arg[k] = start + (double)i * step;
+            line[i].arg[k] = isinf(start) ? start : start + (double)i * step;
         }
     }
     evaluate(&s, line, LINE_LENGTH);

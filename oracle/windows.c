@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* clang-format off */
-const window_rule window_rules[] = {
+static const window_rule shared_windows[] = {
     {{"lgamma", "digamma", "tetragamma"},
      "For x < 0 only: max(1, abs(f(1 - x)))", {-4.5}},
     {{"lbeta.value"},
@@ -94,7 +94,28 @@ const window_rule window_rules[] = {
      "The same", {0.25, 3}},
     {{NULL}, NULL, {0}},
 };
+
+#define EACH_FAMILY(X)
+
 /* clang-format on */
+
+#define DECLARE(name) extern const window_rule name##_windows[];
+#define TABLE(name) name##_windows,
+EACH_FAMILY(DECLARE)
+
+const window_rule *next_window_rule(const window_rule *rule)
+{
+    static const window_rule *const tables[] = {shared_windows, EACH_FAMILY(TABLE) NULL};
+    const window_rule *last = NULL;
+    for (const window_rule *const *table = tables; *table != NULL; table++) {
+        for (const window_rule *next = *table; next->formula != NULL; last = next++) {
+            if (last == rule) {
+                return next;
+            }
+        }
+    }
+    return NULL;
+}
 
 bool has_window(const subject *s, int output)
 {
@@ -104,7 +125,7 @@ bool has_window(const subject *s, int output)
     label own = function_label(&result);
     result.variate = SG_X;
     label general = function_label(&result);
-    for (const window_rule *rule = window_rules; rule->formula != NULL; rule++) {
+    for (const window_rule *rule = NULL; (rule = next_window_rule(rule)) != NULL;) {
         for (int k = 0; k < MAX_WINDOWED_RESULTS && rule->results[k] != NULL; k++) {
             if (strcmp(rule->results[k], own.text) == 0 ||
                 strcmp(rule->results[k], general.text) == 0) {

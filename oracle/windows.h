@@ -16,8 +16,9 @@ typedef struct {
     double example[2 * MAX_ARGUMENTS];
 } window_rule;
 
-/* Ends with a rule that has no formula. */
-extern const window_rule window_rules[];
+/* NULL precedes the first and follows the last. A family's rules are NAME_windows in windows/, a
+ * table that ends with a rule that has no formula. */
+const window_rule *next_window_rule(const window_rule *rule);
 
 /* Whether a rule names this output of the subject's call. */
 bool has_window(const subject *s, int output);

@@ -20,6 +20,8 @@ static bool is_bad(const operation *op, int input, double value)
     case SG_IMPL_DOMAIN_REAL:
     case SG_IMPL_DOMAIN_UPSTREAM:
     case SG_IMPL_DOMAIN_ANY_SHAPE:
+    case SG_IMPL_DOMAIN_LOGIT:
+    case SG_IMPL_DOMAIN_COUNT_DRAW:
     case SG_IMPL_DOMAIN_LINE_DRAW:
         return false;
     case SG_IMPL_DOMAIN_PROBABILITY:
@@ -27,7 +29,14 @@ static bool is_bad(const operation *op, int input, double value)
     case SG_IMPL_DOMAIN_SHAPE:
     case SG_IMPL_DOMAIN_RATE:
     case SG_IMPL_DOMAIN_TOTAL:
+    case SG_IMPL_DOMAIN_SCALE:
         return value <= 0 || isinf(value);
+    case SG_IMPL_DOMAIN_DEGREES:
+        return value <= 0;
+    case SG_IMPL_DOMAIN_LOW_END:
+        return value == INFINITY;
+    case SG_IMPL_DOMAIN_HIGH_END:
+        return value <= -0.25; /* below every tame low end */
     case SG_IMPL_DOMAIN_SHAPE_OR_ZERO:
         return value < 0 || isinf(value);
     case SG_IMPL_DOMAIN_SHAPE_OR_END:
@@ -39,6 +48,7 @@ static bool is_bad(const operation *op, int input, double value)
     case SG_IMPL_DOMAIN_SIMPLEX_DRAW:
         return is_log ? value > 0 || (gives_gradients(op->call) && isinf(value))
                       : value < 0 || value > 1;
+    case SG_IMPL_DOMAIN_LOCATION:
     case SG_IMPL_DOMAIN_CIRCLE_DRAW:
         return isinf(value);
     }

@@ -24,6 +24,7 @@ OPTIONS = {
     _native.OPTIONS_NONE: [],
     _native.OPTIONS_VARIATE: [_native.X],
     _native.OPTIONS_TAIL: [_native.CDF, _native.X],
+    _native.OPTIONS_PLAIN_TAIL: [_native.CDF],
     _native.OPTIONS_GENERATOR: [1, 0, 0],
 }
 

@@ -47,7 +47,7 @@
     ADD_KERNEL(name, topic, precision, inputs,                                                     \
                GRADED_COST_##precision(name, SG_IMPL_LENGTH(inputs)))
 #define PACKING(measure, method, inputs)                                                           \
-    packing<number>(measure, SG_IMPL_LENGTH(inputs),                                               \
+    packing<number>(measure, SG_IMPL_VARIATE_COUNT(method, inputs),                                \
                     [](real shape, int first, int input, int attempt) {                            \
                         return FN(method##_attempt)(shape, 0, FN(indices_from)(first),             \
                                                     SG_IMPL_SUBSTREAM(input), attempt);            \

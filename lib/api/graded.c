@@ -106,7 +106,7 @@ sg_status sg_impl_graded(const sg_context *ctx, sg_impl_call_id id, sg_tail tail
 
     settings.request.coarse = !has_f64(operands, inputs + outputs);
     settings.chain = (chain_settings){upstream != NULL, kept_log != NULL, residual != NULL};
-    bool may_keep = call->topic == SG_IMPL_TOPIC_DENSITY && variate == SG_X;
+    bool may_keep = call->options == SG_IMPL_OPTIONS_VARIATE && variate == SG_X;
     if (kept_log != NULL && !(may_keep && settings.request.coarse))
         return REFUSE(SG_BAD_ARGUMENT, "kept_log: is only for a density at x, in f32");
     if (residual != NULL && (kept_log == NULL || !SG_IMPL_WANTS_SLOPE(settings.request, 0)))

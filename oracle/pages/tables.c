@@ -22,14 +22,22 @@ static label bound_cells(subject s, double (*bound)(const subject *))
     return cells;
 }
 
+static label shape_label(double shape)
+{
+    label l = {""};
+    log10(shape) == rint(log10(shape)) ? label_append(&l, "1e%g", log10(shape))
+                                       : label_append(&l, "%g", shape);
+    return l;
+}
+
 static label shape_cell(const subject *s)
 {
     label cell = {""};
     if (has_one_real_argument(s)) {
         label_append(&cell, "Any x");
     } else {
-        label_append(&cell, "1e%g to 1e%g", log10(smallest_bounded_shape(s)),
-                     log10(largest_bounded_shape(s)));
+        label_append(&cell, "%s to %s", shape_label(smallest_bounded_shape(s)).text,
+                     shape_label(largest_bounded_shape(s)).text);
     }
     return cell;
 }
@@ -293,7 +301,7 @@ static void print_example(const window_rule *rule)
 void print_distribution_windows(void)
 {
     puts("| Results | W | For example, W of the first |\n|---|---|---|");
-    for (const window_rule *rule = window_rules; rule->formula != NULL; rule++) {
+    for (const window_rule *rule = NULL; (rule = next_window_rule(rule)) != NULL;) {
         for (int k = 0; k < MAX_WINDOWED_RESULTS && rule->results[k] != NULL; k++) {
             printf("%s`%s`", k > 0 ? ", " : "| ", rule->results[k]);
         }

@@ -37,6 +37,7 @@
 #define PASS_NONE
 #define PASS_VARIATE given->variate,
 #define PASS_TAIL given->tail, given->variate,
+#define PASS_PLAIN_TAIL given->tail,
 #define PASS_GENERATOR given->generator,
 #define PASS_ACTIVATION given->activation,
 

@@ -28,6 +28,7 @@ typedef enum {
     TAKES_NONE,
     TAKES_VARIATE,
     TAKES_TAIL,
+    TAKES_PLAIN_TAIL,
     TAKES_GENERATOR,
     TAKES_ACTIVATION
 } option_set;
@@ -35,7 +36,7 @@ typedef enum {
 /* Its tensors are in the order of the C function, and NULL where that allows it. */
 typedef struct {
     const char *name;   /* without sg_ or sg_impl_ */
-    option_set options; /* a tail comes with a variate */
+    option_set options; /* TAKES_TAIL comes with a variate */
     int inputs;
     int outputs;
     sg_status (*run)(const sg_context *ctx, const call_options *options,

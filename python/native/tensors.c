@@ -60,6 +60,9 @@ static bool read_options(PyObject *given, request *r)
         is_read = take_int(PySequence_GetItem(given, 0), &tail) &&
                   take_int(PySequence_GetItem(given, 1), &variate);
         break;
+    case TAKES_PLAIN_TAIL:
+        is_read = take_int(PySequence_GetItem(given, 0), &tail);
+        break;
     case TAKES_GENERATOR:
         r->generator = (sg_generator){0};
         is_read = take_word(PySequence_GetItem(given, 0), &r->generator.seed) &&

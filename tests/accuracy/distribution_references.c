@@ -116,6 +116,11 @@ static void check_slopes(const subject *s)
     for (size_t i = 0; s->variate != SG_X && takes_draw(call_of(s)) && i < LENGTH; i++) {
         in.at[0][i] *= -3;
     }
+    int low = input_of_domain(call_of(s), SG_IMPL_DOMAIN_LOW_END);
+    if (low >= 0) {
+        in.at[low][0] = -0.5;
+        in.at[low + 1][0] = 3.5;
+    }
     bool is_second = is_hessian(call_of(s));
     subject one_tail = *s;
     double worst = 0;

@@ -6,7 +6,13 @@
 
 #include <math.h>
 
-enum { MAX_VALUES = 48, LONGEST_ROW = 4, ROWS = 12000 };
+enum {
+    MAX_VALUES = 48,
+    LONGEST_ROW = 4,
+    ROWS = 12000,
+    MOST_CROSSINGS = 100000,
+    SAMPLED_CROSSINGS = 20000
+};
 
 typedef struct {
     size_t count;
@@ -77,7 +83,19 @@ static value_list values_of(const subject *s, int index)
         return takes_logs(s) ? values_between(f, gives_gradients(call_of(s)) ? -most : -INFINITY, 0)
                              : values_between(f, 0, 1);
     case SG_IMPL_DOMAIN_UPSTREAM:
+    case SG_IMPL_DOMAIN_LOCATION:
+    case SG_IMPL_DOMAIN_CIRCLE_DRAW:
         return values_between(f, -most, most);
+    case SG_IMPL_DOMAIN_LINE_DRAW:
+    case SG_IMPL_DOMAIN_LOGIT:
+    case SG_IMPL_DOMAIN_HIGH_END:
+        return values_between(f, -INFINITY, INFINITY);
+    case SG_IMPL_DOMAIN_LOW_END:
+        return values_between(f, -INFINITY, most);
+    case SG_IMPL_DOMAIN_DEGREES:
+        return values_between(f, format_smallest(f), INFINITY);
+    case SG_IMPL_DOMAIN_COUNT_DRAW:
+        return values_between(f, 0, most);
     case SG_IMPL_DOMAIN_REAL:
     case SG_IMPL_DOMAIN_SHAPE_OR_ZERO:
         return values_between(f, 0, most);
@@ -86,6 +104,7 @@ static value_list values_of(const subject *s, int index)
     case SG_IMPL_DOMAIN_ANY_SHAPE:
     case SG_IMPL_DOMAIN_RATE:
     case SG_IMPL_DOMAIN_TOTAL:
+    case SG_IMPL_DOMAIN_SCALE:
         return positive_values(f);
     default:
         fail_on_domain(call_of(s), index, __FILE__);
@@ -120,20 +139,37 @@ static bool gives_numbers(const subject *s, const column_set *in)
     return first == count;
 }
 
+/* Of the input at `index`, where the one before it is `previous`. */
+static double least_allowed(const subject *s, int index, double previous)
+{
+    switch (call_of(s)->inputs[index].domain) {
+    case SG_IMPL_DOMAIN_TOTAL:
+        return previous;
+    case SG_IMPL_DOMAIN_HIGH_END:
+        return previous == format_largest(s->format) ? INFINITY
+               : isinf(previous)                     ? -format_largest(s->format)
+                                                     : format_step(s->format, previous, 1);
+    default:
+        return -INFINITY;
+    }
+}
+
+/* Where there are too many crossings, on a sample of them. */
 static bool holds_on_every_crossing(const subject *s)
 {
     size_t count = 1;
     for (int k = 0; k < argument_count(s); k++) {
         count *= values_of(s, k).count;
     }
-    column_set in = allocate_columns(count);
+    bool is_sampled = count > MOST_CROSSINGS;
+    column_set in = allocate_columns(is_sampled ? SAMPLED_CROSSINGS : count);
+    random_state rng = random_seeded(1);
     size_t stride = 1;
     for (int k = 0; k < argument_count(s); k++) {
         value_list values = values_of(s, k);
-        for (size_t i = 0; i < count; i++) {
-            double least =
-                call_of(s)->inputs[k].domain == SG_IMPL_DOMAIN_TOTAL ? in.at[k - 1][i] : -INFINITY;
-            in.at[k][i] = fmax(values.at[i / stride % values.count], least);
+        for (size_t i = 0; i < in.length; i++) {
+            size_t place = (is_sampled ? random_bits(&rng) : i / stride) % values.count;
+            in.at[k][i] = fmax(values.at[place], least_allowed(s, k, k > 0 ? in.at[k - 1][i] : 0));
         }
         stride *= values.count;
     }

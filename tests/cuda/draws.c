@@ -113,7 +113,7 @@ static void test_bad_shape(sampler kind, const sg_context *ctx, random_state *rn
     enum { ROWS = 3, WIDTH = 40, PLACE = WIDTH + 7 };
     draw_call call = dense_call(kind, SG_F32, ROWS, WIDTH, rng);
     ((float *)call.memory[SHAPE_A])[PLACE] =
-        sg_impl_describe(kind)->inputs[0].domain == SG_IMPL_DOMAIN_REAL ? NAN : -1;
+        sg_impl_describe(kind)->inputs[0].domain == SG_IMPL_DOMAIN_LOCATION ? NAN : -1;
     draw_call on_device = upload(&call);
     draws_run(&on_device, ctx);
     float x[ROWS * WIDTH];

@@ -51,8 +51,10 @@ SG_IMPL_DRAW_CALLS(WRAP_DRAW)
 /* x and its log. Unless the log is wanted, the header gets NULL for it. */
 static void draw_by_header(const draw_call *call, int64_t element, bool with_log, double drawn[2])
 {
-#define FORMS(name, ...)                                                                           \
-    [SG_IMPL_CALL_##name] = {wrap_##name##_f32, wrap_##name##_in_f32, wrap_##name##_f64},
+#define IN_F32_wide(name) wrap_##name##_in_f32
+#define IN_F32_f64(name) wrap_##name##_f32
+#define FORMS(name, support, options, precision, ...)                                              \
+    [SG_IMPL_CALL_##name] = {wrap_##name##_f32, IN_F32_##precision(name), wrap_##name##_f64},
     static header_wrapper *const wrappers[][3] = {SG_IMPL_DRAW_CALLS(FORMS)};
     double arguments[MAX_ARGUMENTS] = {0};
     for (int k = 0; k < sg_impl_describe(call->kind)->input_count; k++)

@@ -257,7 +257,7 @@ static void test_sampler(sampler kind, sg_dtype widest)
         test_bad_shapes(kind, SG_F32, 1);
         test_bad_shapes(kind, SG_F32, 1100);
     }
-    if (sampler_last_output(kind) != DRAWN_LOG)
+    if (is_of_family(sg_impl_describe(kind))) /* its draws have no log */
         return;
     for (sg_dtype dtype = SG_F16; dtype <= widest; dtype++)
         test_clamps(kind, dtype);

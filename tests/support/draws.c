@@ -113,8 +113,7 @@ void draws_fill_shapes(const draw_call *call, random_state *rng)
         const sg_tensor *shape = &call->tensors[k];
         const float_format *f = format_of(shape->dtype);
         sg_impl_domain domain = c->inputs[k].domain;
-        if (!is_shape_domain(domain) && domain != SG_IMPL_DOMAIN_RATE &&
-            domain != SG_IMPL_DOMAIN_REAL)
+        if (!is_parameter(domain))
             fail_on_domain(c, k, __FILE__);
         int least = ilogb(format_smallest(f)), most = f->max_exponent - (f->dtype != SG_F64);
         for (int64_t i = 0; i < tensor_count(shape); i++) {
@@ -123,8 +122,9 @@ void draws_fill_shapes(const draw_call *call, random_state *rng)
                                    ? random_integer(rng, least, most)
                                    : random_integer(rng, -8, 6);
             double size = ldexp(1 + random_unit(rng), (int)exponent);
-            tensor_set(shape, shape, i,
-                       domain == SG_IMPL_DOMAIN_REAL && random_one_in(rng, 2) ? -size : size);
+            bool is_negative = domain == SG_IMPL_DOMAIN_LOW_END ||
+                               (domain == SG_IMPL_DOMAIN_LOCATION && random_one_in(rng, 2));
+            tensor_set(shape, shape, i, is_negative ? -size : size);
         }
     }
 }
@@ -133,7 +133,9 @@ void draws_set_shapes(const draw_call *call, double first, double others)
 {
     for (int k = 0; k < sg_impl_describe(call->kind)->input_count; k++) {
         const sg_tensor *shape = &call->tensors[k];
-        tensor_set(shape, shape, 0, k == 0 ? first : others);
+        double size = k == 0 ? first : others;
+        bool is_low = sg_impl_describe(call->kind)->inputs[k].domain == SG_IMPL_DOMAIN_LOW_END;
+        tensor_set(shape, shape, 0, is_low ? -size : size);
         tensor_tile(shape, 1);
     }
 }

@@ -42,8 +42,8 @@ draw_call draws_new_random(sampler kind, int64_t most_elements, random_state *rn
  */
 void draws_fill_shapes(const draw_call *call, random_state *rng);
 
-/* Gives every element of the first parameter one value, and those of the others another. They must
- * be dense. */
+/* Gives every element of the first parameter one value, and those of the others another, which a
+ * low end negates. They must be dense. */
 void draws_set_shapes(const draw_call *call, double first, double others);
 
 /* The first output that is present. */

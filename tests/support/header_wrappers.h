@@ -47,6 +47,7 @@ typedef void header_wrapper(const header_input *given, double *results);
 #define GIVEN_NONE
 #define GIVEN_VARIATE , given->variate
 #define GIVEN_TAIL , given->tail, given->variate
+#define GIVEN_PLAIN_TAIL , given->tail
 #define GRADED_BODY(suffix, function, count, ...) \
     number grad[count] = {0}; \
     GIVE(0, given->wanted == 1 ? function##suffix(__VA_ARGS__) \

@@ -125,6 +125,35 @@ static double draw_second_shape(const regime *r, double p, random_state *rng)
     return random_one_in(rng, 8) ? p : draw_about(rng, r->place, p);
 }
 
+/* By the location and the scale, if the call has them. */
+static double draw_on_line(const operation *op, const regime *r, const double *in,
+                           random_state *rng)
+{
+    int loc = input_of_domain(op->call, SG_IMPL_DOMAIN_LOCATION);
+    int scale = input_of_domain(op->call, SG_IMPL_DOMAIN_SCALE);
+    double z = draw_signed(rng, r->place == NEAR_MEAN ? (binades){-4, 1} : r->magnitude);
+    return fma(z, scale < 0 ? 1 : in[scale], loc < 0 ? 0 : in[loc]);
+}
+
+/* Mostly between the ends, if the call has those. */
+static double draw_within_ends(const operation *op, const regime *r, const double *in,
+                               random_state *rng)
+{
+    int low = input_of_domain(op->call, SG_IMPL_DOMAIN_LOW_END);
+    double x = draw_on_line(op, r, in, rng);
+    if (low < 0 || (x > in[low] && x < in[low + 1]) || random_one_in(rng, 8))
+        return x;
+    double width = fmin(in[low + 1] - in[low], fabs(x));
+    return isinf(in[low]) ? in[low + 1] - width : fma(random_unit(rng), width, in[low]);
+}
+
+/* Mostly whole. */
+static double draw_count(const regime *r, double mean, random_state *rng)
+{
+    double count = draw_about(rng, r->place, mean);
+    return random_one_in(rng, 4) ? count : rint(count);
+}
+
 /* Input i of an element, given the parameters before it. */
 static double draw_parameter(const operation *op, const regime *r, int i, const double *in,
                              random_state *rng)
@@ -134,6 +163,14 @@ static double draw_parameter(const operation *op, const regime *r, int i, const 
         return draw_signed(rng, (binades){-3, 2});
     if (domain == SG_IMPL_DOMAIN_REAL)
         return r->place == ANYWHERE ? draw_magnitude(rng, r->a) : draw_signed(rng, r->magnitude);
+    if (domain == SG_IMPL_DOMAIN_LOCATION || domain == SG_IMPL_DOMAIN_LOGIT)
+        return random_one_in(rng, 4) ? 0 : draw_signed(rng, r->magnitude);
+    if (domain == SG_IMPL_DOMAIN_SCALE)
+        return draw_magnitude(rng, r->b);
+    if (domain == SG_IMPL_DOMAIN_LOW_END)
+        return random_one_in(rng, 8) ? -INFINITY : draw_on_line(op, r, in, rng);
+    if (domain == SG_IMPL_DOMAIN_HIGH_END)
+        return random_one_in(rng, 8) ? INFINITY : fmax(in[i - 1], -8) + draw_magnitude(rng, r->a);
     if (!is_parameter(domain))
         fail_on_domain(op->call, i, __FILE__);
     int place = i - first_parameter(op->call);
@@ -157,7 +194,9 @@ static double draw_variate(const operation *op, const regime *r, const double *i
         return as_variate(op, r->place, draw_fraction(rng, r->place, in[1] / total), rng);
     case SG_IMPL_DOMAIN_LINE_DRAW:
     case SG_IMPL_DOMAIN_CIRCLE_DRAW:
-        return draw_signed(rng, r->magnitude);
+        return draw_within_ends(op, r, in, rng);
+    case SG_IMPL_DOMAIN_COUNT_DRAW:
+        return draw_count(r, in[1], rng);
     default:
         fail_on_domain(op->call, 0, __FILE__);
     }
@@ -208,6 +247,8 @@ static void draw_component(const operation *op, const regime *r, double share, r
         sg_impl_domain domain = i < op->inputs ? op->call->inputs[i].domain : spare;
         if (domain == SG_IMPL_DOMAIN_SIMPLEX_DRAW)
             in[i] = as_variate(op, r->place, random_unit(rng) * share, rng);
+        else if (domain == SG_IMPL_DOMAIN_COUNT_DRAW)
+            in[i] = draw_count(r, 4, rng);
         else if (domain == SG_IMPL_DOMAIN_UPSTREAM || domain == SG_IMPL_DOMAIN_REAL)
             in[i] = draw_signed(rng, (binades){-3, 2});
         else if (is_shape_domain(domain))
@@ -278,8 +319,12 @@ void inputs_fill_tame(const operation *op, const sg_tensor *operands, random_sta
                 value /= 17;
             if (domain == SG_IMPL_DOMAIN_SIMPLEX_DRAW)
                 value /= 16 * length;
-            if (domain == SG_IMPL_DOMAIN_TOTAL)
+            if (domain == SG_IMPL_DOMAIN_TOTAL || domain == SG_IMPL_DOMAIN_HIGH_END)
                 value += 16;
+            if (domain == SG_IMPL_DOMAIN_LOW_END)
+                value /= -128;
+            if (domain == SG_IMPL_DOMAIN_COUNT_DRAW)
+                value /= 64; /* below every total */
             if (domain == SG_IMPL_DOMAIN_PROBABILITY)
                 value = as_tail(op, value / 17);
             else if (i == 0)

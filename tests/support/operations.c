@@ -118,11 +118,11 @@ operation operation_with_options(const operation *op, sg_tail tail, sg_variate v
     static const char *const tails[] = {"", "cdf,", "sf,", "log_cdf,", "log_sf,"};
     static const char *const variates[] = {"", "x", "x_from_log", "log_x"};
     operation varied = *op;
-    if (op->takes_variate) {
-        varied.tail = op->call->options == SG_IMPL_OPTIONS_TAIL ? tail : 0;
-        varied.variate = variate;
+    if (op->call->options != SG_IMPL_OPTIONS_NONE) {
+        varied.tail = takes_tail(op->call) ? tail : 0;
+        varied.variate = op->takes_variate ? variate : SG_X;
         snprintf(varied.name, sizeof varied.name, "%s(%s%s)", op->call->name, tails[varied.tail],
-                 variates[variate]);
+                 variates[varied.variate]);
     }
     return varied;
 }
@@ -152,7 +152,7 @@ operation operation_make(call_form form, const sg_activation *act)
                     .call = c,
                     .inputs = c->input_count,
                     .variate = c->topic == SG_IMPL_TOPIC_LOG_GRADIENT ? SG_LOG_X : SG_X,
-                    .takes_variate = c->options != SG_IMPL_OPTIONS_NONE};
+                    .takes_variate = takes_variate(c)};
     for (int i = 0; i < op.inputs; i++)
         op.operand_names[i] = c->inputs[i].name;
     op = operation_with_outputs(&op, (1U << c->output_count) - 1);

@@ -33,6 +33,7 @@ typedef enum {
     SG_IMPL_TOPIC_QUANTILE,
     SG_IMPL_TOPIC_DENSITY,
     SG_IMPL_TOPIC_ENTROPY,
+    SG_IMPL_TOPIC_MOMENT,
     SG_IMPL_TOPIC_KL,
     SG_IMPL_TOPIC_PATH, /* of a draw, as it moves with its shapes at a fixed probability */
     SG_IMPL_TOPIC_DRAW
@@ -42,6 +43,7 @@ typedef enum {
     SG_IMPL_OPTIONS_NONE = 1,
     SG_IMPL_OPTIONS_VARIATE,
     SG_IMPL_OPTIONS_TAIL, /* and a variate */
+    SG_IMPL_OPTIONS_PLAIN_TAIL,
     SG_IMPL_OPTIONS_GENERATOR
 } sg_impl_options;
 
@@ -56,14 +58,21 @@ typedef enum {
     SG_IMPL_DOMAIN_SHAPE_OR_END, /* 0 and infinity give limits */
     SG_IMPL_DOMAIN_ANY_SHAPE,    /* continued to every number */
     SG_IMPL_DOMAIN_RATE,
-    SG_IMPL_DOMAIN_TOTAL, /* the previous input plus a shape, or plus 0 */
+    SG_IMPL_DOMAIN_TOTAL,    /* the previous input plus a shape, or plus 0 */
+    SG_IMPL_DOMAIN_DEGREES,  /* of freedom: a shape, or infinity */
+    SG_IMPL_DOMAIN_LOCATION, /* finite */
+    SG_IMPL_DOMAIN_SCALE,    /* positive and finite */
+    SG_IMPL_DOMAIN_LOGIT,    /* the infinities give limits */
+    SG_IMPL_DOMAIN_LOW_END,  /* of an interval; it may be -infinity */
+    SG_IMPL_DOMAIN_HIGH_END, /* above the previous input; it may be infinity */
 
     /* A draw comes first. By the variate or the topic, it may be a log or a logit. */
     SG_IMPL_DOMAIN_POSITIVE_DRAW,
     SG_IMPL_DOMAIN_UNIT_DRAW,
     SG_IMPL_DOMAIN_SIMPLEX_DRAW,
     SG_IMPL_DOMAIN_LINE_DRAW,
-    SG_IMPL_DOMAIN_CIRCLE_DRAW /* from -pi to pi */
+    SG_IMPL_DOMAIN_CIRCLE_DRAW, /* finite; a sampler gives -pi to pi */
+    SG_IMPL_DOMAIN_COUNT_DRAW   /* any number; a negative one has no mass */
 } sg_impl_domain;
 
 typedef struct {

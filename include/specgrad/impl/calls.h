@@ -5,11 +5,11 @@
  * Rows are X(name, topic, options, precision, methods, inputs, outputs).
  *
  *   topic      what it computes, from sg_impl_topic. For a draw, its support, from sg_impl_domain
- *   options    NONE, VARIATE, TAIL (which comes with a variate) or GENERATOR
+ *   options    NONE, VARIATE, TAIL (which comes with a variate), PLAIN_TAIL or GENERATOR
  *   precision  what an f32 call computes in: wide or f64; or checked, which is a textbook formula
  *              in f64 where that can be trusted. A context may ask for all but f64 in f32
  *   methods    UNSORTED, or SORTED if the elements are first sorted by NAME_method, from 0 to 7,
- *              or QUICK if NAME_quick is tried too. For a draw, its variates' rejection method
+ *              or QUICK if NAME_quick is tried too. For a draw, the method of its variates
  *   inputs     each with its sg_impl_domain
  *   outputs    in the order of specgrad.h. Of several, any but all may be NULL */
 #ifndef SG_IMPL_CALLS_H
@@ -85,7 +85,7 @@
     X(dirichlet_kl, KL, NONE, checked, UNSORTED, \
       ((p_alpha, SHAPE), (q_alpha, SHAPE)), (value, d_dp_alpha, d_dq_alpha))
 
-/* Elementwise draws, from a variate for each input. The first output is clamped. */
+/* Elementwise draws. The first output is clamped. */
 #define SG_IMPL_DRAW_CALLS(X) \
     X(gamma_sample, POSITIVE_DRAW, GENERATOR, wide, gamma, \
       ((a, SHAPE)), (x, log_x)) \
@@ -123,7 +123,15 @@
 #define SG_IMPL_ROW_OUTPUTS_OF_PAIR(first, second) \
     within_d##first##_d##second, between_d##first##_d##second
 
-#define SG_IMPL_REJECTION_METHODS(X) X(gamma)
+#define SG_IMPL_DRAW_METHODS(X) \
+    X(gamma) \
+    X(inversion)
+
+/* A draw has a variate for each input, or one in all if it is by inversion. */
+#define SG_IMPL_VARIATE_COUNT(method, inputs) \
+    (SG_IMPL_METHOD_##method == SG_IMPL_METHOD_inversion ? 1 : SG_IMPL_LENGTH(inputs))
+#define SG_IMPL_METHOD_ENUMERATOR(method) SG_IMPL_METHOD_##method,
+enum { SG_IMPL_DRAW_METHODS(SG_IMPL_METHOD_ENUMERATOR) SG_IMPL_METHOD_END };
 
 #define SG_IMPL_CALLS(X) \
     SG_IMPL_SINGLE_CALLS(X) SG_IMPL_TWIN_CALLS(X) SG_IMPL_GRADED_CALLS(X) \

@@ -21,6 +21,8 @@
 #include "gamma/gradient.h"
 #include "gamma/quantile.h"
 #include "gamma/textbook.h"
+#include "random/inversion.h"
+#include "random/precisions.h"
 #include "special/lbeta.h"
 #include "special/polygamma.h"
 #include "special/trigamma.h"

@@ -9,9 +9,11 @@
 #define SG_IMPL_DECLARE_NONE
 #define SG_IMPL_DECLARE_VARIATE , sg_variate variate
 #define SG_IMPL_DECLARE_TAIL , sg_tail tail, sg_variate variate
+#define SG_IMPL_DECLARE_PLAIN_TAIL , sg_tail tail
 #define SG_IMPL_PASS_NONE SG_CDF, SG_X
 #define SG_IMPL_PASS_VARIATE SG_CDF, variate
 #define SG_IMPL_PASS_TAIL tail, variate
+#define SG_IMPL_PASS_PLAIN_TAIL tail, SG_X
 
 /* An output's bits do not depend on which others are wanted. */
 typedef struct {

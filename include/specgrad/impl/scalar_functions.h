@@ -108,12 +108,13 @@
     }
 
 #define SG_IMPL_SCALAR_DRAW(name, support, options, precision, method, inputs, outputs) \
-    SG_IMPL_SCALAR_DRAW_IN(name, _f32, float, precision, F32, SG_IMPL_DOMAIN_##support, inputs, \
+    SG_IMPL_SCALAR_DRAW_IN(name, _f32, float, wide, F32, SG_IMPL_DOMAIN_##support, inputs, \
                            (SG_IMPL_ARGUMENTS(inputs)), SG_IMPL_LENGTH(outputs)) \
     SG_IMPL_SCALAR_DRAW_IN(name, _f64, double, f64, F64, SG_IMPL_DOMAIN_##support, inputs, \
                            (SG_IMPL_NAMES(inputs)), SG_IMPL_LENGTH(outputs)) \
+    SG_IMPL_IF_IN_F32_##precision( \
     SG_IMPL_SCALAR_DRAW_IN(name, _in_f32, float, f32, F32, SG_IMPL_DOMAIN_##support, inputs, \
-                           (SG_IMPL_NAMES(inputs)), SG_IMPL_LENGTH(outputs))
+                           (SG_IMPL_NAMES(inputs)), SG_IMPL_LENGTH(outputs)))
 
 SG_IMPL_SINGLE_CALLS(SG_IMPL_SCALAR_SINGLE)
 SG_IMPL_TWIN_CALLS(SG_IMPL_SCALAR_TWIN)

@@ -80,15 +80,15 @@ SG_IMPL_FN void FN(draw_logs)(int ways, const FN(pending_draws) *pending, uint32
             PUT(variates, i,                                                                       \
                 FN(method##_verdict)(GET(shape, i), GET(&angle, i), GET(variates, i)));            \
     }                                                                                              \
-    static void FN(attempt_##method)(const FN(pending_draws) *pending, uint32_t attempt,           \
-                                     number *restrict variates)                                    \
+    static SG_IMPL_UNUSED void FN(attempt_##method)(const FN(pending_draws) *pending,              \
+                                                    uint32_t attempt, number *restrict variates)   \
     {                                                                                              \
         if (MOST_WAYS > WAYS && pending->count > BLOCK / 4)                                        \
             FN(attempt_##method##_by)(MOST_WAYS, pending, attempt, variates);                      \
         else                                                                                       \
             FN(attempt_##method##_by)(WAYS, pending, attempt, variates);                           \
     }
-SG_IMPL_REJECTION_METHODS(ATTEMPTER)
+SG_IMPL_DRAW_METHODS(ATTEMPTER)
 
 /* Moves the draws whose attempt failed to the front. Stale ones after them serve as padding. */
 static void FN(keep_rejected)(FN(pending_draws) *pending, const number *variates)
@@ -151,27 +151,32 @@ SG_IMPL_FN void FN(store_output)(void *const *out, int which, int i, const draw_
     FN(store)(out[which], i, STORED_SIZE, x);
 }
 
-#define DRAW_KERNEL(name, support, options, precision, method, inputs, outputs)                    \
+#define KERNEL_OF_DRAW(name, method, inputs, outputs)                                              \
     static void FN(kernel_##name)(int count, const void *const *in, void *const *out,              \
                                   const draw_settings *settings, uint64_t first)                   \
     {                                                                                              \
-        enum { INPUTS = SG_IMPL_LENGTH(inputs) };                                                  \
+        enum {                                                                                     \
+            INPUTS = SG_IMPL_LENGTH(inputs),                                                       \
+            VARIATES = SG_IMPL_VARIATE_COUNT(method, inputs)                                       \
+        };                                                                                         \
         const draw_settings fixed = *settings;                                                     \
         const void *from[] = {SG_IMPL_MEMBERS(in, inputs)};                                        \
         void *to[] = {SG_IMPL_MEMBERS(out, outputs)};                                              \
-        FN(column) variates[INPUTS];                                                               \
-        for (int j = 0; j < INPUTS; j++)                                                           \
+        FN(column) variates[VARIATES];                                                             \
+        for (int j = 0; j < VARIATES; j++)                                                         \
             FN(draw_variates)(FN(attempt_##method), count, in[j], STORED_SIZE, fixed.seed, first,  \
                               SG_IMPL_SUBSTREAM(j), variates[j].at);                               \
         for (int i = 0; i < count; i += LANES) {                                                   \
-            real given[INPUTS], drawn[INPUTS];                                                     \
+            real given[INPUTS], drawn[VARIATES];                                                   \
             FN(load_each)(given, from, INPUTS, i, STORED_SIZE);                                    \
             SG_IMPL_UNROLL                                                                         \
-            for (int j = 0; j < INPUTS; j++)                                                       \
+            for (int j = 0; j < VARIATES; j++)                                                     \
                 drawn[j] = GET(&variates[j], i);                                                   \
             SG_IMPL_MAP(STORE_OUTPUT, name, outputs);                                              \
         }                                                                                          \
     }
+#define DRAW_KERNEL(name, support, options, precision, method, inputs, outputs)                    \
+    SG_IMPL_IF_DRAWN_IN(precision, KERNEL_OF_DRAW(name, method, inputs, outputs))
 SG_IMPL_DRAW_CALLS(DRAW_KERNEL)
 
 #define ROW_DRAW_PREPARER(name, support, options, precision, method, inputs, outputs)              \

@@ -4,8 +4,10 @@
 #define SG_IMPL_BODY "lib/cpu/kernels/draw_body.h"
 #include <specgrad/impl/lanes/instantiate.h>
 
-#define ENTRY(name, ...)                                                                           \
-    [SG_IMPL_CALL_##name] = {[IN_F32] = sg_impl_kernel_##name##_f32,                               \
+#define IN_F32_wide(name) sg_impl_kernel_##name##_f32
+#define IN_F32_f64(name) sg_impl_kernel_##name##_wide
+#define ENTRY(name, support, options, precision, ...)                                              \
+    [SG_IMPL_CALL_##name] = {[IN_F32] = IN_F32_##precision(name),                                  \
                              [IN_WIDE] = sg_impl_kernel_##name##_wide,                             \
                              [IN_F64] = sg_impl_kernel_##name##_f64},
 

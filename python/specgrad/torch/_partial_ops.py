@@ -27,6 +27,7 @@ _OPTIONS = {
     _native.OPTIONS_NONE: [],
     _native.OPTIONS_VARIATE: ["int variate"],
     _native.OPTIONS_TAIL: ["int tail", "int variate"],
+    _native.OPTIONS_PLAIN_TAIL: ["int tail"],
 }
 
 

@@ -82,27 +82,7 @@ SG_IMPL_FN real FN(gamma_verdict)(real a, real t, real log_verdict)
     return select(accepted, fma(log1p_t, K(3 * SG_IMPL_DRAW_SHRINK), -boost), K(NAN));
 }
 
-SG_IMPL_FN real FN(gamma_attempt)(real a, uint64_t seed, FN(random_index) index, uint32_t substream,
-                                  uint32_t attempt)
-{
-    FN(uniforms) u = FN(draw_uniforms)(seed, index, substream, attempt);
-    real t = FN(gamma_proposal)(a, u.angle, FN(log_of_uniform)(u.radial));
-    return FN(gamma_verdict)(a, t, FN(log_of_uniform)(u.verdict));
-}
-
-/* The shrunk deviation of the first attempt that is accepted. */
-SG_IMPL_FN real FN(gamma_variate)(real a, uint64_t seed, FN(random_index) index, uint32_t substream)
-{
-    real deviation = K(NAN);
-    for (uint32_t attempt = 0; attempt < SG_IMPL_DRAW_ATTEMPTS; attempt++) {
-        mask pending = FN(needs_attempt)(a, deviation);
-        if (!any(pending))
-            break;
-        deviation =
-            select(pending, FN(gamma_attempt)(a, seed, index, substream, attempt), deviation);
-    }
-    return deviation;
-}
+SG_IMPL_WHOLE_METHOD(gamma)
 
 SG_IMPL_FN real FN(unshrink)(real shrunk)
 {

@@ -90,6 +90,29 @@ SG_IMPL_FN mask FN(needs_attempt)(real shape, real variate)
     return FN(is_positive_finite)(shape) & FN(is_nan)(variate);
 }
 
+/* From METHOD_proposal and METHOD_verdict, defines METHOD_attempt, and METHOD_variate, which is the
+ * first attempt that is accepted. As in the kernels, the first is made at any shape. */
+#define SG_IMPL_WHOLE_METHOD(method)                                                               \
+    SG_IMPL_FN real FN(method##_attempt)(real shape, uint64_t seed, FN(random_index) index,        \
+                                         uint32_t substream, uint32_t attempt)                     \
+    {                                                                                              \
+        FN(uniforms) u = FN(draw_uniforms)(seed, index, substream, attempt);                       \
+        real proposal = FN(method##_proposal)(shape, u.angle, FN(log_of_uniform)(u.radial));       \
+        return FN(method##_verdict)(shape, proposal, FN(log_of_uniform)(u.verdict));               \
+    }                                                                                              \
+    SG_IMPL_FN real FN(method##_variate)(real shape, uint64_t seed, FN(random_index) index,        \
+                                         uint32_t substream)                                       \
+    {                                                                                              \
+        real variate = K(NAN);                                                                     \
+        mask pending = K(0) < K(1);                                                                \
+        for (uint32_t attempt = 0; attempt < SG_IMPL_DRAW_ATTEMPTS && any(pending); attempt++) {   \
+            variate = select(                                                                      \
+                pending, FN(method##_attempt)(shape, seed, index, substream, attempt), variate);   \
+            pending = FN(needs_attempt)(shape, variate);                                           \
+        }                                                                                          \
+        return variate;                                                                            \
+    }
+
 SG_IMPL_FN real FN(clamp_draw)(real x, sg_impl_clamps clamps)
 {
     real raised = max(K(BY_FORMAT(clamps.least_f32, clamps.least)), x);
