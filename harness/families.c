@@ -3,7 +3,8 @@
 #include <string.h>
 
 /* clang-format off */
-#define EACH_FAMILY(X)
+#define EACH_FAMILY(X) \
+    X(von_mises)
 
 /* clang-format on */
 

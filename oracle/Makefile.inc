@@ -2,7 +2,8 @@
 noinst_LTLIBRARIES += oracle/libbounds.la
 oracle_libbounds_la_SOURCES = \
 	oracle/bounds.c oracle/bounds.h \
-	oracle/windows.c oracle/windows.h
+	oracle/windows.c oracle/windows.h \
+	oracle/windows/von_mises.c
 BOUNDS_LIBS = oracle/libbounds.la $(HARNESS_LIBS)
 
 EXTRA_DIST += doc/accumulation.md doc/accuracy-distributions.md doc/sweep.md
@@ -48,6 +49,7 @@ oracle_liboracle_la_SOURCES = \
 	oracle/reference/distributions/tail_hessians.c \
 	oracle/reference/distributions/tail_moments.c oracle/reference/distributions/tail_moments.h \
 	oracle/reference/distributions/terms.c oracle/reference/distributions/terms.h \
+	oracle/reference/distributions/von_mises.c \
 	oracle/reference/gradients.c oracle/reference/gradients.h \
 	oracle/reference/logit_gradient.c oracle/reference/logit_gradient.h \
 	oracle/reference/quadrature.c oracle/reference/quadrature.h

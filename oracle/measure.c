@@ -56,7 +56,8 @@ double relative_error(const float_format *f, double result, mpfr_srcptr referenc
 
 static bool is_possible(const subject *s, const answer *a, double result)
 {
-    if (a->output != 0 || is_hessian(call_of(s))) {
+    bool winds = call_of(s)->inputs[0].domain == SG_IMPL_DOMAIN_CIRCLE_DRAW; /* past 0 and 1 */
+    if (a->output != 0 || is_hessian(call_of(s)) || winds) {
         return true;
     }
     switch (call_of(s)->topic) {

@@ -95,7 +95,8 @@ static const window_rule shared_windows[] = {
     {{NULL}, NULL, {0}},
 };
 
-#define EACH_FAMILY(X)
+#define EACH_FAMILY(X) \
+    X(von_mises)
 
 /* clang-format on */
 

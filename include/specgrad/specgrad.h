@@ -361,6 +361,50 @@ sg_status sg_dirichlet_kl_hessian(
     const sg_tensor *within_dp_alpha_dq_alpha, const sg_tensor *between_dp_alpha_dq_alpha,
     const sg_tensor *within_dq_alpha_dq_alpha, const sg_tensor *between_dq_alpha_dq_alpha);
 
+/* The von Mises distribution ---------------------------------------------------------------- */
+
+/* Its density is proportional to exp(concentration cos(x - loc)). x and loc are any finite angles,
+ * and their difference is not rounded. The concentration is finite, and may be 0. */
+
+/* At x = loc, d_dconcentration is the circular variance 1 - I_1 / I_0. */
+sg_status sg_von_mises_log_prob(const sg_context *ctx, const sg_tensor *x, const sg_tensor *loc,
+                                const sg_tensor *concentration, const sg_tensor *value,
+                                const sg_tensor *d_dx, const sg_tensor *d_dloc,
+                                const sg_tensor *d_dconcentration);
+
+sg_status sg_von_mises_log_prob_hessian(const sg_context *ctx, const sg_tensor *x,
+                                        const sg_tensor *loc, const sg_tensor *concentration,
+                                        const sg_tensor *d2_dx_dx, const sg_tensor *d2_dx_dloc,
+                                        const sg_tensor *d2_dx_dconcentration,
+                                        const sg_tensor *d2_dloc_dloc,
+                                        const sg_tensor *d2_dloc_dconcentration,
+                                        const sg_tensor *d2_dconcentration_dconcentration);
+
+/* The mass from loc - pi to x. As in SciPy, it gains 1 with each further turn, and loses 1 with
+ * each turn back. The upper tail is 1 minus that. The log of a negative tail is -infinity, with
+ * slopes of 0. */
+sg_status sg_von_mises_cdf(const sg_context *ctx, sg_tail tail, const sg_tensor *x,
+                           const sg_tensor *loc, const sg_tensor *concentration,
+                           const sg_tensor *value, const sg_tensor *d_dx, const sg_tensor *d_dloc,
+                           const sg_tensor *d_dconcentration);
+
+/* From loc - pi to loc + pi. */
+sg_status sg_von_mises_quantile(const sg_context *ctx, sg_tail tail, const sg_tensor *p,
+                                const sg_tensor *loc, const sg_tensor *concentration,
+                                const sg_tensor *value, const sg_tensor *d_dp,
+                                const sg_tensor *d_dloc, const sg_tensor *d_dconcentration);
+
+sg_status sg_von_mises_entropy(const sg_context *ctx, const sg_tensor *concentration,
+                               const sg_tensor *value, const sg_tensor *d_dconcentration);
+
+/* About a loc of 0, from -pi to pi. */
+sg_status sg_von_mises_sample(const sg_context *ctx, const sg_generator *generator,
+                              const sg_tensor *concentration, const sg_tensor *x);
+
+/* The pathwise gradient of such a draw. It is periodic in x. */
+sg_status sg_von_mises_grad(const sg_context *ctx, const sg_tensor *x,
+                            const sg_tensor *concentration, const sg_tensor *dx_dconcentration);
+
 /* Activations ------------------------------------------------------------------------------- */
 
 /* Kinds run from 1 without gaps. doc/activations.md defines each. */

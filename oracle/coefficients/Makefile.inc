@@ -7,7 +7,8 @@ coefficient_scripts = \
 	oracle/coefficients/gamma.sollya \
 	oracle/coefficients/gamma_small.sollya \
 	oracle/coefficients/quadrature.sollya \
-	oracle/coefficients/special.sollya
+	oracle/coefficients/special.sollya \
+	oracle/coefficients/von_mises.sollya
 
 coefficient_procedures = \
 	oracle/coefficients/common.sollya \

@@ -29,7 +29,9 @@
     X(lgamma, SPECIAL, NONE, wide, UNSORTED, ((x, REAL)), (value)) \
     X(digamma, SPECIAL, NONE, wide, UNSORTED, ((x, REAL)), (value)) \
     X(trigamma, SPECIAL, NONE, f64, UNSORTED, ((x, REAL)), (value)) \
-    X(tetragamma, SPECIAL, NONE, f64, UNSORTED, ((x, REAL)), (value))
+    X(tetragamma, SPECIAL, NONE, f64, UNSORTED, ((x, REAL)), (value)) \
+    X(von_mises_grad, PATH, NONE, wide, UNSORTED, \
+      ((x, CIRCLE_DRAW), (concentration, SHAPE_OR_ZERO)), (dx_dconcentration))
 
 /* Elementwise, with two outputs that share no work: those of NAME_a and NAME_b. */
 #define SG_IMPL_TWIN_CALLS(X) \
@@ -44,6 +46,14 @@
       ((x, POSITIVE_DRAW), (a, SHAPE_OR_END)), (value, d_dx, d_da)) \
     X(beta_cdf, TAIL, TAIL, f64, UNSORTED, \
       ((x, UNIT_DRAW), (a, SHAPE_OR_END), (b, SHAPE_OR_END)), (value, d_dx, d_da, d_db)) \
+    X(von_mises_cdf, TAIL, PLAIN_TAIL, f64, UNSORTED, \
+      ((x, CIRCLE_DRAW), (loc, LOCATION), (concentration, SHAPE_OR_ZERO)), \
+      (value, d_dx, d_dloc, d_dconcentration)) \
+    X(von_mises_quantile, QUANTILE, PLAIN_TAIL, f64, UNSORTED, \
+      ((p, PROBABILITY), (loc, LOCATION), (concentration, SHAPE_OR_ZERO)), \
+      (value, d_dp, d_dloc, d_dconcentration)) \
+    X(von_mises_entropy, ENTROPY, NONE, f64, UNSORTED, \
+      ((concentration, SHAPE_OR_ZERO)), (value, d_dconcentration)) \
     SG_IMPL_TWICE_GRADED_CALLS(X)
 
 /* Those that have a Hessian on the same domains. */
@@ -68,7 +78,10 @@
       (value, d_dp_a, d_dp_rate, d_dq_a, d_dq_rate)) \
     X(beta_kl, KL, NONE, checked, UNSORTED, \
       ((p_a, SHAPE), (p_b, SHAPE), (q_a, SHAPE), (q_b, SHAPE)), \
-      (value, d_dp_a, d_dp_b, d_dq_a, d_dq_b))
+      (value, d_dp_a, d_dp_b, d_dq_a, d_dq_b)) \
+    X(von_mises_log_prob, DENSITY, NONE, f64, UNSORTED, \
+      ((x, CIRCLE_DRAW), (loc, LOCATION), (concentration, SHAPE_OR_ZERO)), \
+      (value, d_dx, d_dloc, d_dconcentration))
 
 /* Along rows, with one output. */
 #define SG_IMPL_ROW_SINGLE_CALLS(X) \
@@ -90,7 +103,9 @@
     X(gamma_sample, POSITIVE_DRAW, GENERATOR, wide, gamma, \
       ((a, SHAPE)), (x, log_x)) \
     X(beta_sample, UNIT_DRAW, GENERATOR, wide, gamma, \
-      ((a, SHAPE), (b, SHAPE)), (x, logit_x))
+      ((a, SHAPE), (b, SHAPE)), (x, logit_x)) \
+    X(von_mises_sample, CIRCLE_DRAW, GENERATOR, wide, von_mises, \
+      ((concentration, SHAPE_OR_ZERO)), (x))
 
 /* Draws of rows, from a variate for each component. */
 #define SG_IMPL_ROW_DRAW_CALLS(X) \
@@ -125,6 +140,7 @@
 
 #define SG_IMPL_DRAW_METHODS(X) \
     X(gamma) \
+    X(von_mises) \
     X(inversion)
 
 /* A draw has a variate for each input, or one in all if it is by inversion. */

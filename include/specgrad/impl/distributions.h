@@ -26,3 +26,8 @@
 #include "special/lbeta.h"
 #include "special/polygamma.h"
 #include "special/trigamma.h"
+#include "von_mises/cdf.h"
+#include "von_mises/density.h"
+#include "von_mises/draw.h"
+#include "von_mises/gradient.h"
+#include "von_mises/quantile.h"

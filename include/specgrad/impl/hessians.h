@@ -4,3 +4,4 @@
 #include "gamma/hessian.h"
 #include "gamma/tail_hessians.h"
 #include "special/lbeta_hessian.h"
+#include "von_mises/hessian.h"

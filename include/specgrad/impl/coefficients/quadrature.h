@@ -67,3 +67,13 @@
         0x1.d97027eb43509p-1, 0x1.a1c6ae961fbfap-6, 0x1.e5754da2ba65dp-1, 0x1.5ee963a335495p-6,    \
         0x1.ef56012cfbfa1p-1, 0x1.18c5800a355d9p-6, 0x1.f6faa8c029dd5p-1, 0x1.a0060a8531ffap-7,    \
         0x1.fc510938a5e6ep-1, 0x1.0aa3c248696c9p-7, 0x1.ff4caf38204dbp-1, 0x1.cbf8bc743cc5cp-9
+
+/* Gauss and Legendre's rule of 20 points on [0, 1]: each node, then its weight. */
+#define SG_IMPL_GAUSS_RULE_20_F32                                                                  \
+    0x1.c252fap-9, 0x1.20968p-7, 0x1.272458p-6, 0x1.4c9b5ep-6, 0x1.677cep-5, 0x1.00b468p-5,        \
+        0x1.497d0ap-4, 0x1.5519fep-5, 0x1.03c192p-3, 0x1.a1817ap-5, 0x1.74ae58p-3, 0x1.e41ff4p-5,  \
+        0x1.f4df48p-3, 0x1.0db2c6p-4, 0x1.40a998p-2, 0x1.230348p-4, 0x1.8b5fa8p-2, 0x1.31819cp-4,  \
+        0x1.d8d184p-2, 0x1.38d6c4p-4, 0x1.13973ep-1, 0x1.38d6c4p-4, 0x1.3a502cp-1, 0x1.31819cp-4,  \
+        0x1.5fab34p-1, 0x1.230348p-4, 0x1.82c82ep-1, 0x1.0db2c6p-4, 0x1.a2d46ap-1, 0x1.e41ff4p-5,  \
+        0x1.bf0f9cp-1, 0x1.a1817ap-5, 0x1.d6d05ep-1, 0x1.5519fep-5, 0x1.e98832p-1, 0x1.00b468p-5,  \
+        0x1.f6c6dep-1, 0x1.4c9b5ep-6, 0x1.fe3daep-1, 0x1.20968p-7

@@ -12,7 +12,7 @@
  * its digits beside log d at huge ones.
  *
  * An attempt is accepted with probability e^d Gamma(a) d^(1/2 - a) / sqrt(2 pi), which is least at
- * a = 1, where it is 0.9516. So all attempts fail with probability below 0.0484^32 < 2^-139. */
+ * a = 1, where it is 0.9516. So all attempts fail with probability below 0.0484^96 < 2^-419. */
 #ifndef SG_IMPL_GAMMA_DRAW_H
 #define SG_IMPL_GAMMA_DRAW_H
 #include "../coefficients/functions.h"

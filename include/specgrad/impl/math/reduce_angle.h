@@ -29,6 +29,7 @@
 typedef struct {
     real quarters;
     real r;
+    real r_low; /* what rounding took from r; only reduce_large_angle keeps it */
 } FN(angle);
 
 /* Cody and Waite's reduction. The first step is exact, by the fma. */
@@ -37,7 +38,7 @@ SG_IMPL_FN FN(angle) FN(reduce_moderate_angle)(real x)
     real k = fma(x, K(SG_IMPL_TWO_OVER_PI), K(SG_IMPL_ROUNDER)) - K(SG_IMPL_ROUNDER);
     FN(pair) second = FN(exact_product)(k, K(-SG_IMPL_HALF_PI_LOW));
     FN(pair) r = FN(exact_sum)(fma(k, K(-SG_IMPL_HALF_PI), x), second.high);
-    FN(angle) angle = {k, r.high + (r.low + fma(k, K(-SG_IMPL_HALF_PI_LOWEST), second.low))};
+    FN(angle) angle = {k, r.high + (r.low + fma(k, K(-SG_IMPL_HALF_PI_LOWEST), second.low)), K(0)};
     return angle;
 }
 
@@ -74,7 +75,8 @@ SG_IMPL_FN FN(angle) FN(reduce_large_angle)(real x)
     }
     FN(pair) half_pi = {K(SG_IMPL_HALF_PI), K(SG_IMPL_HALF_PI_LOW)};
     FN(pair) r = FN(pair_product)(fraction, half_pi);
-    FN(angle) angle = {quarters, r.high + r.low};
+    r = FN(pair_normalised)(r);
+    FN(angle) angle = {quarters, r.high, r.low};
     return angle;
 }
 

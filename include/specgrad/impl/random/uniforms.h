@@ -6,7 +6,8 @@
 #include "philox.h"
 #include "support.h"
 
-#define SG_IMPL_DRAW_ATTEMPTS 32
+/* Each method says how unlikely it is that so many fail. */
+#define SG_IMPL_DRAW_ATTEMPTS 96
 
 /* That of a draw's ith variate. f64 takes further digits from the substream that is
  * SG_IMPL_FINE_SUBSTREAMS higher. */
