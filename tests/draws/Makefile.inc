@@ -5,6 +5,7 @@ draw_programs = \
 	tests/draws/statistics
 check_PROGRAMS += $(draw_programs)
 TESTS += $(draw_programs)
+noinst_HEADERS += tests/draws/statistics.h
 
 tests_draws_bits_paths_LDADD = $(SUPPORT_LIBS)
 tests_draws_edges_LDADD = $(SUPPORT_LIBS)

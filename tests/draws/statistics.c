@@ -1,57 +1,9 @@
 /* Draws have their distributions, are independent, and give unbiased pathwise gradients. Every seed
  * is fixed, and right draws would fail a check for about one seed in 10^4. */
+#include "tests/draws/statistics.h"
 #include "harness/format.h"
-#include "tests/support/draws.h"
-#include "tests/support/tap.h"
-#include "tests/support/tensors.h"
 
 #include <inttypes.h>
-
-enum { DRAWS = 10000 };
-
-/* Limits on sqrt(n) times the Kolmogorov-Smirnov distance, and on a count of standard errors. */
-static const double DISTANCE_LIMIT = 2.23;
-static const double ERRORS_LIMIT = 3.9;
-
-static void must(sg_status status)
-{
-    if (status != SG_OK)
-        tap_bail_out("%s", sg_last_error());
-}
-
-static sg_tensor one(const double *value)
-{
-    return sg_tensor_dense(value, SG_F64, 0, NULL);
-}
-
-static sg_tensor all(const double *values)
-{
-    return sg_tensor_vector(values, SG_F64, DRAWS);
-}
-
-static sg_generator fresh_generator(void)
-{
-    static uint64_t seed;
-    return (sg_generator){.seed = seed++};
-}
-
-static draw_call draw(sampler kind, sg_dtype dtype, int64_t count, double a, double b,
-                      sg_generator generator)
-{
-    draw_call call = draws_new(kind, dtype, 1, count);
-    call.generator = generator;
-    draws_set_shapes(&call, a, b);
-    draws_run(&call, draws_context);
-    return call;
-}
-
-/* Frees the call. */
-static void take(draw_call call, int operand, double *values)
-{
-    for (int i = 0; i < DRAWS; i++)
-        values[i] = tensor_get(&call.tensors[operand], &call.tensors[operand], i);
-    draws_free(&call);
-}
 
 /* `width` components, whose concentrations repeat the `period` given. */
 static draw_call draw_dirichlet(sg_dtype dtype, int width, const double *alpha, int period)
@@ -75,27 +27,6 @@ static void tail_of(sampler kind, sg_tail tail, sg_tensor logs, double a, double
         must(sg_gamma_cdf(NULL, tail, SG_LOG_X, &logs, &a_view, &out, NULL, NULL));
     else
         must(sg_beta_cdf(NULL, tail, SG_LOG_X, &logs, &a_view, &b_view, &out, NULL, NULL, NULL));
-}
-
-static int compare(const void *left, const void *right)
-{
-    double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
-/* Sorts its argument. */
-static double distance_from_uniform(double *ranks)
-{
-    for (int i = 0; i < DRAWS; i++)
-        if (isnan(ranks[i]))
-            return NAN;
-    qsort(ranks, DRAWS, sizeof *ranks, compare);
-    double distance = 0;
-    for (int i = 0; i < DRAWS; i++) {
-        double here = fmax(ranks[i] * DRAWS - i, i + 1 - ranks[i] * DRAWS);
-        distance = here > distance ? here : distance; /* GCC 12 for AArch64 crashes on fmax */
-    }
-    return distance / sqrt(DRAWS);
 }
 
 static double distance_from(sampler kind, const double *logs, double a, double b)
@@ -285,23 +216,6 @@ static double trigamma(double a)
     sg_tensor a_view = one(&a), value_view = one(&value);
     must(sg_trigamma(NULL, &a_view, &value_view));
     return value;
-}
-
-/* The standard error must be small too, or any mean would pass. */
-static bool has_mean(const char *name, const double *values, int stride, double closed_form)
-{
-    double sum = 0, squares = 0;
-    for (int64_t i = 0; i < DRAWS; i++) {
-        double difference = values[i * stride] - closed_form;
-        sum += difference;
-        squares += difference * difference;
-    }
-    double bias = sum / DRAWS, error = sqrt((squares / DRAWS - bias * bias) / DRAWS);
-    bool agrees = fabs(bias) < ERRORS_LIMIT * error && error < fabs(closed_form) / 8;
-    if (!agrees)
-        tap_diag("the mean of %s is %g +- %g, and should be %g", name, closed_form + bias, error,
-                 closed_form);
-    return agrees;
 }
 
 static void test_gamma_gradients(sg_dtype dtype, double a)
