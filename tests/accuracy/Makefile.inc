@@ -41,7 +41,8 @@ accuracy_programs += \
 	tests/accuracy/hard_cases \
 	tests/accuracy/method_switches \
 	tests/accuracy/oracle_self_test \
-	tests/accuracy/reported
+	tests/accuracy/reported \
+	tests/accuracy/von_mises
 
 tests_accuracy_activation_references_CFLAGS = $(ORACLE_CFLAGS)
 tests_accuracy_activation_references_LDADD = $(ORACLE_LIBS)
@@ -69,6 +70,8 @@ tests_accuracy_oracle_self_test_CFLAGS = $(ORACLE_CFLAGS)
 tests_accuracy_oracle_self_test_LDADD = $(ORACLE_LIBS)
 tests_accuracy_reported_CFLAGS = $(ORACLE_CFLAGS)
 tests_accuracy_reported_LDADD = $(ORACLE_LIBS)
+tests_accuracy_von_mises_CFLAGS = $(ORACLE_CFLAGS)
+tests_accuracy_von_mises_LDADD = $(ORACLE_LIBS)
 
 else
 

@@ -49,6 +49,12 @@ static double beta_round_trip(double x, double a, double b)
     return sg_beta_quantile_f64(sg_beta_cdf_f64(x, a, b, tail, SG_X), a, b, tail, SG_LOG_X);
 }
 
+static double von_mises_round_trip(double x, double k)
+{
+    double log_tail = sg_von_mises_cdf_f64(-fmod(x, 3.14), 0, k, SG_LOG_CDF);
+    return sg_von_mises_quantile_f64(log_tail, 0, k, SG_LOG_CDF);
+}
+
 /* All the Hessians of a family share their loops. Each entry counts, whatever its size. */
 
 static double sum_of_fractions(const double *entries, int count)
@@ -142,6 +148,7 @@ int main(void)
     };
     for (int i = 0; i < SG_IMPL_COUNT(formulas); i++)
         check(&formulas[i], SAMPLES);
+    check(&(formula){"the von Mises quantile", von_mises_round_trip, NULL}, SAMPLES / 10);
     check(&(formula){"the Hessian of Gamma's draw", gamma_path, NULL}, HESSIAN_SAMPLES);
     check(&(formula){"the Hessian of Beta's draw", NULL, beta_path}, HESSIAN_SAMPLES);
     return tap_finish();
