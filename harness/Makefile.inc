@@ -6,6 +6,7 @@ harness_libharness_la_SOURCES = \
 	harness/fail.c harness/fail.h \
 	harness/families.c harness/families.h \
 	harness/families/von_mises.c \
+	harness/families/truncated_normal.c \
 	harness/format.c harness/format.h \
 	harness/functions.c harness/functions.h \
 	harness/inputs.c harness/inputs.h \

@@ -4,7 +4,8 @@
 
 /* clang-format off */
 #define EACH_FAMILY(X) \
-    X(von_mises)
+    X(von_mises) \
+    X(truncated_normal)
 
 /* clang-format on */
 

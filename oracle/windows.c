@@ -96,7 +96,8 @@ static const window_rule shared_windows[] = {
 };
 
 #define EACH_FAMILY(X) \
-    X(von_mises)
+    X(von_mises) \
+    X(truncated_normal)
 
 /* clang-format on */
 

@@ -104,6 +104,12 @@ SG_IMPL_PUBLIC sg_bf16 sg_bf16_from_f64(double x)
  *   float sg_von_mises_cdf_f32(x, loc, concentration, sg_tail tail)
  *   float sg_von_mises_quantile_f32(p, loc, concentration, sg_tail tail)
  *   float sg_von_mises_entropy_f32(concentration)
+ *   float sg_truncated_normal_log_prob_f32(x, loc, scale, low, high)
+ *   float sg_truncated_normal_cdf_f32(x, loc, scale, low, high, sg_tail tail)
+ *   float sg_truncated_normal_quantile_f32(p, loc, scale, low, high, sg_tail tail)
+ *   float sg_truncated_normal_entropy_f32(loc, scale, low, high)
+ *   float sg_truncated_normal_mean_f32(loc, scale, low, high)
+ *   float sg_truncated_normal_variance_f32(loc, scale, low, high)
  *
  * Each elementwise Hessian of specgrad.h stores its outputs in an array, in the same order:
  *
@@ -116,6 +122,8 @@ SG_IMPL_PUBLIC sg_bf16 sg_bf16_from_f64(double x)
  *
  *   float sg_gamma_sample_f32(a, uint64_t seed, uint64_t index, float *log_x)
  *   float sg_von_mises_sample_f32(concentration, uint64_t seed, uint64_t index)
+ *   float sg_truncated_normal_sample_f32(loc, scale, low, high, uint64_t seed, uint64_t index,
+ *                                        float *log_p)
  *   float sg_beta_sample_f32(a, b, uint64_t seed, uint64_t index, float *logit_x) */
 #include "impl/scalar_functions.h"
 

@@ -405,6 +405,80 @@ sg_status sg_von_mises_sample(const sg_context *ctx, const sg_generator *generat
 sg_status sg_von_mises_grad(const sg_context *ctx, const sg_tensor *x,
                             const sg_tensor *concentration, const sg_tensor *dx_dconcentration);
 
+/* The truncated normal distribution --------------------------------------------------------- */
+
+/* A normal distribution of mean loc and standard deviation scale, confined to [low, high]. The ends
+ * are in x's units, and low < high. Either may be infinite, and every slope in it is then 0.
+ *
+ * Only f64 can pass these limits. The results are NaN if loc, the mode, scale, 1 / scale,
+ * (mode - loc) / scale or (mode - loc) / scale^2 is beyond 2^1000 in size, where the mode is the
+ * point of the interval that is nearest to loc. An end beyond 2^1020 counts as infinite, as does a
+ * CDF's x. */
+
+/* Outside the interval it is -infinity, with derivatives of 0. The ends belong to the interval. */
+sg_status sg_truncated_normal_log_prob(const sg_context *ctx, const sg_tensor *x,
+                                       const sg_tensor *loc, const sg_tensor *scale,
+                                       const sg_tensor *low, const sg_tensor *high,
+                                       const sg_tensor *value, const sg_tensor *d_dx,
+                                       const sg_tensor *d_dloc, const sg_tensor *d_dscale,
+                                       const sg_tensor *d_dlow, const sg_tensor *d_dhigh);
+
+sg_status sg_truncated_normal_log_prob_hessian(
+    const sg_context *ctx, const sg_tensor *x, const sg_tensor *loc, const sg_tensor *scale,
+    const sg_tensor *low, const sg_tensor *high, const sg_tensor *d2_dx_dx,
+    const sg_tensor *d2_dx_dloc, const sg_tensor *d2_dx_dscale, const sg_tensor *d2_dx_dlow,
+    const sg_tensor *d2_dx_dhigh, const sg_tensor *d2_dloc_dloc, const sg_tensor *d2_dloc_dscale,
+    const sg_tensor *d2_dloc_dlow, const sg_tensor *d2_dloc_dhigh,
+    const sg_tensor *d2_dscale_dscale, const sg_tensor *d2_dscale_dlow,
+    const sg_tensor *d2_dscale_dhigh, const sg_tensor *d2_dlow_dlow, const sg_tensor *d2_dlow_dhigh,
+    const sg_tensor *d2_dhigh_dhigh);
+
+/* Outside the interval and at an infinite x, the slopes are 0. At a finite end they are those from
+ * inside. */
+sg_status sg_truncated_normal_cdf(const sg_context *ctx, sg_tail tail, const sg_tensor *x,
+                                  const sg_tensor *loc, const sg_tensor *scale,
+                                  const sg_tensor *low, const sg_tensor *high,
+                                  const sg_tensor *value, const sg_tensor *d_dx,
+                                  const sg_tensor *d_dloc, const sg_tensor *d_dscale,
+                                  const sg_tensor *d_dlow, const sg_tensor *d_dhigh);
+
+/* From low to high. */
+sg_status sg_truncated_normal_quantile(const sg_context *ctx, sg_tail tail, const sg_tensor *p,
+                                       const sg_tensor *loc, const sg_tensor *scale,
+                                       const sg_tensor *low, const sg_tensor *high,
+                                       const sg_tensor *value, const sg_tensor *d_dp,
+                                       const sg_tensor *d_dloc, const sg_tensor *d_dscale,
+                                       const sg_tensor *d_dlow, const sg_tensor *d_dhigh);
+
+sg_status sg_truncated_normal_entropy(const sg_context *ctx, const sg_tensor *loc,
+                                      const sg_tensor *scale, const sg_tensor *low,
+                                      const sg_tensor *high, const sg_tensor *value,
+                                      const sg_tensor *d_dloc, const sg_tensor *d_dscale,
+                                      const sg_tensor *d_dlow, const sg_tensor *d_dhigh);
+
+sg_status sg_truncated_normal_mean(const sg_context *ctx, const sg_tensor *loc,
+                                   const sg_tensor *scale, const sg_tensor *low,
+                                   const sg_tensor *high, const sg_tensor *value,
+                                   const sg_tensor *d_dloc, const sg_tensor *d_dscale,
+                                   const sg_tensor *d_dlow, const sg_tensor *d_dhigh);
+
+sg_status sg_truncated_normal_variance(const sg_context *ctx, const sg_tensor *loc,
+                                       const sg_tensor *scale, const sg_tensor *low,
+                                       const sg_tensor *high, const sg_tensor *value,
+                                       const sg_tensor *d_dloc, const sg_tensor *d_dscale,
+                                       const sg_tensor *d_dlow, const sg_tensor *d_dhigh);
+
+/* log_p is the log of a uniform probability, and x is sg_truncated_normal_quantile of it with
+ * SG_LOG_CDF, but never infinite. So that call's d_dloc, d_dscale, d_dlow and d_dhigh at p = log_p
+ * are the draw's pathwise gradients, even where x has rounded to an end.
+ *
+ * log_p is exact in f64 if any tensor is f64, and otherwise in f32; beside 16-bit tensors, keep it
+ * in f32. x lies within [low, high] if its dtype can hold those two. */
+sg_status sg_truncated_normal_sample(const sg_context *ctx, const sg_generator *generator,
+                                     const sg_tensor *loc, const sg_tensor *scale,
+                                     const sg_tensor *low, const sg_tensor *high,
+                                     const sg_tensor *x, const sg_tensor *log_p);
+
 /* Activations ------------------------------------------------------------------------------- */
 
 /* Kinds run from 1 without gaps. doc/activations.md defines each. */

@@ -6,6 +6,7 @@ coefficient_scripts = \
 	oracle/coefficients/functions.sollya \
 	oracle/coefficients/gamma.sollya \
 	oracle/coefficients/gamma_small.sollya \
+	oracle/coefficients/mills.sollya \
 	oracle/coefficients/quadrature.sollya \
 	oracle/coefficients/special.sollya \
 	oracle/coefficients/von_mises.sollya

@@ -13,7 +13,8 @@ accuracy_programs = \
 	tests/accuracy/special_values \
 	tests/accuracy/standard_inputs \
 	tests/accuracy/step_cap \
-	tests/accuracy/tail_hessians
+	tests/accuracy/tail_hessians \
+	tests/accuracy/truncated_normal
 
 tests_accuracy_distribution_identities_LDADD = $(BOUNDS_LIBS)
 tests_accuracy_distribution_limits_LDADD = $(BOUNDS_LIBS)
@@ -24,6 +25,7 @@ tests_accuracy_quantiles_LDADD = $(BOUNDS_LIBS)
 tests_accuracy_special_values_LDADD = $(BOUNDS_LIBS)
 tests_accuracy_standard_inputs_LDADD = $(BOUNDS_LIBS)
 tests_accuracy_tail_hessians_LDADD = $(BOUNDS_LIBS)
+tests_accuracy_truncated_normal_LDADD = $(BOUNDS_LIBS)
 
 if HAVE_MPFR
 

@@ -120,12 +120,27 @@ static sample sample_at(const column_set *in, size_t index)
     return p;
 }
 
+/* specgrad.h says where a distribution on an interval gives NaN instead. */
+static bool is_past_limits(const subject *s, const column_set *in, size_t i)
+{
+    int low = input_of_domain(call_of(s), SG_IMPL_DOMAIN_LOW_END);
+    if (low < 0) {
+        return false;
+    }
+    double loc = in->at[low - 2][i];
+    double scale = in->at[low - 1][i];
+    double mode = fmin(fmax(loc, in->at[low][i]), in->at[low + 1][i]);
+    double steepness = fabs(mode - loc) / scale / fmin(1, scale);
+    return fmax(fmax(fmax(fabs(loc), fabs(mode)), fmax(scale, 1 / scale)), steepness) > 0x1p1000;
+}
+
 static bool gives_numbers(const subject *s, const column_set *in)
 {
     column_set out = evaluate_call(s, in);
     size_t first = 0;
     size_t count = MAX_CALL_OUTPUTS * out.length;
-    while (first < count && !isnan(out.at[first / out.length][first % out.length])) {
+    while (first < count && (!isnan(out.at[first / out.length][first % out.length]) ||
+                             is_past_limits(s, in, first % out.length))) {
         first++;
     }
     for (size_t i = 0; first < count && i < in->length; i++) {

@@ -3,6 +3,7 @@ draw_programs = \
 	tests/draws/edges \
 	tests/draws/refusals \
 	tests/draws/statistics \
+	tests/draws/truncated_normal \
 	tests/draws/von_mises
 check_PROGRAMS += $(draw_programs)
 TESTS += $(draw_programs)
@@ -13,3 +14,4 @@ tests_draws_edges_LDADD = $(SUPPORT_LIBS)
 tests_draws_refusals_LDADD = $(SUPPORT_LIBS)
 tests_draws_statistics_LDADD = $(SUPPORT_LIBS)
 tests_draws_von_mises_LDADD = $(SUPPORT_LIBS)
+tests_draws_truncated_normal_LDADD = $(SUPPORT_LIBS) $(BOUNDS_LIBS)

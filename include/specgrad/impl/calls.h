@@ -54,6 +54,21 @@
       (value, d_dp, d_dloc, d_dconcentration)) \
     X(von_mises_entropy, ENTROPY, NONE, f64, UNSORTED, \
       ((concentration, SHAPE_OR_ZERO)), (value, d_dconcentration)) \
+    X(truncated_normal_cdf, TAIL, PLAIN_TAIL, f64, UNSORTED, \
+      ((x, LINE_DRAW), (loc, LOCATION), (scale, SCALE), (low, LOW_END), (high, HIGH_END)), \
+      (value, d_dx, d_dloc, d_dscale, d_dlow, d_dhigh)) \
+    X(truncated_normal_quantile, QUANTILE, PLAIN_TAIL, f64, UNSORTED, \
+      ((p, PROBABILITY), (loc, LOCATION), (scale, SCALE), (low, LOW_END), (high, HIGH_END)), \
+      (value, d_dp, d_dloc, d_dscale, d_dlow, d_dhigh)) \
+    X(truncated_normal_entropy, ENTROPY, NONE, f64, UNSORTED, \
+      ((loc, LOCATION), (scale, SCALE), (low, LOW_END), (high, HIGH_END)), \
+      (value, d_dloc, d_dscale, d_dlow, d_dhigh)) \
+    X(truncated_normal_mean, MOMENT, NONE, f64, UNSORTED, \
+      ((loc, LOCATION), (scale, SCALE), (low, LOW_END), (high, HIGH_END)), \
+      (value, d_dloc, d_dscale, d_dlow, d_dhigh)) \
+    X(truncated_normal_variance, MOMENT, NONE, f64, UNSORTED, \
+      ((loc, LOCATION), (scale, SCALE), (low, LOW_END), (high, HIGH_END)), \
+      (value, d_dloc, d_dscale, d_dlow, d_dhigh)) \
     SG_IMPL_TWICE_GRADED_CALLS(X)
 
 /* Those that have a Hessian on the same domains. */
@@ -81,7 +96,10 @@
       (value, d_dp_a, d_dp_b, d_dq_a, d_dq_b)) \
     X(von_mises_log_prob, DENSITY, NONE, f64, UNSORTED, \
       ((x, CIRCLE_DRAW), (loc, LOCATION), (concentration, SHAPE_OR_ZERO)), \
-      (value, d_dx, d_dloc, d_dconcentration))
+      (value, d_dx, d_dloc, d_dconcentration)) \
+    X(truncated_normal_log_prob, DENSITY, NONE, f64, UNSORTED, \
+      ((x, LINE_DRAW), (loc, LOCATION), (scale, SCALE), (low, LOW_END), (high, HIGH_END)), \
+      (value, d_dx, d_dloc, d_dscale, d_dlow, d_dhigh))
 
 /* Along rows, with one output. */
 #define SG_IMPL_ROW_SINGLE_CALLS(X) \
@@ -105,7 +123,9 @@
     X(beta_sample, UNIT_DRAW, GENERATOR, wide, gamma, \
       ((a, SHAPE), (b, SHAPE)), (x, logit_x)) \
     X(von_mises_sample, CIRCLE_DRAW, GENERATOR, wide, von_mises, \
-      ((concentration, SHAPE_OR_ZERO)), (x))
+      ((concentration, SHAPE_OR_ZERO)), (x)) \
+    X(truncated_normal_sample, LINE_DRAW, GENERATOR, f64, inversion, \
+      ((loc, LOCATION), (scale, SCALE), (low, LOW_END), (high, HIGH_END)), (x, log_p))
 
 /* Draws of rows, from a variate for each component. */
 #define SG_IMPL_ROW_DRAW_CALLS(X) \

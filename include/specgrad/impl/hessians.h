@@ -4,4 +4,5 @@
 #include "gamma/hessian.h"
 #include "gamma/tail_hessians.h"
 #include "special/lbeta_hessian.h"
+#include "truncated_normal/hessian.h"
 #include "von_mises/hessian.h"
