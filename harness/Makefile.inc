@@ -5,6 +5,7 @@ harness_libharness_la_SOURCES = \
 	harness/evaluate.c harness/evaluate.h \
 	harness/fail.c harness/fail.h \
 	harness/families.c harness/families.h \
+	harness/families/student_t.c \
 	harness/families/von_mises.c \
 	harness/families/truncated_normal.c \
 	harness/format.c harness/format.h \

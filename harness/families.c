@@ -4,8 +4,9 @@
 
 /* clang-format off */
 #define EACH_FAMILY(X) \
-    X(von_mises) \
-    X(truncated_normal)
+    X(student_t) \
+    X(truncated_normal) \
+    X(von_mises)
 
 /* clang-format on */
 

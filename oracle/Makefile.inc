@@ -4,6 +4,7 @@ oracle_libbounds_la_SOURCES = \
 	oracle/bounds.c oracle/bounds.h \
 	oracle/windows.c oracle/windows.h \
 	oracle/windows/truncated_normal.c \
+	oracle/windows/student_t.c \
 	oracle/windows/von_mises.c
 BOUNDS_LIBS = oracle/libbounds.la $(HARNESS_LIBS)
 
@@ -48,6 +49,7 @@ oracle_liboracle_la_SOURCES = \
 	oracle/reference/distributions/outer_tail.c oracle/reference/distributions/outer_tail.h \
 	oracle/reference/distributions/quantile.c oracle/reference/distributions/quantile.h \
 	oracle/reference/distributions/special.c \
+	oracle/reference/distributions/student_t.c \
 	oracle/reference/distributions/tail_hessians.c \
 	oracle/reference/distributions/tail_moments.c oracle/reference/distributions/tail_moments.h \
 	oracle/reference/distributions/terms.c oracle/reference/distributions/terms.h \

@@ -96,8 +96,9 @@ static const window_rule shared_windows[] = {
 };
 
 #define EACH_FAMILY(X) \
-    X(von_mises) \
-    X(truncated_normal)
+    X(student_t) \
+    X(truncated_normal) \
+    X(von_mises)
 
 /* clang-format on */
 

@@ -75,6 +75,7 @@ SG_IMPL_PUBLIC sg_bf16 sg_bf16_from_f64(double x)
  *   float sg_gamma_log_grad_f32(log_x, a)
  *   float sg_beta_logit_grad_a_f32(logit_x, a, b)
  *   float sg_beta_logit_grad_b_f32(logit_x, a, b)
+ *   float sg_student_t_grad_f32(x, df)
  *   float sg_von_mises_grad_f32(x, concentration)
  *
  * log |Gamma(x)| and its first three derivatives:
@@ -100,6 +101,10 @@ SG_IMPL_PUBLIC sg_bf16 sg_bf16_from_f64(double x)
  *   float sg_beta_entropy_f32(a, b)
  *   float sg_gamma_kl_f32(p_a, p_rate, q_a, q_rate)
  *   float sg_beta_kl_f32(p_a, p_b, q_a, q_b)
+ *   float sg_student_t_log_prob_f32(x, df, loc, scale)
+ *   float sg_student_t_cdf_f32(x, df, loc, scale, sg_tail tail)
+ *   float sg_student_t_quantile_f32(p, df, loc, scale, sg_tail tail)
+ *   float sg_student_t_entropy_f32(df, scale)
  *   float sg_von_mises_log_prob_f32(x, loc, concentration)
  *   float sg_von_mises_cdf_f32(x, loc, concentration, sg_tail tail)
  *   float sg_von_mises_quantile_f32(p, loc, concentration, sg_tail tail)
@@ -121,6 +126,7 @@ SG_IMPL_PUBLIC sg_bf16 sg_bf16_from_f64(double x)
  * in f64. The log or logit is not clamped, and its pointer may be NULL.
  *
  *   float sg_gamma_sample_f32(a, uint64_t seed, uint64_t index, float *log_x)
+ *   float sg_student_t_sample_f32(df, uint64_t seed, uint64_t index)
  *   float sg_von_mises_sample_f32(concentration, uint64_t seed, uint64_t index)
  *   float sg_truncated_normal_sample_f32(loc, scale, low, high, uint64_t seed, uint64_t index,
  *                                        float *log_p)

@@ -361,6 +361,54 @@ sg_status sg_dirichlet_kl_hessian(
     const sg_tensor *within_dp_alpha_dq_alpha, const sg_tensor *between_dp_alpha_dq_alpha,
     const sg_tensor *within_dq_alpha_dq_alpha, const sg_tensor *between_dq_alpha_dq_alpha);
 
+/* Student's t distribution --------------------------------------------------------------------- */
+
+/* df is positive, and infinity gives the normal distribution. loc is finite, and scale positive and
+ * finite. An infinite x gives limits. */
+
+sg_status sg_student_t_log_prob(const sg_context *ctx, const sg_tensor *x, const sg_tensor *df,
+                                const sg_tensor *loc, const sg_tensor *scale,
+                                const sg_tensor *value, const sg_tensor *d_dx,
+                                const sg_tensor *d_ddf, const sg_tensor *d_dloc,
+                                const sg_tensor *d_dscale);
+
+sg_status sg_student_t_log_prob_hessian(
+    const sg_context *ctx, const sg_tensor *x, const sg_tensor *df, const sg_tensor *loc,
+    const sg_tensor *scale, const sg_tensor *d2_dx_dx, const sg_tensor *d2_dx_ddf,
+    const sg_tensor *d2_dx_dloc, const sg_tensor *d2_dx_dscale, const sg_tensor *d2_ddf_ddf,
+    const sg_tensor *d2_ddf_dloc, const sg_tensor *d2_ddf_dscale, const sg_tensor *d2_dloc_dloc,
+    const sg_tensor *d2_dloc_dscale, const sg_tensor *d2_dscale_dscale);
+
+sg_status sg_student_t_cdf(const sg_context *ctx, sg_tail tail, const sg_tensor *x,
+                           const sg_tensor *df, const sg_tensor *loc, const sg_tensor *scale,
+                           const sg_tensor *value, const sg_tensor *d_dx, const sg_tensor *d_ddf,
+                           const sg_tensor *d_dloc, const sg_tensor *d_dscale);
+
+/* A probability of 0 or 1 gives an infinity. */
+sg_status sg_student_t_quantile(const sg_context *ctx, sg_tail tail, const sg_tensor *p,
+                                const sg_tensor *df, const sg_tensor *loc, const sg_tensor *scale,
+                                const sg_tensor *value, const sg_tensor *d_dp,
+                                const sg_tensor *d_ddf, const sg_tensor *d_dloc,
+                                const sg_tensor *d_dscale);
+
+sg_status sg_student_t_entropy(const sg_context *ctx, const sg_tensor *df, const sg_tensor *scale,
+                               const sg_tensor *value, const sg_tensor *d_ddf,
+                               const sg_tensor *d_dscale);
+
+sg_status sg_student_t_entropy_hessian(const sg_context *ctx, const sg_tensor *df,
+                                       const sg_tensor *scale, const sg_tensor *d2_ddf_ddf,
+                                       const sg_tensor *d2_ddf_dscale,
+                                       const sg_tensor *d2_dscale_dscale);
+
+/* At a loc of 0 and a scale of 1. A draw that overflows, as many do at a df below 0.1, is clamped
+ * to the largest finite number of x's dtype. */
+sg_status sg_student_t_sample(const sg_context *ctx, const sg_generator *generator,
+                              const sg_tensor *df, const sg_tensor *x);
+
+/* The pathwise gradient of such a draw. */
+sg_status sg_student_t_grad(const sg_context *ctx, const sg_tensor *x, const sg_tensor *df,
+                            const sg_tensor *dx_ddf);
+
 /* The von Mises distribution ---------------------------------------------------------------- */
 
 /* Its density is proportional to exp(concentration cos(x - loc)). x and loc are any finite angles,

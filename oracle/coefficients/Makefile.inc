@@ -9,6 +9,7 @@ coefficient_scripts = \
 	oracle/coefficients/mills.sollya \
 	oracle/coefficients/quadrature.sollya \
 	oracle/coefficients/special.sollya \
+	oracle/coefficients/student_t.sollya \
 	oracle/coefficients/von_mises.sollya
 
 coefficient_procedures = \

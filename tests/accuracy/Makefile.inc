@@ -13,6 +13,7 @@ accuracy_programs = \
 	tests/accuracy/special_values \
 	tests/accuracy/standard_inputs \
 	tests/accuracy/step_cap \
+	tests/accuracy/student_t \
 	tests/accuracy/tail_hessians \
 	tests/accuracy/truncated_normal
 
@@ -24,6 +25,7 @@ tests_accuracy_never_nan_LDADD = $(BOUNDS_LIBS)
 tests_accuracy_quantiles_LDADD = $(BOUNDS_LIBS)
 tests_accuracy_special_values_LDADD = $(BOUNDS_LIBS)
 tests_accuracy_standard_inputs_LDADD = $(BOUNDS_LIBS)
+tests_accuracy_student_t_LDADD = $(BOUNDS_LIBS)
 tests_accuracy_tail_hessians_LDADD = $(BOUNDS_LIBS)
 tests_accuracy_truncated_normal_LDADD = $(BOUNDS_LIBS)
 

@@ -30,6 +30,7 @@
     X(digamma, SPECIAL, NONE, wide, UNSORTED, ((x, REAL)), (value)) \
     X(trigamma, SPECIAL, NONE, f64, UNSORTED, ((x, REAL)), (value)) \
     X(tetragamma, SPECIAL, NONE, f64, UNSORTED, ((x, REAL)), (value)) \
+    X(student_t_grad, PATH, NONE, f64, UNSORTED, ((x, LINE_DRAW), (df, DEGREES)), (dx_ddf)) \
     X(von_mises_grad, PATH, NONE, wide, UNSORTED, \
       ((x, CIRCLE_DRAW), (concentration, SHAPE_OR_ZERO)), (dx_dconcentration))
 
@@ -46,6 +47,12 @@
       ((x, POSITIVE_DRAW), (a, SHAPE_OR_END)), (value, d_dx, d_da)) \
     X(beta_cdf, TAIL, TAIL, f64, UNSORTED, \
       ((x, UNIT_DRAW), (a, SHAPE_OR_END), (b, SHAPE_OR_END)), (value, d_dx, d_da, d_db)) \
+    X(student_t_cdf, TAIL, PLAIN_TAIL, f64, UNSORTED, \
+      ((x, LINE_DRAW), (df, DEGREES), (loc, LOCATION), (scale, SCALE)), \
+      (value, d_dx, d_ddf, d_dloc, d_dscale)) \
+    X(student_t_quantile, QUANTILE, PLAIN_TAIL, f64, UNSORTED, \
+      ((p, PROBABILITY), (df, DEGREES), (loc, LOCATION), (scale, SCALE)), \
+      (value, d_dp, d_ddf, d_dloc, d_dscale)) \
     X(von_mises_cdf, TAIL, PLAIN_TAIL, f64, UNSORTED, \
       ((x, CIRCLE_DRAW), (loc, LOCATION), (concentration, SHAPE_OR_ZERO)), \
       (value, d_dx, d_dloc, d_dconcentration)) \
@@ -94,6 +101,11 @@
     X(beta_kl, KL, NONE, checked, UNSORTED, \
       ((p_a, SHAPE), (p_b, SHAPE), (q_a, SHAPE), (q_b, SHAPE)), \
       (value, d_dp_a, d_dp_b, d_dq_a, d_dq_b)) \
+    X(student_t_log_prob, DENSITY, NONE, f64, UNSORTED, \
+      ((x, LINE_DRAW), (df, DEGREES), (loc, LOCATION), (scale, SCALE)), \
+      (value, d_dx, d_ddf, d_dloc, d_dscale)) \
+    X(student_t_entropy, ENTROPY, NONE, f64, UNSORTED, \
+      ((df, DEGREES), (scale, SCALE)), (value, d_ddf, d_dscale)) \
     X(von_mises_log_prob, DENSITY, NONE, f64, UNSORTED, \
       ((x, CIRCLE_DRAW), (loc, LOCATION), (concentration, SHAPE_OR_ZERO)), \
       (value, d_dx, d_dloc, d_dconcentration)) \
@@ -122,6 +134,7 @@
       ((a, SHAPE)), (x, log_x)) \
     X(beta_sample, UNIT_DRAW, GENERATOR, wide, gamma, \
       ((a, SHAPE), (b, SHAPE)), (x, logit_x)) \
+    X(student_t_sample, LINE_DRAW, GENERATOR, wide, student_t, ((df, DEGREES)), (x)) \
     X(von_mises_sample, CIRCLE_DRAW, GENERATOR, wide, von_mises, \
       ((concentration, SHAPE_OR_ZERO)), (x)) \
     X(truncated_normal_sample, LINE_DRAW, GENERATOR, f64, inversion, \
@@ -160,6 +173,7 @@
 
 #define SG_IMPL_DRAW_METHODS(X) \
     X(gamma) \
+    X(student_t) \
     X(von_mises) \
     X(inversion)
 

@@ -4,5 +4,6 @@
 #include "gamma/hessian.h"
 #include "gamma/tail_hessians.h"
 #include "special/lbeta_hessian.h"
+#include "student_t/hessian.h"
 #include "truncated_normal/hessian.h"
 #include "von_mises/hessian.h"

@@ -41,21 +41,24 @@ SG_IMPL_FN real FN(draw_centre)(real a)
     return FN(raised_shape)(a) - K(1.0 / 3);
 }
 
-/* t, with z from Box and Muller's transform. */
-SG_IMPL_FN real FN(gamma_proposal)(real a, real angle, real log_radial)
+/* sin(pi angle) / 2, for |angle| <= 1/2. */
+SG_IMPL_FN real FN(half_sine_of)(real angle)
 {
     static const number of_sine[] = {TABLE(SIN)};
     static const number of_cosine[] = {TABLE(COS)};
     real half = mul(angle, K(0x1.921fb54442d18p+0));
     real square = mul(half, half);
-    real half_sine =
-        mul(FN(odd_series)(half, square, of_sine, SG_IMPL_COUNT(of_sine)),
-            fma(FN(horner)(square, of_cosine, SG_IMPL_COUNT(of_cosine)), square, K(1)));
+    return mul(FN(odd_series)(half, square, of_sine, SG_IMPL_COUNT(of_sine)),
+               fma(FN(horner)(square, of_cosine, SG_IMPL_COUNT(of_cosine)), square, K(1)));
+}
 
+/* t, with z from Box and Muller's transform. */
+SG_IMPL_FN real FN(gamma_proposal)(real a, real angle, real log_radial)
+{
     /* The powers of two keep the quotient normal at the greatest shapes. */
     real quotient = mul(log_radial, K(-8.0 / 9 / SG_IMPL_DRAW_SHRINK / SG_IMPL_DRAW_SHRINK)) /
                     FN(draw_centre)(a);
-    return mul(FN(lane_sqrt)(quotient), mul(half_sine, K(SG_IMPL_DRAW_SHRINK)));
+    return mul(FN(lane_sqrt)(quotient), mul(FN(half_sine_of)(angle), K(SG_IMPL_DRAW_SHRINK)));
 }
 
 /* threshold / d */
