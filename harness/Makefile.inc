@@ -5,9 +5,10 @@ harness_libharness_la_SOURCES = \
 	harness/evaluate.c harness/evaluate.h \
 	harness/fail.c harness/fail.h \
 	harness/families.c harness/families.h \
+	harness/families/counts.c \
 	harness/families/student_t.c \
-	harness/families/von_mises.c \
 	harness/families/truncated_normal.c \
+	harness/families/von_mises.c \
 	harness/format.c harness/format.h \
 	harness/functions.c harness/functions.h \
 	harness/inputs.c harness/inputs.h \

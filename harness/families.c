@@ -6,6 +6,7 @@
 #define EACH_FAMILY(X) \
     X(student_t) \
     X(truncated_normal) \
+    X(counts) \
     X(von_mises)
 
 /* clang-format on */

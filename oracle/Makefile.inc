@@ -3,8 +3,9 @@ noinst_LTLIBRARIES += oracle/libbounds.la
 oracle_libbounds_la_SOURCES = \
 	oracle/bounds.c oracle/bounds.h \
 	oracle/windows.c oracle/windows.h \
-	oracle/windows/truncated_normal.c \
+	oracle/windows/counts.c \
 	oracle/windows/student_t.c \
+	oracle/windows/truncated_normal.c \
 	oracle/windows/von_mises.c
 BOUNDS_LIBS = oracle/libbounds.la $(HARNESS_LIBS)
 
@@ -43,8 +44,11 @@ oracle_liboracle_la_SOURCES = \
 	oracle/reference/distributions/beta.c \
 	oracle/reference/distributions/closed_hessians.c \
 	oracle/reference/distributions/common.c oracle/reference/distributions/common.h \
+	oracle/reference/distributions/count_terms.h \
+	oracle/reference/distributions/counts.c \
 	oracle/reference/distributions/dirichlet.c \
 	oracle/reference/distributions/gamma.c \
+	oracle/reference/distributions/multinomial.c \
 	oracle/reference/distributions/normal_interval.c oracle/reference/distributions/normal_interval.h \
 	oracle/reference/distributions/outer_tail.c oracle/reference/distributions/outer_tail.h \
 	oracle/reference/distributions/quantile.c oracle/reference/distributions/quantile.h \
@@ -53,8 +57,8 @@ oracle_liboracle_la_SOURCES = \
 	oracle/reference/distributions/tail_hessians.c \
 	oracle/reference/distributions/tail_moments.c oracle/reference/distributions/tail_moments.h \
 	oracle/reference/distributions/terms.c oracle/reference/distributions/terms.h \
-	oracle/reference/distributions/von_mises.c \
 	oracle/reference/distributions/truncated_normal.c \
+	oracle/reference/distributions/von_mises.c \
 	oracle/reference/gradients.c oracle/reference/gradients.h \
 	oracle/reference/logit_gradient.c oracle/reference/logit_gradient.h \
 	oracle/reference/quadrature.c oracle/reference/quadrature.h

@@ -98,6 +98,7 @@ static const window_rule shared_windows[] = {
 #define EACH_FAMILY(X) \
     X(student_t) \
     X(truncated_normal) \
+    X(counts) \
     X(von_mises)
 
 /* clang-format on */

@@ -62,13 +62,15 @@
                     FN(apply_##name##_component))
 #define ADD_ROWS(name, topic, options, precision, methods, inputs, outputs)                        \
     ADD_KERNEL(name, topic, precision, inputs, ROW_COST(name))
+#define GRADED_ROW_COST_f64(name) ROW_COST(name)
+#define GRADED_ROW_COST_checked(name)                                                              \
+    [](const elements &all, const kernel_settings &settings) {                                     \
+        bool estimates = settings.request.coarse && SG_IMPL_WANTS_VALUE(settings.request);         \
+        return estimates ? ROW_COST(name##_estimate)(all, settings)                                \
+                         : ROW_COST(name)(all, settings);                                          \
+    }
 #define ADD_GRADED_ROWS(name, topic, options, precision, methods, inputs, outputs)                 \
-    ADD_KERNEL(                                                                                    \
-        name, topic, precision, inputs, [](const elements &all, const kernel_settings &settings) { \
-            bool estimates = settings.request.coarse && SG_IMPL_WANTS_VALUE(settings.request);     \
-            return estimates ? ROW_COST(name##_estimate)(all, settings)                            \
-                             : ROW_COST(name)(all, settings);                                      \
-        })
+    ADD_KERNEL(name, topic, precision, inputs, GRADED_ROW_COST_##precision(name))
 #define ADD_ROW_DRAW(name, support, options, precision, method, inputs, outputs)                   \
     ADD_KERNEL(name, DRAW, precision, inputs, PACKING(ROW_COST(name), method, inputs))
 

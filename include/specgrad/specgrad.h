@@ -527,6 +527,84 @@ sg_status sg_truncated_normal_sample(const sg_context *ctx, const sg_generator *
                                      const sg_tensor *low, const sg_tensor *high,
                                      const sg_tensor *x, const sg_tensor *log_p);
 
+/* Counts ------------------------------------------------------------------------------------ */
+
+/* A count k is any real number from 0 on: the formulas are continued through lgamma, and d_dk is
+ * their slope. Below 0 and at infinity there is no mass, so a log mass is -infinity, a tail is 0 or
+ * 1, and every derivative is 0. SG_CDF is P(K <= k), and SG_SF is P(K > k); they take k as it is,
+ * so floor it for the step function. Outputs and Hessians are as above, and every dtype is computed
+ * in f64. */
+
+/* The rate may be 0 or infinite. */
+sg_status sg_poisson_log_prob(const sg_context *ctx, const sg_tensor *k, const sg_tensor *rate,
+                              const sg_tensor *value, const sg_tensor *d_dk,
+                              const sg_tensor *d_drate);
+sg_status sg_poisson_cdf(const sg_context *ctx, sg_tail tail, const sg_tensor *k,
+                         const sg_tensor *rate, const sg_tensor *value, const sg_tensor *d_dk,
+                         const sg_tensor *d_drate);
+sg_status sg_poisson_log_prob_hessian(const sg_context *ctx, const sg_tensor *k,
+                                      const sg_tensor *rate, const sg_tensor *d2_dk_dk,
+                                      const sg_tensor *d2_dk_drate,
+                                      const sg_tensor *d2_drate_drate);
+
+/* The successes, of chance sigmoid(logits), before `total_count` failures. That is finite, and may
+ * be 0; the logits may be infinite. */
+sg_status sg_negative_binomial_log_prob(const sg_context *ctx, const sg_tensor *k,
+                                        const sg_tensor *total_count, const sg_tensor *logits,
+                                        const sg_tensor *value, const sg_tensor *d_dk,
+                                        const sg_tensor *d_dtotal_count,
+                                        const sg_tensor *d_dlogits);
+sg_status sg_negative_binomial_cdf(const sg_context *ctx, sg_tail tail, const sg_tensor *k,
+                                   const sg_tensor *total_count, const sg_tensor *logits,
+                                   const sg_tensor *value, const sg_tensor *d_dk,
+                                   const sg_tensor *d_dtotal_count, const sg_tensor *d_dlogits);
+sg_status sg_negative_binomial_log_prob_hessian(
+    const sg_context *ctx, const sg_tensor *k, const sg_tensor *total_count,
+    const sg_tensor *logits, const sg_tensor *d2_dk_dk, const sg_tensor *d2_dk_dtotal_count,
+    const sg_tensor *d2_dk_dlogits, const sg_tensor *d2_dtotal_count_dtotal_count,
+    const sg_tensor *d2_dtotal_count_dlogits, const sg_tensor *d2_dlogits_dlogits);
+
+/* The same, of variance mean + mean^2 / concentration. Both are finite, and the mean may be 0. */
+sg_status sg_negative_binomial2_log_prob(const sg_context *ctx, const sg_tensor *k,
+                                         const sg_tensor *mean, const sg_tensor *concentration,
+                                         const sg_tensor *value, const sg_tensor *d_dk,
+                                         const sg_tensor *d_dmean,
+                                         const sg_tensor *d_dconcentration);
+sg_status sg_negative_binomial2_cdf(const sg_context *ctx, sg_tail tail, const sg_tensor *k,
+                                    const sg_tensor *mean, const sg_tensor *concentration,
+                                    const sg_tensor *value, const sg_tensor *d_dk,
+                                    const sg_tensor *d_dmean, const sg_tensor *d_dconcentration);
+sg_status sg_negative_binomial2_log_prob_hessian(
+    const sg_context *ctx, const sg_tensor *k, const sg_tensor *mean,
+    const sg_tensor *concentration, const sg_tensor *d2_dk_dk, const sg_tensor *d2_dk_dmean,
+    const sg_tensor *d2_dk_dconcentration, const sg_tensor *d2_dmean_dmean,
+    const sg_tensor *d2_dmean_dconcentration, const sg_tensor *d2_dconcentration_dconcentration);
+
+/* The successes in `total_count` trials whose chance is a Beta(a, b) draw. The total is finite and
+ * may be 0, and there is no mass above it. */
+sg_status sg_beta_binomial_log_prob(const sg_context *ctx, const sg_tensor *k,
+                                    const sg_tensor *total_count, const sg_tensor *a,
+                                    const sg_tensor *b, const sg_tensor *value,
+                                    const sg_tensor *d_dk, const sg_tensor *d_dtotal_count,
+                                    const sg_tensor *d_da, const sg_tensor *d_db);
+sg_status sg_beta_binomial_log_prob_hessian(
+    const sg_context *ctx, const sg_tensor *k, const sg_tensor *total_count, const sg_tensor *a,
+    const sg_tensor *b, const sg_tensor *d2_dk_dk, const sg_tensor *d2_dk_dtotal_count,
+    const sg_tensor *d2_dk_da, const sg_tensor *d2_dk_db,
+    const sg_tensor *d2_dtotal_count_dtotal_count, const sg_tensor *d2_dtotal_count_da,
+    const sg_tensor *d2_dtotal_count_db, const sg_tensor *d2_da_da, const sg_tensor *d2_da_db,
+    const sg_tensor *d2_db_db);
+
+/* Along rows, as sg_dirichlet_log_prob. The number of trials is the sum of k, and moves with it. */
+sg_status sg_dirichlet_multinomial_log_prob(const sg_context *ctx, const sg_tensor *k,
+                                            const sg_tensor *alpha, const sg_tensor *value,
+                                            const sg_tensor *d_dk, const sg_tensor *d_dalpha);
+sg_status sg_dirichlet_multinomial_log_prob_hessian(
+    const sg_context *ctx, const sg_tensor *k, const sg_tensor *alpha,
+    const sg_tensor *within_dk_dk, const sg_tensor *between_dk_dk,
+    const sg_tensor *within_dk_dalpha, const sg_tensor *between_dk_dalpha,
+    const sg_tensor *within_dalpha_dalpha, const sg_tensor *between_dalpha_dalpha);
+
 /* Activations ------------------------------------------------------------------------------- */
 
 /* Kinds run from 1 without gaps. doc/activations.md defines each. */

@@ -10,6 +10,12 @@
 static const elementwise_op operations[SG_IMPL_CALL_END] = {
     SG_IMPL_GRADED_CALLS(OPERATION_BY_CALL) SG_IMPL_HESSIAN_CALLS(OPERATION_BY_CALL)};
 
+#define IS_CHECKED_checked true
+#define IS_CHECKED_f64 false
+#define HAS_ESTIMATE(name, topic, options, precision, ...)                                         \
+    [SG_IMPL_CALL_##name] = IS_CHECKED_##precision,
+static const bool has_estimate[SG_IMPL_CALL_END] = {SG_IMPL_ROW_GRADED_CALLS(HAS_ESTIMATE)};
+
 static sg_status run_elementwise(const sg_context *ctx, sg_impl_call_id id,
                                  const kernel_settings *settings, const argument *operands,
                                  int inputs, int outputs)
@@ -59,7 +65,7 @@ static sg_status run_rows(const sg_context *ctx, sg_impl_call_id id,
     job.id = id;
     job.estimates = false;
     job.settings = *settings;
-    if (settings->request.coarse && value.tensor != NULL) {
+    if (has_estimate[id] && settings->request.coarse && value.tensor != NULL) {
         TRY(sg_impl_check_reach(ctx, operands + inputs, outputs - 1));
         TRY(find_coarse_values(ctx, job));
         job.plan.operands[inputs + outputs - 1].data = NULL;

@@ -35,6 +35,27 @@
     {                                                                                              \
     }
 
+#define VALUE_STEP(name)                                                                           \
+    APPLY(name##_value)                                                                            \
+    {                                                                                              \
+        UNPACK(name##_summary, row, in);                                                           \
+        UNPACK(name##_terms, sums, in + FN(name##_parts));                                         \
+        out[0] = FN(name##_value)(row, sums);                                                      \
+    }
+
+/* For the kinds that hold only their inputs, and have no totals. */
+#define UNPREPARED_STEPS(name, inputs)                                                             \
+    PREPARE(name)                                                                                  \
+    {                                                                                              \
+    }                                                                                              \
+    MERGE_STEP(name)                                                                               \
+    NO_STEP(name##_conclude)                                                                       \
+    APPLY(name##_summarise)                                                                        \
+    {                                                                                              \
+        PACK(out, name##_summary,                                                                  \
+             FN(name##_summarise)(SG_IMPL_MEMBERS(in, inputs), settings->request));                \
+    }
+
 /* For the kinds whose formulas hold a struct of each component, and that have no value. */
 #define HOLDING_STEPS(name, inputs, outputs)                                                       \
     COUNTS(name, SG_IMPL_LENGTH(inputs), REALS_IN(name##_held), REALS_IN(name##_summary), 0,       \
@@ -185,12 +206,7 @@ APPLY(scaled_product)
                                    out);                                                           \
         PASS_ON(topic, inputs, in, out);                                                           \
     }                                                                                              \
-    APPLY(name##_value)                                                                            \
-    {                                                                                              \
-        UNPACK(name##_summary, row, in);                                                           \
-        UNPACK(name##_terms, sums, in + FN(name##_parts));                                         \
-        out[0] = FN(name##_value)(row, sums);                                                      \
-    }
+    VALUE_STEP(name)
 
 /* A density's estimate first sums its last input, and so takes two passes. */
 #define ROW_ESTIMATE_STEPS_DENSITY(name, topic, inputs)                                            \
@@ -252,21 +268,30 @@ APPLY(scaled_product)
         out[0] = FN(name##_textbook_value)(row);                                                   \
     }
 
+/* A graded call of precision f64 has no textbook formulas, and so no constants, totals or estimate.
+ */
+#define ROW_CAREFUL_STEPS(name, inputs)                                                            \
+    COUNTS(name, SG_IMPL_LENGTH(inputs) + CHAIN_INPUTS, SG_IMPL_LENGTH(inputs) + CHAIN_INPUTS,     \
+           REALS_IN(name##_summary), 0, SG_IMPL_LENGTH(inputs) + CHAIN_OUTPUTS,                    \
+           REALS_IN(name##_terms))                                                                 \
+    UNPREPARED_STEPS(name, inputs)                                                                 \
+    VALUE_STEP(name)                                                                               \
+    APPLY(name##_component)                                                                        \
+    {                                                                                              \
+        enum { INPUTS = SG_IMPL_LENGTH(inputs) };                                                  \
+        UNPACK(name##_summary, row, in + FN(name##_helds));                                        \
+        PACK(out + FN(name##_outputs), name##_terms,                                               \
+             FN(name##_component)(SG_IMPL_MEMBERS(in, inputs), row, settings->request, out));      \
+        FN(pull_slopes)(out, INPUTS, in[INPUTS + CHAIN_UPSTREAM], settings);                       \
+        out[INPUTS + CHAIN_RESIDUAL] = K(0);                                                       \
+    }
+
 /* A Hessian holds only its inputs. Its blocks start as zeros. */
 #define ROW_HESSIAN_STEPS(name, inputs, outputs)                                                   \
     COUNTS(name, SG_IMPL_LENGTH(inputs), SG_IMPL_LENGTH(inputs), REALS_IN(name##_summary), 0,      \
            SG_IMPL_LENGTH(outputs), 0)                                                             \
-    PREPARE(name)                                                                                  \
-    {                                                                                              \
-    }                                                                                              \
-    MERGE_STEP(name)                                                                               \
-    NO_STEP(name##_conclude)                                                                       \
+    UNPREPARED_STEPS(name, inputs)                                                                 \
     NO_STEP(name##_value)                                                                          \
-    APPLY(name##_summarise)                                                                        \
-    {                                                                                              \
-        PACK(out, name##_summary,                                                                  \
-             FN(name##_summarise)(SG_IMPL_MEMBERS(in, inputs), settings->request));                \
-    }                                                                                              \
     APPLY(name##_component)                                                                        \
     {                                                                                              \
         UNPACK(name##_summary, row, in + FN(name##_helds));                                        \
@@ -279,9 +304,11 @@ APPLY(scaled_product)
     IF_COMPUTED_IN(precision, ROW_DRAW_STEPS(name, method, inputs, outputs))
 #define APPLY_ROW_SINGLE(name, topic, options, precision, methods, inputs, outputs)                \
     IF_COMPUTED_IN(precision, ROW_SINGLE_STEPS(name, inputs, outputs))
+#define ROW_STEPS_f64(name, topic, inputs) ROW_CAREFUL_STEPS(name, inputs)
+#define ROW_STEPS_checked(name, topic, inputs)                                                     \
+    ROW_GRADED_STEPS(name, topic, inputs) ROW_ESTIMATE_STEPS_##topic(name, topic, inputs)
 #define APPLY_ROW_GRADED(name, topic, options, precision, methods, inputs, outputs)                \
-    IF_COMPUTED_IN(precision, ROW_GRADED_STEPS(name, topic, inputs)                                \
-                                  ROW_ESTIMATE_STEPS_##topic(name, topic, inputs))
+    IF_COMPUTED_IN(precision, ROW_STEPS_##precision(name, topic, inputs))
 #define APPLY_ROW_HESSIAN(name, topic, options, precision, methods, inputs, outputs)               \
     IF_COMPUTED_IN(precision, ROW_HESSIAN_STEPS(name, inputs, outputs))
 

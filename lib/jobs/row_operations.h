@@ -12,7 +12,7 @@
  * bounded, so a component of a long row may be read and prepared twice. An absent input may read as
  * anything.
  *
- * A graded call has a second operation, NAME_estimate, for f32 values. It has no outputs, and
+ * A checked call has a second operation, NAME_estimate, for f32 values. It has no outputs, and
  * without terms it needs neither `conclude` nor `component`. Its value is NaN in the rows that NAME
  * must then mend. */
 #ifndef SG_IMPL_LIB_JOBS_ROW_OPERATIONS_H

@@ -18,7 +18,8 @@ static mpfr_prec_t precision_for(const sg_impl_call *c, const question *q)
     int highest = 0;
     int lowest = 0;
     for (int k = 0; k < MAX_ARGUMENTS; k++) {
-        bool is_shape = is_shape_domain(c->inputs[k].domain);
+        bool is_shape = is_shape_domain(c->inputs[k].domain) ||
+                        c->inputs[k].domain == SG_IMPL_DOMAIN_COUNT_DRAW;
         for (size_t i = 0; is_shape && i < q->length; i++) {
             int exponent = q->arg[k][i] != 0 ? ilogb(q->arg[k][i]) : 0;
             highest = exponent > highest ? exponent : highest;

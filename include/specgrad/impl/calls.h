@@ -76,6 +76,14 @@
     X(truncated_normal_variance, MOMENT, NONE, f64, UNSORTED, \
       ((loc, LOCATION), (scale, SCALE), (low, LOW_END), (high, HIGH_END)), \
       (value, d_dloc, d_dscale, d_dlow, d_dhigh)) \
+    X(poisson_cdf, TAIL, PLAIN_TAIL, f64, UNSORTED, \
+      ((k, COUNT_DRAW), (rate, SHAPE_OR_END)), (value, d_dk, d_drate)) \
+    X(negative_binomial_cdf, TAIL, PLAIN_TAIL, f64, UNSORTED, \
+      ((k, COUNT_DRAW), (total_count, SHAPE_OR_ZERO), (logits, LOGIT)), \
+      (value, d_dk, d_dtotal_count, d_dlogits)) \
+    X(negative_binomial2_cdf, TAIL, PLAIN_TAIL, f64, UNSORTED, \
+      ((k, COUNT_DRAW), (mean, SHAPE_OR_ZERO), (concentration, SHAPE)), \
+      (value, d_dk, d_dmean, d_dconcentration)) \
     SG_IMPL_TWICE_GRADED_CALLS(X)
 
 /* Those that have a Hessian on the same domains. */
@@ -91,6 +99,17 @@
       ((x, POSITIVE_DRAW), (a, SHAPE), (rate, RATE)), (value, d_dx, d_da, d_drate)) \
     X(beta_log_prob, DENSITY, VARIATE, checked, UNSORTED, \
       ((x, UNIT_DRAW), (a, SHAPE), (b, SHAPE)), (value, d_dx, d_da, d_db)) \
+    X(poisson_log_prob, DENSITY, NONE, f64, UNSORTED, \
+      ((k, COUNT_DRAW), (rate, SHAPE_OR_END)), (value, d_dk, d_drate)) \
+    X(negative_binomial_log_prob, DENSITY, NONE, f64, UNSORTED, \
+      ((k, COUNT_DRAW), (total_count, SHAPE_OR_ZERO), (logits, LOGIT)), \
+      (value, d_dk, d_dtotal_count, d_dlogits)) \
+    X(negative_binomial2_log_prob, DENSITY, NONE, f64, UNSORTED, \
+      ((k, COUNT_DRAW), (mean, SHAPE_OR_ZERO), (concentration, SHAPE)), \
+      (value, d_dk, d_dmean, d_dconcentration)) \
+    X(beta_binomial_log_prob, DENSITY, NONE, f64, UNSORTED, \
+      ((k, COUNT_DRAW), (total_count, SHAPE_OR_ZERO), (a, SHAPE), (b, SHAPE)), \
+      (value, d_dk, d_dtotal_count, d_da, d_db)) \
     X(gamma_entropy, ENTROPY, NONE, checked, UNSORTED, \
       ((a, SHAPE), (rate, RATE)), (value, d_da, d_drate)) \
     X(beta_entropy, ENTROPY, NONE, checked, UNSORTED, \
@@ -124,6 +143,8 @@
 #define SG_IMPL_ROW_GRADED_CALLS(X) \
     X(dirichlet_log_prob, DENSITY, VARIATE, checked, UNSORTED, \
       ((x, SIMPLEX_DRAW), (alpha, SHAPE)), (value, d_dx, d_dalpha)) \
+    X(dirichlet_multinomial_log_prob, DENSITY, NONE, f64, UNSORTED, \
+      ((k, COUNT_DRAW), (alpha, SHAPE)), (value, d_dk, d_dalpha)) \
     X(dirichlet_entropy, ENTROPY, NONE, checked, UNSORTED, ((alpha, SHAPE)), (value, d_dalpha)) \
     X(dirichlet_kl, KL, NONE, checked, UNSORTED, \
       ((p_alpha, SHAPE), (q_alpha, SHAPE)), (value, d_dp_alpha, d_dq_alpha))

@@ -4,7 +4,7 @@
 #define SG_IMPL_CHECKED_H
 #include "calls.h"
 #include "distributions.h"
-#include "math/binary.h"
+#include "math/rough.h"
 #include "request.h"
 
 /* By a row's topic: the first of the inputs that NAME_constants_of reads, which are the density's
@@ -26,24 +26,6 @@
 SG_IMPL_FN mask FN(holds_logs)(sg_impl_request request)
 {
     return K(request.variate == SG_X ? 0.0F : 1.0F) > K(0);
-}
-
-/* Where any of the first `count` results is wanted and is NaN. Bit i of `wanted` is for the ith. */
-SG_IMPL_FN mask FN(is_unsettled)(const real *results, int count, unsigned wanted)
-{
-    mask unsettled = K(1) < K(0);
-    SG_IMPL_UNROLL
-    for (int i = 0; i < count; i++)
-        if (wanted >> i & 1U)
-            unsettled = unsettled | FN(is_nan)(results[i]);
-    return unsettled;
-}
-
-SG_IMPL_FN void FN(settle)(real *estimates, const real *careful, int count)
-{
-    SG_IMPL_UNROLL
-    for (int i = 0; i < count; i++)
-        estimates[i] = select(FN(is_nan)(estimates[i]), careful[i], estimates[i]);
 }
 
 /* Defines NAME_checked, which takes what NAME does. */

@@ -1,6 +1,7 @@
 /* Every formula that an elementwise Hessian of calls.h names. */
 #include "beta/hessian.h"
 #include "beta/tail_hessians.h"
+#include "counts/hessian.h"
 #include "gamma/hessian.h"
 #include "gamma/tail_hessians.h"
 #include "special/lbeta_hessian.h"

@@ -104,8 +104,11 @@ SG_IMPL_ROW_HESSIAN_CALLS(HESSIAN_KERNELS)
 #define ESTIMATE_KERNELS_DENSITY TWO_PASS_KERNELS
 #define ESTIMATE_KERNELS_ENTROPY ONE_PASS_KERNELS
 #define ESTIMATE_KERNELS_KL ONE_PASS_KERNELS
+#define GRADED_KERNELS_f64(name, topic) ONE_PASS_KERNELS(name) COMPONENT_KERNEL(name)
+#define GRADED_KERNELS_checked(name, topic)                                                        \
+    TWO_PASS_KERNELS(name) ESTIMATE_KERNELS_##topic(name##_estimate)
 #define GRADED_KERNELS(name, topic, options, precision, ...)                                       \
-    IF_COMPUTED_IN(precision, TWO_PASS_KERNELS(name) ESTIMATE_KERNELS_##topic(name##_estimate))
+    IF_COMPUTED_IN(precision, GRADED_KERNELS_##precision(name, topic))
 SG_IMPL_ROW_GRADED_CALLS(GRADED_KERNELS)
 
 MAP(kernel_scaled_product, scaled_product, 3, 1, sizeof(double), 1)

@@ -64,7 +64,9 @@
     DRAW_KERNEL(name, f32, method) DRAW_KERNEL(name, wide, method) DRAW_KERNEL(name, f64, method)
 #define SINGLE_KERNELS(name, ...) \
     SINGLE_KERNEL(name, f32, 3) SINGLE_KERNEL(name, wide, 2) SINGLE_KERNEL(name, f64, 2)
-#define GRADED_KERNELS(name, ...) \
+#define GRADED_KERNELS(name, topic, options, precision, ...) GRADED_KERNELS_##precision(name)
+#define GRADED_KERNELS_f64(name) VALUE_KERNEL(name, f64, f64, 1)
+#define GRADED_KERNELS_checked(name) \
     VALUE_KERNEL(name, f32, f32, 1) VALUE_KERNEL(name, f64, f64, 1) \
     VALUE_KERNEL(name##_estimate, f32, f32, 4) VALUE_KERNEL(name##_estimate, wide, f64, 2) \
     SLOPE_KERNEL(name, f32, f32, 3) SLOPE_KERNEL(name, wide, f64, 2)
@@ -98,13 +100,15 @@ enum { UNKEPT = 4 * MAX_TILE };
     CHOOSER(name, {DRAW_IN(name, wide), DRAW_IN(name, f64), DRAW_IN(name, f32)})
 #define SINGLE_CHOOSER(name, ...) \
     CHOOSER(name, {UNKEPT_IN(name, wide), UNKEPT_IN(name, f64), UNKEPT_IN(name, f32)})
-#define GRADED_CHOOSER(name, ...) \
+#define GRADED_CHOOSER(name, topic, options, precision, ...) GRADED_CHOOSER_##precision(name)
+#define GRADED_CHOOSER_f64(name) F64_CHOOSER(name, ~)
+#define GRADED_CHOOSER_checked(name) \
     CHOOSER(name, {UNKEPT_IN(name, f64), UNKEPT_IN(name, f64), UNKEPT_IN(name, f32)}, \
             {DESCRIBED(name##_estimate, name##_estimate, wide, f64, UNKEPT), no_kernel, \
              UNKEPT_IN(name##_estimate, f32)}, \
             {DESCRIBED(name##_slopes, name, wide, f64, UNKEPT), no_kernel, \
              DESCRIBED(name##_slopes, name, f32, f32, UNKEPT)})
-#define HESSIAN_CHOOSER(name, ...) \
+#define F64_CHOOSER(name, ...) \
     static row_kernel kernel_of_##name(SG_IMPL_UNUSED row_goal goal, SG_IMPL_UNUSED arithmetic in) \
     { \
         const row_kernel for_all = UNKEPT_IN(name, f64); \
@@ -117,7 +121,7 @@ static const row_kernel no_kernel = {NULL, {0, 0, 0, 0, 0, 0}, UNKEPT, 2, false}
 SG_IMPL_ROW_DRAW_CALLS(DRAW_CHOOSER)
 SG_IMPL_ROW_SINGLE_CALLS(SINGLE_CHOOSER)
 SG_IMPL_ROW_GRADED_CALLS(GRADED_CHOOSER)
-SG_IMPL_ROW_HESSIAN_CALLS(HESSIAN_CHOOSER)
+SG_IMPL_ROW_HESSIAN_CALLS(F64_CHOOSER)
 
 #define ROW_CASE(name, ...)                                                                        \
     case SG_IMPL_CALL_##name:                                                                      \

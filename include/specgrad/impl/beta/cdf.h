@@ -90,6 +90,28 @@ SG_IMPL_FN FN(pathwise_pair) FN(beta_pathwise_pair)(const FN(proportion) *draw, 
     return h;
 }
 
+/* The tail that the request asks for, and its slope in the logit. */
+SG_IMPL_SHARED_FN FN(answer) FN(beta_answer)(const FN(proportion) *draw, const FN(beta_points) *at,
+                                             mask valid, sg_impl_request request)
+{
+    real a = at->first.a;
+    real b = at->second.a;
+    real deviance = FN(departure_of)(&at->first).deviance + FN(departure_of)(&at->second).deviance;
+    real log_density = -(deviance + FN(lbeta_remainder)(a, b));
+
+    mask lower = FN(beta_lower_is_near)(draw->x.high, draw->y.high, a, b, at->second.gap);
+    FN(tail) t = FN(beta_tail)(draw, at, lower);
+    real q = select(lower, b, a);
+    real log_head = K(0);
+    if (any(t.p <= K(1)))
+        log_head =
+            FN(beta_log_head)(&t, q, select(lower, at->first.rough_log, at->second.rough_log));
+    real log_decay = mul(q, select(lower, draw->log_y, draw->log_x));
+    FN(tail_mass) near =
+        FN(tail_mass_of)(&t, log_density, log_head, log_decay, FN(tail_tolerance)(request), valid);
+    return FN(answer_of)(near, lower, log_density, request.tail);
+}
+
 SG_IMPL_SHARED_FN FN(graded) FN(proper_beta_cdf)(real held, real a, real b, sg_impl_request request)
 {
     mask valid = FN(is_beta_draw)(held, request.variate) & FN(both_positive_finite)(a, b);
@@ -99,24 +121,14 @@ SG_IMPL_SHARED_FN FN(graded) FN(proper_beta_cdf)(real held, real a, real b, sg_i
     real x = draw.x.high;
     real y = draw.y.high;
     FN(beta_points) at = FN(beta_points_of)(&draw, a, b);
-    real deviance = FN(departure_of)(&at.first).deviance + FN(departure_of)(&at.second).deviance;
-    real log_density = -(deviance + FN(lbeta_remainder)(a, b));
-
+    FN(answer) got = FN(beta_answer)(&draw, &at, valid, request);
     mask lower = FN(beta_lower_is_near)(x, y, a, b, at.second.gap);
-    FN(tail) t = FN(beta_tail)(&draw, &at, lower);
-    real q = select(lower, b, a);
-    real log_head = K(0);
-    if (any(t.p <= K(1)))
-        log_head = FN(beta_log_head)(&t, q, select(lower, at.first.rough_log, at.second.rough_log));
-    real log_decay = mul(q, select(lower, draw.log_y, draw.log_x));
-    FN(tail_mass) near =
-        FN(tail_mass_of)(&t, log_density, log_head, log_decay, FN(tail_tolerance)(request), valid);
-    FN(answer) got = FN(answer_of)(near, lower, log_density, request.tail);
 
     FN(graded) f = FN(graded_zero)();
     f.value = got.value;
     if (SG_IMPL_WANTS_SLOPE(request, 0))
-        f.slope[0] = FN(slope_in_draw)(&got, mul(x, y), t.p, q, request);
+        f.slope[0] =
+            FN(slope_in_draw)(&got, mul(x, y), select(lower, a, b), select(lower, b, a), request);
     FN(pathwise_pair) h = FN(beta_pathwise_pair)(&draw, a, b, lower, valid, request);
     if (SG_IMPL_WANTS_SLOPE(request, 1))
         f.slope[1] = -FN(slope_times)(&got, h.in_a, draw.log_x, a);

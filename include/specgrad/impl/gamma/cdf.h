@@ -27,12 +27,12 @@ SG_IMPL_FN FN(tail) FN(gamma_tail)(const FN(point) *at, mask lower)
     return t;
 }
 
-SG_IMPL_SHARED_FN FN(graded) FN(proper_gamma_cdf)(real x, real a, sg_impl_request request)
+/* At a point whose rough log is the draw's own. The results mean nothing unless `valid`. */
+SG_IMPL_SHARED_FN FN(graded)
+    FN(gamma_cdf_at)(const FN(point) *given, mask valid, sg_impl_request request)
 {
-    mask valid = FN(is_gamma_draw)(x, request.variate) & FN(is_positive_finite)(a);
-    a = FN(invertible_shape)(a);
-    real log_x = FN(log_of_draw)(x, request.variate);
-    FN(point) at = FN(point_of)(a, FN(draw_times)(x, request.variate, K(1)), log_x);
+    FN(point) at = *given;
+    real a = at.a, log_x = at.rough_log;
     FN(departure) from_mean = FN(departure_of)(&at);
     real log_density = -(from_mean.deviance + FN(lgamma_remainder)(a));
 
@@ -58,7 +58,15 @@ SG_IMPL_SHARED_FN FN(graded) FN(proper_gamma_cdf)(real x, real a, sg_impl_reques
         f.slope[0] = select(overflowed, request.variate == SG_X ? K(-1) : K(-INFINITY), f.slope[0]);
         f.slope[1] = select(overflowed, from_mean.log_ratio - FN(digamma_remainder)(a), f.slope[1]);
     }
-    return FN(graded_if)(valid, f);
+    return f;
+}
+
+SG_IMPL_SHARED_FN FN(graded) FN(proper_gamma_cdf)(real x, real a, sg_impl_request request)
+{
+    mask valid = FN(is_gamma_draw)(x, request.variate) & FN(is_positive_finite)(a);
+    FN(point) at = FN(point_of)(FN(invertible_shape)(a), FN(draw_times)(x, request.variate, K(1)),
+                                FN(log_of_draw)(x, request.variate));
+    return FN(graded_if)(valid, FN(gamma_cdf_at)(&at, valid, request));
 }
 
 SG_IMPL_SHARED_FN FN(graded) FN(limiting_gamma_cdf)(real x, real a, sg_impl_request request)
