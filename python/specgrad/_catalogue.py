@@ -65,6 +65,10 @@ def tail(upper: bool, log: bool) -> int:
     return _native.SF if upper else _native.CDF
 
 
+OTHER_TAIL = {
+    tail(upper, log): tail(not upper, log) for upper in (False, True) for log in (False, True)
+}
+
 Variate: TypeAlias = Literal["x", "x_from_log", "log_x"]
 
 _VARIATES = {"x": _native.X, "x_from_log": _native.X_FROM_LOG, "log_x": _native.LOG_X}

@@ -5,16 +5,22 @@ from collections.abc import Sequence
 import pyro.distributions as _pyro
 import torch
 from torch import Tensor
+from torch.distributions import Distribution
 
 from specgrad import torch as _torch
 from specgrad._native import X_FROM_LOG
 from specgrad.torch import _kl
+from specgrad.torch._base import Shape
 from specgrad.torch._call import common_dtype
 from specgrad.torch._calls import calls
 from specgrad.torch._constraints import sparse_simplex
 from specgrad.torch._partial_ops import Differentiable
 
-__all__ = ["Beta", "Dirichlet", "Gamma", "LogDirichlet", "LogGamma", "LogitBeta"]
+__all__ = [
+    "Beta", "BetaBinomial", "Chi2", "Dirichlet", "DirichletMultinomial", "Gamma", "InverseGamma",
+    "LogDirichlet", "LogGamma", "LogitBeta", "NegativeBinomial", "NegativeBinomial2", "Poisson",
+    "StudentT", "TruncatedNormal", "VonMises",
+]  # fmt: skip
 
 _kl.prime_cache()  # Pyro's import has emptied it
 
@@ -87,3 +93,55 @@ class LogDirichlet(_torch.LogDirichlet, _pyro.TorchDistribution):  # type: ignor
     @staticmethod
     def infer_shapes(concentration: torch.Size) -> tuple[torch.Size, torch.Size]:  # type: ignore[override]
         return concentration[:-1], concentration[-1:]
+
+
+class Chi2(_torch.Chi2, _pyro.Chi2):  # type: ignore[misc]
+    """pyro.distributions.Chi2, on specgrad's Gamma."""
+
+
+class InverseGamma(_torch.InverseGamma, _pyro.InverseGamma):  # type: ignore[misc]
+    """pyro.distributions.InverseGamma, on specgrad's Gamma."""
+
+
+class StudentT(_torch.StudentT, _pyro.StudentT):  # type: ignore[misc]
+    """pyro.distributions.StudentT, with tails and quantiles."""
+
+
+class TruncatedNormal(_torch.TruncatedNormal, _pyro.TorchDistribution):  # type: ignore[misc]
+    """A normal distribution confined to [low, high], in x's own units. Either may be infinite."""
+
+
+class VonMises(_torch.VonMises, _pyro.VonMises):  # type: ignore[misc]
+    """pyro.distributions.VonMises, with pathwise gradients, tails, quantiles and an entropy."""
+
+
+class Poisson(_torch.Poisson, _pyro.Poisson):  # type: ignore[misc]
+    """pyro.distributions.Poisson, with tails and quantiles. `is_sparse` changes nothing."""
+
+    def __init__(
+        self, rate: Tensor | float, *, is_sparse: bool = False, validate_args: bool | None = None
+    ) -> None:
+        self.is_sparse = is_sparse
+        super().__init__(rate, validate_args)
+
+    def expand(self, batch_shape: Shape, _instance: Distribution | None = None) -> "Poisson":
+        new: Poisson = self._get_checked_instance(Poisson, _instance)
+        new.is_sparse = self.is_sparse
+        super().expand(batch_shape, new)
+        return new
+
+
+class NegativeBinomial(_torch.NegativeBinomial, _pyro.NegativeBinomial):  # type: ignore[misc]
+    """pyro.distributions.NegativeBinomial, with tails and quantiles."""
+
+
+class NegativeBinomial2(_torch.NegativeBinomial2, _pyro.TorchDistribution):  # type: ignore[misc]
+    """The negative binomial of a given mean, whose variance is mean + mean^2 / concentration."""
+
+
+class BetaBinomial(_torch.BetaBinomial, _pyro.BetaBinomial):  # type: ignore[misc]
+    """pyro.distributions.BetaBinomial, with an accurate mass."""
+
+
+class DirichletMultinomial(_torch.DirichletMultinomial, _pyro.DirichletMultinomial):  # type: ignore[misc]
+    """pyro.distributions.DirichletMultinomial, with an accurate mass."""

@@ -1,7 +1,7 @@
 """What the distributions share."""
 
-from collections.abc import Sequence
-from typing import TypeAlias, TypeGuard
+from collections.abc import Iterable, Sequence
+from typing import TypeAlias, TypeGuard, TypeVar
 
 import torch
 from torch import Tensor
@@ -10,11 +10,12 @@ from torch.distributions.utils import broadcast_all
 
 from specgrad._native import CDF, LOG_CDF, LOG_SF
 from specgrad.torch._call import common_dtype, widened
-from specgrad.torch._draw_ops import Source
+from specgrad.torch._draw import Source
 from specgrad.torch._inputs import floating, on_device
 from specgrad.torch._validation import is_surely_a_sample, validation
 
 Shape: TypeAlias = Sequence[int]
+_Distribution = TypeVar("_Distribution", bound=Distribution)
 
 
 def _are_beside(value: Tensor | float, other: Tensor) -> TypeGuard[Tensor]:
@@ -47,7 +48,36 @@ def rows_of_shapes(concentration: Tensor) -> Tensor:
     return concentration
 
 
-class Drawn(Distribution):
+def expanded(
+    old: _Distribution, new: _Distribution, batch_shape: Shape, names: Iterable[str] | None = None
+) -> _Distribution:
+    """`new`, filled with the attributes of those names, by default the parameters."""
+    for name in old.arg_constraints if names is None else names:
+        setattr(new, name, getattr(old, name).expand((*batch_shape, *old.event_shape)))
+    Distribution.__init__(new, torch.Size(batch_shape), old.event_shape, validate_args=False)
+    new._validate_args = old._validate_args
+    return new
+
+
+class Checked(Distribution):
+    """A distribution that takes numbers and integers as values, and validates them cheaply."""
+
+    def _validate_sample(self, value: Tensor) -> None:
+        if not (isinstance(value, Tensor) and is_surely_a_sample(value, self)):
+            super()._validate_sample(value)
+
+    def _checked(self, value: Tensor | float, parameter: Tensor) -> Tensor:
+        x = (
+            value
+            if _are_beside(value, parameter)
+            else on_device(value, widened(parameter.dtype), parameter.device)
+        )
+        if self._validate_args and validation(True, x):
+            self._validate_sample(x)
+        return x
+
+
+class Drawn(Checked):
     """A distribution that the library draws from."""
 
     has_rsample = True
@@ -86,23 +116,9 @@ class Drawn(Distribution):
                 return self.rsample(sample_shape)  # all that a subclass's rsample need take
             return self.rsample(sample_shape, generator, seed=seed, offset=offset)
 
-    def _validate_sample(self, value: Tensor) -> None:
-        if not (isinstance(value, Tensor) and is_surely_a_sample(value, self)):
-            super()._validate_sample(value)
 
-    def _checked(self, value: Tensor | float, parameter: Tensor) -> Tensor:
-        x = (
-            value
-            if _are_beside(value, parameter)
-            else on_device(value, widened(parameter.dtype), parameter.device)
-        )
-        if self._validate_args and validation(True, x):
-            self._validate_sample(x)
-        return x
-
-
-class WithTails(Drawn):
-    """A univariate one. Its tails are differentiable in the value and in every parameter."""
+class WithTails(Checked):
+    """A univariate distribution. Its tails are differentiable in the value and in every parameter."""
 
     def _tail(self, value: Tensor | float, tail: int) -> Tensor:
         raise NotImplementedError

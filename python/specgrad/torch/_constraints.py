@@ -1,5 +1,6 @@
 """Supports that PyTorch lacks, and their transforms."""
 
+import math
 from typing import Any
 
 import torch
@@ -73,8 +74,51 @@ class _FromLogRatios(Transform):
         return (*shape[:-1], shape[-1] - 1)
 
 
+class Interval(constraints.interval):
+    """An interval with tensors for ends, any of which may be infinite."""
+
+
+class _ToInterval(Transform):
+    """For each element, the transform that PyTorch has for its kind of interval."""
+
+    domain = constraints.real
+    bijective = True
+    sign = 1
+
+    def __init__(self, interval: Interval) -> None:
+        super().__init__()
+        self.codomain = interval
+        low, high = interval.lower_bound, interval.upper_bound
+        self._has_low, self._has_high = low > -math.inf, high < math.inf
+        self._has_both = self._has_low & self._has_high
+        self._low, self._high = low.where(self._has_low, 0), high.where(self._has_high, 0)
+        self._width = (self._high - self._low).where(self._has_both, 1)
+
+    def _growth(self, x: Tensor) -> Tensor:
+        """The log of the distance from a lone end, and 0 elsewhere."""
+        return x * (self._has_low.to(x.dtype) - self._has_high.to(x.dtype))
+
+    def _call(self, x: Tensor) -> Tensor:
+        share = (-x).where(x > 0, x).sigmoid()
+        distance = (self._width * share).where(self._has_both, self._growth(x).exp())
+        from_low = self._has_low & ~(self._has_high & (x > 0))
+        from_high = (self._high - distance).where(self._has_high, x)
+        return (self._low + distance).where(from_low, from_high)
+
+    def _inverse(self, y: Tensor) -> Tensor:
+        tiny = torch.finfo(y.dtype).tiny
+        above = (y - self._low).where(self._has_low, 1).clamp(min=tiny)
+        below = (self._high - y).where(self._has_high, 1).clamp(min=tiny)
+        return (above.log() - below.log()).where(self._has_low | self._has_high, y)
+
+    def log_abs_det_jacobian(self, x: Tensor, y: Tensor) -> Tensor:
+        of_sigmoid = torch.nn.functional.logsigmoid(x) + torch.nn.functional.logsigmoid(-x)
+        return (self._width.log() + of_sigmoid).where(self._has_both, self._growth(x))
+
+
 for _simplex in (_SparseSimplex, _RoundedSimplex):
     biject_to.register(_simplex, lambda _: SparseStickBreaking())
     transform_to.register(_simplex, lambda _: transform_to(constraints.simplex))
 for _registry in (biject_to, transform_to):
     _registry.register(_LogSimplex, lambda _: _FromLogRatios())
+    _registry.register(Interval, _ToInterval)

@@ -1,4 +1,4 @@
-"""Gamma, Beta and Dirichlet, as subclasses of PyTorch's."""
+"""Gamma, Beta and Dirichlet, and those that are made from a Gamma, as subclasses of PyTorch's."""
 
 import math
 
@@ -6,7 +6,8 @@ import torch
 from torch import Tensor, distributions
 from torch.distributions import Distribution
 
-from specgrad._native import CDF, X_FROM_LOG, X
+from specgrad._catalogue import OTHER_TAIL
+from specgrad._native import CDF, SF, X_FROM_LOG, X
 from specgrad.torch import _draw_ops as draws
 from specgrad.torch._base import (
     Drawn,
@@ -21,12 +22,13 @@ from specgrad.torch._call import common_dtype
 from specgrad.torch._calls import calls
 from specgrad.torch._clamps import POSITIVE, SIMPLEX, UNIT_INTERVAL, Range
 from specgrad.torch._constraints import rounded_simplex
-from specgrad.torch._draw_ops import Source
+from specgrad.torch._draw import Source
 from specgrad.torch._kept_logs import kept_logs
 from specgrad.torch._product import product
 from specgrad.torch._sample_density import SampleDensity
 from specgrad.torch._validation import initialize, validation
 from specgrad.torch.functional import log, reciprocal
+from specgrad.torch.special import digamma
 
 _LOG_FORMS = {POSITIVE: "LogGamma", UNIT_INTERVAL: "LogitBeta", SIMPLEX: "LogDirichlet"}
 
@@ -51,7 +53,7 @@ def _variate(of: Drawn, value: Tensor | float, like: Tensor, range: Range) -> tu
     return (x, X) if logs is None else (logs, X_FROM_LOG)
 
 
-class Gamma(WithTails, distributions.Gamma):
+class Gamma(Drawn, WithTails, distributions.Gamma):
     """torch.distributions.Gamma, with exact gradients and differentiable tails."""
 
     def __init__(
@@ -92,7 +94,68 @@ class Gamma(WithTails, distributions.Gamma):
         return calls.gamma_entropy(a, rate, common_dtype(a, rate))
 
 
-class Beta(WithTails, distributions.Beta):
+class Chi2(Gamma, distributions.Chi2):
+    """torch.distributions.Chi2, on specgrad's Gamma."""
+
+    def __init__(self, df: Tensor | float, validate_args: bool | None = None) -> None:
+        super().__init__(df / 2, 0.5, validate_args)
+
+    def expand(self, batch_shape: Shape, _instance: Distribution | None = None) -> "Chi2":
+        new: Chi2 = self._get_checked_instance(Chi2, _instance)
+        super().expand(batch_shape, new)
+        return new
+
+
+class InverseGamma(Drawn, WithTails, distributions.InverseGamma):
+    """torch.distributions.InverseGamma, on specgrad's Gamma."""
+
+    base_dist: Gamma
+
+    def __init__(
+        self, concentration: Tensor | float, rate: Tensor | float, validate_args: bool | None = None
+    ) -> None:
+        gamma = Gamma(concentration, rate, validate_args)
+        inverse = distributions.PowerTransform(-gamma.rate.new_ones(()))
+        distributions.TransformedDistribution.__init__(
+            self, gamma, inverse, validation(validate_args, gamma.rate)
+        )
+
+    def expand(self, batch_shape: Shape, _instance: Distribution | None = None) -> "InverseGamma":
+        new: InverseGamma = self._get_checked_instance(InverseGamma, _instance)
+        super().expand(batch_shape, new)
+        return new
+
+    def _draw(self, shape: Shape, source: Source) -> Tensor:
+        # The slope of a plain reciprocal holds its square, which overflows at a sparse draw.
+        gamma = self.base_dist._draw(shape, source)
+        logs = gamma.log()
+        return gamma.detach().reciprocal() * (logs.detach() - logs).exp()
+
+    def _gamma_at(self, value: Tensor | float) -> Tensor:
+        return reciprocal(self._checked(value, self.rate).double())
+
+    def log_prob(self, value: Tensor | float) -> Tensor:
+        a, rate, gamma = self.concentration, self.rate, self._gamma_at(value)
+        x, variate = _variate(self.base_dist, gamma, rate, POSITIVE)
+        of_gamma = calls.gamma_log_prob(x, a, rate, variate, torch.float64)
+        return (of_gamma + 2 * log(gamma)).to(result_dtype(value, a, rate))
+
+    def _tail(self, value: Tensor | float, tail: int) -> Tensor:
+        of_gamma = self.base_dist._tail(self._gamma_at(value), OTHER_TAIL[tail])
+        return of_gamma.to(result_dtype(value, self.concentration, self.rate))
+
+    def icdf(self, value: Tensor | float) -> Tensor:
+        a, rate = self.concentration, self.rate
+        standard = calls.gamma_quantile(probability(value, a).double(), a, SF, X, torch.float64)
+        return product(rate.double(), reciprocal(standard)).to(result_dtype(value, a, rate))
+
+    def entropy(self) -> Tensor:
+        a, rate = self.concentration.double(), self.rate.double()
+        entropy = calls.gamma_entropy(a, rate, torch.float64) - 2 * (digamma(a) - log(rate))
+        return entropy.to(common_dtype(self.concentration, self.rate))
+
+
+class Beta(Drawn, WithTails, distributions.Beta):
     """torch.distributions.Beta, with exact gradients and differentiable tails."""
 
     def __init__(

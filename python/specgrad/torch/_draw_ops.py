@@ -1,57 +1,34 @@
-"""Operators that draw.
-
-They are pure functions of a seed and an offset. Fresh randomness comes from a `key`, which
-torch.randint draws and the library adds to the offset. So PyTorch's own rules for random
-operators hold, in compiled code, under vmap, in checkpoints and in CUDA graphs.
-"""
+"""Operators that draw Gammas, Betas and Dirichlets, with their logs."""
 
 from collections.abc import Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 import torch
 from torch import Tensor
 
-from specgrad._catalogue import checked_uint64
 from specgrad.torch._activation_ops import activation
-from specgrad.torch._call import call, common_dtype, widened
+from specgrad.torch._call import common_dtype, widened
 from specgrad.torch._clamps import POSITIVE, SIMPLEX, UNIT_INTERVAL, Range
+from specgrad.torch._draw import Draw, Source, of_shape, position
 from specgrad.torch._draw_slopes import DirichletJacobian, beta_logit_grad, gamma_log_grad
 from specgrad.torch._internals import are_plain
 from specgrad.torch._kept_logs import keep, keep_graph, may_keep, new_sample
 from specgrad.torch._operator import (
-    Axes,
-    Operator,
     Options,
     Tensors,
     Vectors,
     compose,
     may_be_differentiated,
     total,
-    with_batch_axis,
 )
 from specgrad.torch._product import times
 from specgrad.torch._pull_back import PullBack
 
-# The generator, the seed and the offset of rsample.
-Source: TypeAlias = tuple[torch.Generator | None, int | None, int]
 
-
-def _signed(name: str, value: int) -> int:
-    """An operator's integers are signed."""
-    value = checked_uint64(name, value)
-    return value - 2**64 if value >= 2**63 else value
-
-
-def _of_shape(shape: Sequence[int], device: torch.device) -> Tensor:
-    return torch.empty((), device=device).expand(shape)
-
-
-class _Draw(Operator):
+class _Draw(Draw):
     """Gives the unclamped logs (for Beta, logits) in f32 or f64, and then x if `with_x`.
 
-    They have the shape of `like`. torch.jit.trace can record neither a list of symbolic sizes nor,
-    with plain ones, a size that varies. Along `shared_axes`, which vmap adds, every member is drawn
-    from the same random numbers. With `keeps`, x keeps its logs.
+    With `keeps`, x keeps its logs.
     """
 
     range: Range
@@ -59,10 +36,7 @@ class _Draw(Operator):
     logs_at = 0
 
     def __init__(self, family: str, parameters: Sequence[str], entry: str) -> None:
-        tensors = [*parameters, "like", "Tensor? key"]
-        options = ["SymInt seed", "SymInt offset", "int[] shared_axes", "bool keeps", "bool with_x"]
-        super().__init__(f"{family}_draw", tensors, options, "Tensor[]")
-        self._entry = entry
+        super().__init__(family, parameters, entry, ["bool keeps", "bool with_x"])
         # Programs that torch.export has stored may call it with a size.
         declared = ", ".join(f"Tensor {parameter}" for parameter in parameters)
         source = "Tensor? key, SymInt[] size, SymInt seed, SymInt offset, bool with_x"
@@ -70,7 +44,7 @@ class _Draw(Operator):
 
     def _as_stored(self, *arguments: Any) -> list[Tensor]:
         *parameters, key, shape, seed, offset, with_x = arguments
-        like = _of_shape(shape, parameters[0].device)
+        like = of_shape(shape, parameters[0].device)
         outputs = self.op(*parameters, like, key, seed, offset, [], may_keep(), with_x)
         return list(outputs[: 1 + with_x])
 
@@ -78,25 +52,12 @@ class _Draw(Operator):
         self, parameters: Sequence[Tensor], shape: Sequence[int], source: Source, with_x: bool
     ) -> Tensor:
         """The sample x if `with_x`, and else its logs."""
-        stream, seed, offset = source
         device = parameters[0].device
-        if seed is None:
-            if stream is None:
-                key = torch.randint(2**63 - 1, (), device=device)
-            else:
-                key = torch.randint(2**63 - 1, (), generator=stream, device=stream.device)
-                key = key.to(device, non_blocking=key.is_cpu)
-        elif stream is None:
-            key = None
-        else:
-            raise ValueError("give a generator or a seed, not both")
-        seed = 0 if seed is None else _signed("seed", seed)
-        offset = 0 if offset == 0 else _signed("offset", offset)
-
+        key, seed, offset = position(source, device)
         is_plain = are_plain(parameters)
         like = parameters[0]
         if not (is_plain and like.shape == shape):
-            like = _of_shape(shape, device)
+            like = of_shape(shape, device)
         tensors, options = (
             (*parameters, like, key),
             (seed, offset, (), is_plain or may_keep(), with_x),
@@ -115,43 +76,14 @@ class _Draw(Operator):
         logs = parameters[0].new_empty(like.shape, dtype=widened(dtype))
         return [logs, new_sample(logs, dtype)] if options[-1] else [logs]
 
-    def saved(self, tensors: Tensors, outputs: Tensors) -> Tensors:
-        return [*tensors[:-2], *outputs]
-
     def places(self, outputs: Tensors) -> Vectors:
-        """The outputs as the library's function takes them."""
         return [outputs[1] if len(outputs) > 1 else None, outputs[0]]
-
-    def draw(self, shapes: Tensors, key: Tensor | None, options: Options, outputs: Tensors) -> None:
-        logs = outputs[0]
-        if key is not None and (key.dtype, key.ndim, key.device) != (torch.int64, 0, logs.device):
-            raise ValueError("key: must be an int64 scalar, on the parameters' device")
-        seed, offset, shared_axes, *rest = options
-        if shared_axes:
-            *others, axis = shared_axes
-            members = [t.expand(logs.shape).unbind(axis) for t in (*shapes, *outputs)]
-            for member in zip(*members, strict=True):
-                inner = (seed, offset, others, *rest)
-                self.draw(member[: len(shapes)], key, inner, member[len(shapes) :])
-            return
-        state = seed, offset, 0 if key is None else key.data_ptr()
-        rows, keep_order = self.range is SIMPLEX, True
-        call(self._entry, state, shapes, self.places(outputs), rows, keep_order)
 
     def fill(self, tensors: Tensors, options: Options, outputs: list[Tensor]) -> None:
         self.draw(tensors[:-2], tensors[-1], options, outputs)
         *_, keeps, with_x = options
         if keeps and with_x:
             keep(outputs[1], outputs[self.logs_at], self.range)
-
-    def batched(self, tensors: Tensors, options: Options, axes: Axes, size: int) -> object:
-        arguments, key = with_batch_axis(tensors[:-1], axes, size), tensors[-1]
-        seed, offset, shared_axes, *rest = options
-        # Different keys ask only for independent draws, which one key gives the whole batch.
-        if (key_axis := axes[len(arguments)]) is not None:
-            key = key.select(key_axis, 0)
-        shared_axes = [0] * (key_axis is None) + [axis + 1 for axis in shared_axes]
-        return self.op(*arguments, key, seed, offset, shared_axes, *rest)
 
     def times_slope(self, vector: Tensor | None, logs: Tensor, x: Tensor) -> Tensor | None:
         """Takes a gradient from x to its log, or a tangent from the log to x."""
@@ -231,6 +163,7 @@ class _Beta(_Draw):
 
 class _Dirichlet(_Draw):
     range = SIMPLEX
+    rows = True
 
     def vjp(
         self, saved: Tensors, options: Options, grads: Vectors, wanted: Sequence[bool]

@@ -1,7 +1,5 @@
 """The distributions of the logs of Gamma and Dirichlet draws, and of the logits of Beta draws."""
 
-from typing import TypeVar
-
 import torch
 from torch import Tensor
 from torch.distributions import Distribution, constraints
@@ -12,6 +10,7 @@ from specgrad.torch._base import (
     Drawn,
     Shape,
     WithTails,
+    expanded,
     parameters,
     probability,
     result_dtype,
@@ -20,24 +19,14 @@ from specgrad.torch._base import (
 from specgrad.torch._call import common_dtype
 from specgrad.torch._calls import calls
 from specgrad.torch._constraints import log_simplex
-from specgrad.torch._draw_ops import Source
+from specgrad.torch._draw import Source
 from specgrad.torch._partial_ops import sum_of_others
 from specgrad.torch._validation import initialize
 from specgrad.torch.functional import log
 from specgrad.torch.special import digamma, digamma_difference, trigamma
 
-_Form = TypeVar("_Form", bound=Distribution)
 
-
-def _expanded(old: _Form, new: _Form, batch_shape: Shape) -> _Form:
-    for name in old.arg_constraints:
-        setattr(new, name, getattr(old, name).expand((*batch_shape, *old.event_shape)))
-    Distribution.__init__(new, torch.Size(batch_shape), old.event_shape, validate_args=False)
-    new._validate_args = old._validate_args
-    return new
-
-
-class LogGamma(WithTails):
+class LogGamma(Drawn, WithTails):
     """The distribution of log x, where x is Gamma(concentration, rate)."""
 
     arg_constraints = {"concentration": constraints.positive, "rate": constraints.positive}  # noqa: RUF012
@@ -50,7 +39,7 @@ class LogGamma(WithTails):
         initialize(self, self.rate, validate_args)
 
     def expand(self, batch_shape: Shape, _instance: Distribution | None = None) -> "LogGamma":
-        return _expanded(self, self._get_checked_instance(LogGamma, _instance), batch_shape)
+        return expanded(self, self._get_checked_instance(LogGamma, _instance), batch_shape)
 
     @property
     def _dtype(self) -> torch.dtype:
@@ -93,7 +82,7 @@ class LogGamma(WithTails):
         return (calls.gamma_entropy(a + 1, a.new_ones(()), a.dtype) - a.log()).to(self._dtype)
 
 
-class LogitBeta(WithTails):
+class LogitBeta(Drawn, WithTails):
     """The distribution of log(x / (1 - x)), where x is Beta(concentration1, concentration0)."""
 
     arg_constraints = {  # noqa: RUF012
@@ -112,7 +101,7 @@ class LogitBeta(WithTails):
         initialize(self, a, validate_args)
 
     def expand(self, batch_shape: Shape, _instance: Distribution | None = None) -> "LogitBeta":
-        return _expanded(self, self._get_checked_instance(LogitBeta, _instance), batch_shape)
+        return expanded(self, self._get_checked_instance(LogitBeta, _instance), batch_shape)
 
     @property
     def _shapes(self) -> tuple[Tensor, Tensor]:
@@ -171,7 +160,7 @@ class LogDirichlet(Drawn):
         initialize(self, self.concentration, validate_args, event_dim=1)
 
     def expand(self, batch_shape: Shape, _instance: Distribution | None = None) -> "LogDirichlet":
-        return _expanded(self, self._get_checked_instance(LogDirichlet, _instance), batch_shape)
+        return expanded(self, self._get_checked_instance(LogDirichlet, _instance), batch_shape)
 
     def _marginals(self) -> tuple[Tensor, Tensor]:
         """Each concentration and the sum of the others, in f64."""
