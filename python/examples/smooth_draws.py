@@ -14,7 +14,7 @@ COUNT = 1024
 
 
 def greatest_slopes() -> tuple[Tensor, Tensor]:
-    """Common random numbers: how fast any draw moves between neighbouring shapes, by each method."""
+    """Common random numbers: how fast any draw moves between nearby shapes, by each method."""
     step = 0.01
     laws = [Gamma(a, 1.0) for a in torch.arange(1.5, 2.5, step, dtype=torch.float64)]
     uniform = torch.rand(COUNT, dtype=torch.float64)

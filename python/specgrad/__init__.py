@@ -10,6 +10,16 @@ from pathlib import Path as _Path
 from specgrad import _activations, _native
 from specgrad._accumulation import accumulate_in_f32
 from specgrad._activations import activation
+from specgrad._counts import (
+    beta_binomial_log_prob,
+    dirichlet_multinomial_log_prob,
+    negative_binomial2_cdf,
+    negative_binomial2_log_prob,
+    negative_binomial_cdf,
+    negative_binomial_log_prob,
+    poisson_cdf,
+    poisson_log_prob,
+)
 from specgrad._densities import (
     beta_entropy,
     beta_kl,
@@ -34,7 +44,32 @@ from specgrad._gradients import (
 )
 from specgrad._quantiles import betainccinv, betaincinv, gammainccinv, gammaincinv
 from specgrad._special import betaln, digamma, digamma_difference, gammaln, polygamma, trigamma
+from specgrad._student_t import (
+    student_t_cdf,
+    student_t_entropy,
+    student_t_grad,
+    student_t_log_prob,
+    student_t_quantile,
+    student_t_sample,
+)
 from specgrad._tails import betainc, betainc_grad, betaincc, gammainc, gammainc_grad, gammaincc
+from specgrad._truncated_normal import (
+    truncated_normal_cdf,
+    truncated_normal_entropy,
+    truncated_normal_log_prob,
+    truncated_normal_mean,
+    truncated_normal_quantile,
+    truncated_normal_sample,
+    truncated_normal_variance,
+)
+from specgrad._von_mises import (
+    von_mises_cdf,
+    von_mises_entropy,
+    von_mises_grad,
+    von_mises_log_prob,
+    von_mises_quantile,
+    von_mises_sample,
+)
 
 __version__ = _native.version
 
@@ -119,17 +154,25 @@ log_expit = log_sigmoid
 
 __all__ = [
     "abs", "accumulate_in_f32", "acos", "acosh", "activation", "asin", "asinh", "atan", "atanh",
-    "beta_entropy", "beta_grad", "beta_kl", "beta_log_prob", "beta_logit_grad", "beta_sample",
-    "beta_sample_hessian", "betainc", "betainc_grad", "betaincc", "betainccinv", "betaincinv",
-    "betaln", "ceil", "celu", "cos", "cosh", "digamma", "digamma_difference", "dirichlet_backward",
-    "dirichlet_entropy", "dirichlet_grad", "dirichlet_kl", "dirichlet_log_backward",
-    "dirichlet_log_prob", "dirichlet_sample", "elu", "exp", "expit", "expm1", "floor",
+    "beta_binomial_log_prob", "beta_entropy", "beta_grad", "beta_kl", "beta_log_prob",
+    "beta_logit_grad", "beta_sample", "beta_sample_hessian", "betainc", "betainc_grad", "betaincc",
+    "betainccinv", "betaincinv", "betaln", "ceil", "celu", "cos", "cosh", "digamma",
+    "digamma_difference", "dirichlet_backward", "dirichlet_entropy", "dirichlet_grad",
+    "dirichlet_kl", "dirichlet_log_backward", "dirichlet_log_prob",
+    "dirichlet_multinomial_log_prob", "dirichlet_sample", "elu", "exp", "expit", "expm1", "floor",
     "gamma_entropy", "gamma_grad", "gamma_kl", "gamma_log_grad", "gamma_log_prob", "gamma_sample",
     "gamma_sample_hessian", "gammainc", "gammainc_grad", "gammaincc", "gammainccinv", "gammaincinv",
     "gammaln", "gelu", "gelu_tanh", "get_include", "grad", "hardshrink", "hardsigmoid", "hardswish",
     "hardtanh", "hessian", "identity", "inverse_softplus", "leaky_relu", "log", "log1mexp", "log1p",
-    "log2", "log10", "log_expit", "log_sigmoid", "logit", "mish", "polygamma", "pow", "reciprocal",
-    "relu", "relu6", "rint", "round", "rsqrt", "selu", "sigmoid", "silu", "sin", "sinh",
-    "soft_relu", "softplus", "softshrink", "softsign", "sqrt", "square", "stanh", "swish", "tan",
-    "tanh", "tanhshrink", "threshold", "trigamma",
+    "log2", "log10", "log_expit", "log_sigmoid", "logit", "mish", "negative_binomial2_cdf",
+    "negative_binomial2_log_prob", "negative_binomial_cdf", "negative_binomial_log_prob",
+    "poisson_cdf", "poisson_log_prob", "polygamma", "pow", "reciprocal", "relu", "relu6", "rint",
+    "round", "rsqrt", "selu", "sigmoid", "silu", "sin", "sinh", "soft_relu", "softplus",
+    "softshrink", "softsign", "sqrt", "square", "stanh", "student_t_cdf", "student_t_entropy",
+    "student_t_grad", "student_t_log_prob", "student_t_quantile", "student_t_sample", "swish",
+    "tan", "tanh", "tanhshrink", "threshold", "trigamma", "truncated_normal_cdf",
+    "truncated_normal_entropy", "truncated_normal_log_prob", "truncated_normal_mean",
+    "truncated_normal_quantile", "truncated_normal_sample", "truncated_normal_variance",
+    "von_mises_cdf", "von_mises_entropy", "von_mises_grad", "von_mises_log_prob",
+    "von_mises_quantile", "von_mises_sample",
 ]  # fmt: skip

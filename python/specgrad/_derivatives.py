@@ -58,7 +58,8 @@ def grad(function: Callable[..., Array], *arguments: Any, **options: Any) -> tup
     Parameters
     ----------
     function : callable
-        A tail, quantile, density, entropy or divergence; or betaln or digamma_difference.
+        A tail, quantile, density, mass, entropy, moment or divergence; or betaln or
+        digamma_difference.
     *arguments, **options
         What `function` takes, but for `out`.
 

@@ -1,6 +1,7 @@
 """The parts that the NumPy functions' docstrings share."""
 
 import inspect
+import textwrap
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -35,3 +36,44 @@ def with_common_parameters(function: _Function) -> _Function:
     function.__doc__ = docstring.replace(heading, "\n" + "\n".join(common) + heading)
     function.__module__ = "specgrad"
     return function
+
+
+_OF_ANY_FAMILY = {
+    "p": "p : array_like\n    From 0 to 1. The ends give those of the support.",
+    "upper": "upper : bool, optional\n    The probability is that of a draw above the point.",
+    "log": "log : bool, optional\n    The probability is held as its log, which cannot underflow.",
+    "size": "size : int or tuple of int, optional\n    By default, the parameters' common shape.",
+}
+
+
+def _notes(name: str, bounded: str) -> str:
+    if name.endswith("_sample"):
+        return "The method is exact but for rounding. A parameter outside its domain gives NaN."
+    in_f64 = "5e-14" if name.endswith("_quantile") else "1e-13"
+    return textwrap.fill(
+        f"For {bounded} it is within 2 ULP in float32, and a relative {in_f64} in float64. That "
+        "grows in far tails, and is absolute near some zeros; see doc/accuracy-distributions.md.",
+        96,
+        break_on_hyphens=False,
+    )
+
+
+def of_family(bounded: str, **domains: str) -> Callable[[_Function], _Function]:
+    """Completes a summary and an example, for functions that share their parameters."""
+    entries = _OF_ANY_FAMILY | {n: f"{n} : array_like\n    {text}" for n, text in domains.items()}
+
+    def completed(function: _Function) -> _Function:
+        summary, examples = inspect.cleandoc(function.__doc__ or "").partition("\n\n")[::2]
+        own = (entries[name] for name in inspect.signature(function).parameters if name in entries)
+        function.__doc__ = "\n\n".join(
+            [
+                summary,
+                "\n".join(["Parameters\n----------", *own]),
+                "Returns\n-------\nndarray or scalar",
+                f"Notes\n-----\n{_notes(function.__name__, bounded)}",
+                examples,
+            ]
+        )
+        return with_common_parameters(function)
+
+    return completed

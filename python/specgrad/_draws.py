@@ -20,11 +20,11 @@ Size: TypeAlias = int | Sequence[int] | None
 Seed: TypeAlias = int | np.random.Generator | None
 
 
-def _shape(size: Size) -> tuple[int, ...] | None:
+def shape_of(size: Size) -> tuple[int, ...] | None:
     return None if size is None else tuple(map(operator.index, np.ravel(size)))
 
 
-def _draw(
+def draw(
     name: str,
     shapes: list[ArrayLike],
     shape: tuple[int, ...] | None,
@@ -77,7 +77,7 @@ def gamma_sample(
     >>> specgrad.gamma_sample(0.001, 2, seed=1, log=True)
     array([-534.33670911, -743.22160389])
     """
-    return _draw("gamma_sample", [a], _shape(size), seed, offset, log, dtype, out)
+    return draw("gamma_sample", [a], shape_of(size), seed, offset, log, dtype, out)
 
 
 @with_common_parameters
@@ -116,7 +116,7 @@ def beta_sample(
     >>> specgrad.beta_sample(2, 3, size=3, seed=1)
     array([0.74545647, 0.47431204, 0.24645307])
     """
-    return _draw("beta_sample", [a, b], _shape(size), seed, offset, logit, dtype, out)
+    return draw("beta_sample", [a, b], shape_of(size), seed, offset, logit, dtype, out)
 
 
 @with_common_parameters
@@ -156,6 +156,6 @@ def dirichlet_sample(
     """
     if np.ndim(alpha) == 0:
         raise ValueError("alpha: has no dimensions, but needs one for its components")
-    batch = _shape(size)
+    batch = shape_of(size)
     shape = None if batch is None else (*batch, np.shape(alpha)[-1])
-    return _draw("dirichlet_sample", [alpha], shape, seed, offset, log, dtype, out)
+    return draw("dirichlet_sample", [alpha], shape, seed, offset, log, dtype, out)

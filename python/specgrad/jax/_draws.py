@@ -16,6 +16,7 @@ from jax import Array, lax
 from jax.sharding import NamedSharding, PartitionSpec
 from jax.typing import ArrayLike
 
+from specgrad._catalogue import ENTRIES
 from specgrad._native import LOG_X
 from specgrad.jax._arithmetic import scaled, times, total
 from specgrad.jax._call import Call
@@ -171,6 +172,42 @@ class _Slopes(Operation):
         ]
 
 
+@dataclass(frozen=True)
+class _StandardDraw(Draw):
+    """Its one output is x, whose slope in its one parameter is sg_FAMILY_grad."""
+
+    def differentiate(self, primals: Arrays, tangents: Tangents) -> tuple[Arrays, Tangents]:
+        (x,), change = self(*primals), tangents[0]
+        if change is None:
+            return [x], [None]
+        (slope,) = Call(self.entry.replace("_sample", "_grad"), (widened(x.dtype.name),))(
+            x, primals[0]
+        )
+        return [x], [times(slope, change)]
+
+
+@dataclass(frozen=True)
+class StudentTDraw(_StandardDraw):
+    entry = "student_t_sample"
+
+
+@dataclass(frozen=True)
+class VonMisesDraw(_StandardDraw):
+    entry = "von_mises_sample"
+
+
+@dataclass(frozen=True)
+class TruncatedNormalDraw(Draw):
+    """Only its logs are drawn: those of uniform probabilities, which no parameter moves."""
+
+    entry = "truncated_normal_sample"
+
+    def moved(
+        self, parameters: Arrays, changes: Tangents, logs: Array, x: Array | None
+    ) -> Array | None:
+        return None
+
+
 def _varying_axes(array: Array) -> frozenset[str]:
     """The axes of a shard_map along which devices hold different values."""
     kind = jax.typeof(array)
@@ -200,5 +237,6 @@ def drawn(
     if shape:
         indices = lax.broadcasted_iota(jnp.uint32, shape, 0, out_sharding=out_sharding)
     wide = widened(dtype)
-    draw = family(family.entry, ("", wide) if log else (dtype, ""), shape=shape)
+    dtypes = ("", wide) if log else (dtype, "")[: ENTRIES[family.entry].outputs]
+    draw = family(family.entry, dtypes, shape=shape)
     return cast(draw(*(cast(p, wide) for p in parameters), low, high, indices)[0], dtype)

@@ -13,11 +13,31 @@ from jax import Array
 from jax.sharding import NamedSharding, PartitionSpec
 from jax.typing import ArrayLike, DTypeLike
 
+from specgrad._native import LOG_CDF
 from specgrad.jax._dirichlet import DirichletDraw
-from specgrad.jax._draws import BetaDraw, Draw, GammaDraw, drawn
-from specgrad.jax._dtypes import checked, real
+from specgrad.jax._draws import (
+    BetaDraw,
+    Draw,
+    GammaDraw,
+    StudentTDraw,
+    TruncatedNormalDraw,
+    VonMisesDraw,
+    drawn,
+)
+from specgrad.jax._dtypes import cast, checked, real, widened
+from specgrad.jax._functions import graded
 
-__all__ = ["beta", "dirichlet", "gamma", "logdirichlet", "loggamma", "logitbeta"]
+__all__ = [
+    "beta",
+    "dirichlet",
+    "gamma",
+    "logdirichlet",
+    "loggamma",
+    "logitbeta",
+    "t",
+    "truncated_normal",
+    "vonmises",
+]
 
 Shape: TypeAlias = Sequence[int] | int | None
 Sharding: TypeAlias = NamedSharding | PartitionSpec | None
@@ -126,3 +146,47 @@ def logdirichlet(
 ) -> Array:
     """The logs of Dirichlet draws, which hold where components underflow."""
     return _draw(DirichletDraw, key, [alpha], shape, dtype, out_sharding, log=True)
+
+
+def t(
+    key: ArrayLike,
+    df: ArrayLike,
+    shape: Shape = None,
+    dtype: DTypeLike | None = None,
+    *,
+    out_sharding: Sharding = None,
+) -> Array:
+    """Draws of Student's t, clamped to be finite."""
+    return _draw(StudentTDraw, key, [df], shape, dtype, out_sharding)
+
+
+def vonmises(
+    key: ArrayLike,
+    kappa: ArrayLike,
+    shape: Shape = None,
+    dtype: DTypeLike | None = None,
+    *,
+    out_sharding: Sharding = None,
+) -> Array:
+    """Draws of von Mises's distribution about 0, from -pi to pi."""
+    return _draw(VonMisesDraw, key, [kappa], shape, dtype, out_sharding)
+
+
+def truncated_normal(
+    key: ArrayLike,
+    lower: ArrayLike,
+    upper: ArrayLike,
+    shape: Shape = None,
+    dtype: DTypeLike | None = None,
+    *,
+    loc: ArrayLike = 0,
+    scale: ArrayLike = 1,
+    mode: str = "low",
+    out_sharding: Sharding = None,
+) -> Array:
+    """Normal draws confined to [lower, upper], in the draws' own units. `mode` changes nothing."""
+    result = checked(float if dtype is None else dtype)
+    wide = widened(result)
+    parameters = [cast(real(each), wide) for each in (loc, scale, lower, upper)]
+    level = _draw(TruncatedNormalDraw, key, parameters, shape, wide, out_sharding, log=True)
+    return cast(graded("truncated_normal_quantile", level, *parameters, tail=LOG_CDF), result)

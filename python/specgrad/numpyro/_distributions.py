@@ -1,4 +1,4 @@
-"""Gamma, Beta and Dirichlet, as subclasses of NumPyro's."""
+"""Gamma, Beta and Dirichlet, and those that are made from a Gamma, as subclasses of NumPyro's."""
 
 import functools
 from collections.abc import Callable
@@ -10,11 +10,13 @@ from jax.typing import ArrayLike
 from numpyro import distributions
 from numpyro.distributions.util import validate_sample
 
-from specgrad._native import X_FROM_LOG, X
+from specgrad._catalogue import OTHER_TAIL
+from specgrad._native import SF, X_FROM_LOG, X
 from specgrad.jax import random
 from specgrad.jax._dtypes import all_widened, cast
 from specgrad.jax._functions import graded
-from specgrad.jax.nn import log_sigmoid
+from specgrad.jax.nn import log, log_sigmoid, reciprocal
+from specgrad.jax.special import digamma
 from specgrad.numpyro._base import Shape, WithTails, positive
 from specgrad.numpyro._clamped import FLOORS, KeepingLogs, keeping, moving_with
 from specgrad.numpyro._constraints import sparse_simplex
@@ -87,6 +89,51 @@ class Gamma(KeepingLogs, WithTails, distributions.Gamma):
 
     def entropy(self) -> Array:
         return graded("gamma_entropy", self.concentration, self.rate)
+
+
+class Chi2(Gamma, distributions.Chi2):
+    """numpyro.distributions.Chi2, on specgrad's Gamma."""
+
+
+class InverseGamma(WithTails, distributions.InverseGamma):
+    """numpyro.distributions.InverseGamma, on specgrad's Gamma."""
+
+    def __init__(
+        self, concentration: ArrayLike, rate: ArrayLike = 1.0, *, validate_args: bool | None = None
+    ) -> None:
+        super().__init__(concentration, rate, validate_args=validate_args)
+        self.base_dist = Gamma(concentration, rate, validate_args=validate_args)
+
+    def sample(self, key: Array, sample_shape: Shape = ()) -> Array:
+        # The slope of a plain reciprocal holds its square, which overflows at a sparse draw.
+        x, logs = _gamma_draw(key, self.shape(sample_shape), self.concentration, self.rate)
+        return moving_with(-logs, 1 / lax.stop_gradient(x))
+
+    rsample = sample
+
+    def sample_with_intermediates(
+        self, key: Array, sample_shape: Shape = ()
+    ) -> tuple[Array, list[Array]]:
+        return self.sample(key, sample_shape), []
+
+    @validate_sample
+    def log_prob(self, value: ArrayLike, intermediates: list[Array] | None = None) -> Array:
+        (x, *_), dtype = all_widened(value, self.concentration, self.rate)
+        return cast(self.base_dist.log_prob(reciprocal(x)) - 2 * log(x), dtype)
+
+    def _tail(self, value: ArrayLike, tail: int) -> Array:
+        (x, a, rate), dtype = all_widened(value, self.concentration, self.rate)
+        gamma = reciprocal(jnp.where(x <= 0, 0, x))
+        return cast(_gamma_tail(OTHER_TAIL[tail], gamma, a, rate), dtype)
+
+    def icdf(self, q: ArrayLike) -> Array:
+        (q, a, rate), dtype = all_widened(q, self.concentration, self.rate)
+        standard = reciprocal(graded("gamma_quantile", q, a, tail=SF))
+        return cast(_rescaled(jnp.multiply, standard, rate), dtype)
+
+    def entropy(self) -> Array:
+        (a, rate), dtype = all_widened(self.concentration, self.rate)
+        return cast(graded("gamma_entropy", a, rate) - 2 * (digamma(a) - jnp.log(rate)), dtype)
 
 
 class Beta(KeepingLogs, WithTails, distributions.Beta):

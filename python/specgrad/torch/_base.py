@@ -118,7 +118,7 @@ class Drawn(Checked):
 
 
 class WithTails(Checked):
-    """A univariate distribution. Its tails are differentiable in the value and in every parameter."""
+    """A univariate distribution. Its tails are differentiable in the value and every parameter."""
 
     def _tail(self, value: Tensor | float, tail: int) -> Tensor:
         raise NotImplementedError

@@ -50,7 +50,7 @@ class Draw(Operator):
     """Its outputs have the shape of `like`.
 
     torch.jit.trace can record neither a list of symbolic sizes nor, with plain ones, a size that
-    varies. Along `shared_axes`, which vmap adds, every member is drawn from the same random numbers.
+    varies. Along `shared_axes`, which vmap adds, members are drawn from the same random numbers.
     """
 
     rows = False
