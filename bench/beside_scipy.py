@@ -70,6 +70,14 @@ def arrays() -> str:
         beta = partial(scipy.special.betaincinv, a, b, p)
         rows.append(race(f"Gamma quantile, {regime}", "gamma_quantile", [p, a], gamma))
         rows.append(race(f"Beta quantile, {regime}", "beta_quantile", [p, a, b], beta))
+        standard = [a, np.zeros(ELEMENTS), np.ones(ELEMENTS)]
+        if regime != "sparse":  # where df is below the bounded range
+            x = scipy.special.stdtrit(a, p)
+            cdf, quantile = partial(scipy.special.stdtr, a, x), partial(scipy.special.stdtrit, a, p)
+            rows.append(race(f"t CDF, {regime}", "student_t_cdf", [x, *standard], cdf))
+            rows.append(
+                race(f"t quantile, {regime}", "student_t_quantile", [p, *standard], quantile)
+            )
     return table(["With every slope", "SciPy's value alone, ns", "f64", "f32"], sorted(rows))
 
 

@@ -62,9 +62,9 @@ SG_IMPL_PUBLIC sg_bf16 sg_bf16_from_f64(double x)
 /* Distributions and special functions ------------------------------------------------------- */
 
 /* These compute what their namesakes in specgrad.h do, which gives their domains and their special
- * values. Each has its like ending in _f64. The gradients, lgamma, digamma, log densities,
- * entropies, divergences and draws also have one ending in _in_f32, which computes in f32
- * arithmetic alone, as a context from sg_context_accumulating_in does.
+ * values. Each has its like ending in _f64. Those that doc/accumulation.md lists also have one
+ * ending in _in_f32, which computes in f32 arithmetic alone, as a context from
+ * sg_context_accumulating_in does.
  *
  * Pathwise gradients, and those of a draw's log or logit, which hold even if the draw underflows:
  *
@@ -129,15 +129,15 @@ SG_IMPL_PUBLIC sg_bf16 sg_bf16_from_f64(double x)
  *   void sg_gamma_log_prob_hessian_f32(x, a, rate, sg_variate variate, float hessian[6])
  *
  * A draw is the element that an array call with the same seed has where its offset plus the
- * row-major index is `index`. It is clamped inside the support, from 2^-100 in f32 and from 2^-1000
- * in f64. The log or logit is not clamped, and its pointer may be NULL.
+ * row-major index is `index`. A Gamma or a Beta is clamped inside the support, from 2^-100 in f32
+ * and from 2^-1000 in f64. A log or logit is not clamped, and its pointer may be NULL.
  *
  *   float sg_gamma_sample_f32(a, uint64_t seed, uint64_t index, float *log_x)
+ *   float sg_beta_sample_f32(a, b, uint64_t seed, uint64_t index, float *logit_x)
  *   float sg_student_t_sample_f32(df, uint64_t seed, uint64_t index)
  *   float sg_von_mises_sample_f32(concentration, uint64_t seed, uint64_t index)
  *   float sg_truncated_normal_sample_f32(loc, scale, low, high, uint64_t seed, uint64_t index,
- *                                        float *log_p)
- *   float sg_beta_sample_f32(a, b, uint64_t seed, uint64_t index, float *logit_x) */
+ *                                        float *log_p) */
 #include "impl/scalar_functions.h"
 
 /* Activations ------------------------------------------------------------------------------- */

@@ -10,8 +10,9 @@ os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"  # PyTorch's tests share t
 
 
 @pytest.fixture(autouse=True)
-def _seeded():
+def _seeded_and_validating():
     torch.manual_seed(1)
+    torch.distributions.Distribution.set_default_validate_args(True)  # torch.compile turns it off
 
 
 @pytest.fixture

@@ -17,6 +17,7 @@ import specgrad.pyro
 import specgrad.torch as sg
 from families import DTYPES, each
 from further_families import (
+    BOUNDED_COUNTS,
     CONTINUOUS,
     FAMILIES,
     UNBOUNDED_COUNTS,
@@ -88,7 +89,7 @@ def test_two_derivatives_are_the_frameworks(name):
     x, outcomes = torch.tensor(values(name)), []
     for module in specgrad.pyro, pyro.distributions:
         function, leaves = as_function(name, "log_prob", x, module=module)
-        leaves_used = [leaf for leaf in leaves if name != "DirichletMultinomial" or leaf.ndim]
+        leaves_used = leaves[:-1] if name in BOUNDED_COUNTS else leaves  # Pyro's total is constant
         first = torch.autograd.grad(function(*leaves).sum(), leaves_used, create_graph=True)
         second = torch.autograd.grad(sum(g.sum() for g in first), leaves_used)
         outcomes.append([function(*leaves), first, second])

@@ -66,10 +66,7 @@ def test_hessians_compile():
 
     function, shapes = jacrev(jacrev(loss)), f64([0.7, 2.0])
     torch.compiler.reset()
-    try:
-        compiled = torch.compile(function, fullgraph=True, backend="aot_eager")(shapes)
-    finally:
-        torch.distributions.Distribution.set_default_validate_args(True)
+    compiled = torch.compile(function, fullgraph=True, backend="aot_eager")(shapes)
     assert_close(compiled, function(shapes))
 
 

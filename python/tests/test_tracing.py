@@ -66,7 +66,6 @@ def test_a_traced_draw_follows_the_size_of_its_parameters(name, tracer):
         torch.compiler.reset()
         traced = torch.compile(draw, fullgraph=True, dynamic=True, backend="aot_eager")
         traced(example)
-        torch.distributions.Distribution.set_default_validate_args(True)
     elif tracer == "symbolic":
         traced = make_fx(draw, tracing_mode="symbolic")(example)
     else:

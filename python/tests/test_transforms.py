@@ -41,13 +41,6 @@ def compiled(function, backend="aot_eager", **options):
     return torch.compile(function, fullgraph=True, backend=backend, **options)
 
 
-@pytest.fixture(autouse=True)
-def _keep_validation():
-    """torch.compile turns it off for the whole process."""
-    yield
-    torch.distributions.Distribution.set_default_validate_args(True)
-
-
 @each(ALL)
 def test_distributions_compile_to_one_graph(name):
     inputs = (name, *parameters(name))

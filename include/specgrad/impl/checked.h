@@ -4,7 +4,7 @@
 #define SG_IMPL_CHECKED_H
 #include "calls.h"
 #include "distributions.h"
-#include "math/rough.h"
+#include "math/unsettled.h"
 #include "request.h"
 
 /* By a row's topic: the first of the inputs that NAME_constants_of reads, which are the density's

@@ -6,6 +6,7 @@
 #include "beta/gradient.h"
 #include "beta/quantile.h"
 #include "beta/textbook.h"
+#include "counts/beta_binomial.h"
 #include "counts/hessian.h"
 #include "counts/multinomial.h"
 #include "counts/negative_binomial.h"

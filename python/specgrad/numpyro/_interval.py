@@ -23,7 +23,11 @@ class _ToInterval(Transform):
     sign = 1
 
     def __init__(self, interval: Interval) -> None:
-        self.codomain = interval
+        self._interval = interval
+
+    @property
+    def codomain(self) -> Interval:
+        return self._interval
 
     def _ends(self) -> tuple[Array, Array, Array, Array]:
         """Whether each end is finite, and each with 0 in place of an infinity."""
@@ -57,7 +61,7 @@ class _ToInterval(Transform):
         return jnp.where(has_low & has_high, of_both, self._growth(x))
 
     def tree_flatten(self) -> tuple[tuple[Interval], tuple[tuple[str], dict[str, object]]]:
-        return (self.codomain,), (("codomain",), {})
+        return (self._interval,), (("_interval",), {})
 
 
 biject_to.register(Interval, _ToInterval)

@@ -7,6 +7,7 @@
 #include "../math/hessian.h"
 #include "../special/curvature.h"
 #include "../special/trigamma.h"
+#include "beta_binomial.h"
 #include "double_difference.h"
 #include "multinomial.h"
 #include "negative_binomial.h"

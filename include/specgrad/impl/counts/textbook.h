@@ -2,6 +2,7 @@
  * results. An output is NaN where it cannot be trusted. Throughout, s = k + 1. */
 #if SG_IMPL_RESULT_BITS == 64 && !defined(SG_IMPL_COUNTS_TEXTBOOK_H)
 #define SG_IMPL_COUNTS_TEXTBOOK_H
+#include "../math/unsettled.h"
 #include "../special/textbook.h"
 
 SG_IMPL_FN mask FN(is_textbook_count)(real k)
@@ -43,15 +44,19 @@ typedef struct {
     real doubt; /* the size that stands for the ratio's relative error */
 } FN(odds);
 
+typedef struct {
+    FN(rough) value, in_k, in_r, in_logit;
+} FN(count_estimate);
+
 /* With n = r + k,
  *
  *   log p = r log((n + 1) q / (r + 1)) + k log((n + 1) p / s) + 1 + S(n + 1) - S(r + 1) - S(s)
  *           + log((n + 1) r^2 / (2 pi (r + 1) s n^2)) / 2.
  *
- * The slopes are in k, in r and in the logit. `drift` is added to that in r before it is checked.
- */
-SG_IMPL_FN FN(graded) FN(negative_binomial_textbook)(real k, real r, FN(odds) odds, real drift,
-                                                     sg_impl_request request)
+ * `drift` is added to the slope in r. */
+SG_IMPL_SHARED_FN FN(count_estimate)
+    FN(negative_binomial_estimate)(real k, real r, FN(odds) odds, real drift,
+                                   sg_impl_request request)
 {
     real n = r + k;
     real s = k + K(1), r_shifted = r + K(1), n_shifted = n + K(1);
@@ -71,33 +76,45 @@ SG_IMPL_FN FN(graded) FN(negative_binomial_textbook)(real k, real r, FN(odds) od
     real doubt_of_p = mul(mul(odds.doubt, odds.failure), over_whole);
     real doubt_of_q = mul(mul(odds.doubt, odds.success), over_whole);
 
-    FN(graded) f = FN(graded_zero)();
+    FN(rough) unwanted = FN(rough_of)(K(NAN));
+    FN(count_estimate) e = {unwanted, unwanted, unwanted, unwanted};
     if (SG_IMPL_WANTS_VALUE(request)) {
         real spread = mul(mul(mul(K(SG_IMPL_TURN), r_shifted), s), mul(n, n));
         real height = FN(half_log_ratio)(mul(n_shifted, mul(r, r)), spread) +
                       ((FN(stirling)(n) + K(1)) - (FN(stirling)(r) + FN(stirling)(k)));
-        f.value =
-            FN(vouched)(FN(rough_sum)(FN(rough_gap)(mul(r, of_failures), -mul(k, of_successes)),
-                                      FN(rough_with_doubt)(height, K(2))));
+        e.value = FN(rough_sum)(FN(rough_gap)(mul(r, of_failures), -mul(k, of_successes)),
+                                FN(rough_with_doubt)(height, K(2)));
     }
     if (SG_IMPL_WANTS_SLOPE(request, 0))
-        f.slope[0] =
-            FN(vouched)(FN(rough_sum)(FN(rough_with_doubt)(of_successes, doubt_of_p),
-                                      FN(rough_gap)(rest_of_n, -FN(factorial_slope_rest)(k))));
+        e.in_k = FN(rough_sum)(FN(rough_with_doubt)(of_successes, doubt_of_p),
+                               FN(rough_gap)(rest_of_n, -FN(factorial_slope_rest)(k)));
     if (SG_IMPL_WANTS_SLOPE(request, 1)) {
         FN(rough) leading =
             FN(rough_sum)(FN(rough_with_doubt)(of_failures, doubt_of_q), FN(rough_of)(drift));
-        f.slope[1] = FN(vouched)(
-            FN(rough_sum)(leading, FN(rough_gap)(rest_of_n, FN(digamma_rest_at)(r, K(0)))));
+        e.in_r = FN(rough_sum)(leading, FN(rough_gap)(rest_of_n, FN(digamma_rest_at)(r, K(0))));
     }
     if (SG_IMPL_WANTS_SLOPE(request, 2)) {
         real gap = mul(FN(difference_of_products)(k, odds.failure, r, odds.success), over_whole);
-        f.slope[2] = FN(vouched)(FN(rough_with_doubt)(gap, mul(r, doubt_of_q)));
+        e.in_logit = FN(rough_with_doubt)(gap, mul(r, doubt_of_q));
     }
     mask takes = FN(is_textbook_count)(k) & FN(are_textbook_parameters)(r, r) &
                  FN(are_textbook_parameters)(odds.success, odds.success) &
                  FN(are_textbook_parameters)(odds.failure, odds.failure);
-    return FN(graded_if)(takes, f);
+    FN(count_estimate) taken = {FN(rough_if)(takes, e.value), FN(rough_if)(takes, e.in_k),
+                                FN(rough_if)(takes, e.in_r), FN(rough_if)(takes, e.in_logit)};
+    return taken;
+}
+
+SG_IMPL_FN FN(graded) FN(negative_binomial_textbook)(real k, real r, FN(odds) odds, real drift,
+                                                     sg_impl_request request)
+{
+    FN(count_estimate) e = FN(negative_binomial_estimate)(k, r, odds, drift, request);
+    FN(graded) f = FN(graded_zero)();
+    f.value = FN(vouched)(e.value);
+    f.slope[0] = FN(vouched)(e.in_k);
+    f.slope[1] = FN(vouched)(e.in_r);
+    f.slope[2] = FN(vouched)(e.in_logit);
+    return f;
 }
 
 /* Whether the textbook formula leaves a result that is wanted, of a call with so many inputs. */

@@ -106,6 +106,12 @@ SG_IMPL_FN FN(scaled) FN(split)(real x)
                          FN(exponent_field)(field) - bias);
 }
 
+SG_IMPL_FN FN(scaled) FN(scaled_select)(mask condition, FN(scaled) chosen, FN(scaled) otherwise)
+{
+    return FN(scaled_of)(select(condition, chosen.fraction, otherwise.fraction),
+                         select(condition, chosen.exponent, otherwise.exponent));
+}
+
 SG_IMPL_FN FN(scaled) FN(times)(FN(scaled) a, FN(scaled) b)
 {
     return FN(scaled_of)(mul(a.fraction, b.fraction), a.exponent + b.exponent);

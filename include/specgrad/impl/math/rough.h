@@ -75,22 +75,4 @@ SG_IMPL_FN real FN(vouched)(FN(rough) sum)
  * gets too little of a window to be worth computing it. */
 #define SG_IMPL_VOUCHED_IN_WINDOW(sum, window)                                                     \
     BY_FORMAT(FN(vouched_at_scale)(sum, max(window, abs((sum).value))), FN(vouched)(sum))
-
-/* Where any of the first `count` results is wanted and is NaN. Bit i of `wanted` is for the ith. */
-SG_IMPL_FN mask FN(is_unsettled)(const real *results, int count, unsigned wanted)
-{
-    mask unsettled = K(1) < K(0);
-    SG_IMPL_UNROLL
-    for (int i = 0; i < count; i++)
-        if (wanted >> i & 1U)
-            unsettled = unsettled | FN(is_nan)(results[i]);
-    return unsettled;
-}
-
-SG_IMPL_FN void FN(settle)(real *estimates, const real *careful, int count)
-{
-    SG_IMPL_UNROLL
-    for (int i = 0; i < count; i++)
-        estimates[i] = select(FN(is_nan)(estimates[i]), careful[i], estimates[i]);
-}
 #endif

@@ -21,12 +21,6 @@ SG_IMPL_FN mask FN(are_student_parameters)(real df, real loc, real scale)
     return (df > K(0)) & (abs(loc) < K(INFINITY)) & FN(is_positive_finite)(scale);
 }
 
-SG_IMPL_FN FN(scaled) FN(scaled_select)(mask condition, FN(scaled) chosen, FN(scaled) otherwise)
-{
-    return FN(scaled_of)(select(condition, chosen.fraction, otherwise.fraction),
-                         select(condition, chosen.exponent, otherwise.exponent));
-}
-
 SG_IMPL_FN FN(scaled) FN(student_z_or_end)(FN(scaled) z)
 {
     FN(scaled) end = {K(1), K(SG_IMPL_STUDENT_END_BITS)};

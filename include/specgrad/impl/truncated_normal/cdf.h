@@ -39,8 +39,8 @@ SG_IMPL_SHARED_FN FN(cut)
     FN(cut) c;
     c.at_x = FN(exp_of_pair)(log_at_x);
     FN(scaled) one = FN(scaled_of)(K(1), K(0));
-    FN(scaled) lower_peak = FN(scaled_where)(above, one, c.at_x);
-    FN(scaled) upper_peak = FN(scaled_where)(above, c.at_x, one);
+    FN(scaled) lower_peak = FN(scaled_select)(above, one, c.at_x);
+    FN(scaled) upper_peak = FN(scaled_select)(above, c.at_x, one);
     c.at_low = FN(times)(lower->at_low, lower_peak);
     c.at_high = FN(times)(upper->at_high, upper_peak);
     c.lower = FN(times)(lower->extent, lower_peak);
@@ -101,8 +101,8 @@ SG_IMPL_FN FN(graded) FN(truncated_normal_cdf)(real x, real loc, real scale, rea
     g.value = min(K(1), FN(join)(own));
     if (is_log) {
         real log_odds = is_lower ? c.log_odds : -c.log_odds;
-        real odds =
-            FN(join)(FN(scaled_where)(log_odds < K(0), FN(over)(own, other), FN(over)(other, own)));
+        real odds = FN(join)(
+            FN(scaled_select)(log_odds < K(0), FN(over)(own, other), FN(over)(other, own)));
         g.value = min(K(0), log_odds) - FN(log1p_unit)(odds);
     }
     return FN(graded_if)(f.valid & invert(FN(is_nan)(x)), g);

@@ -104,10 +104,4 @@ SG_IMPL_FN real FN(log_of_extent)(FN(scaled) extent)
     FN(reduced) parts = FN(log_reduce_normal)(extent.fraction);
     return fma(parts.k + extent.exponent, K(SG_IMPL_LN2), FN(log1p_unit)(parts.r));
 }
-
-SG_IMPL_FN FN(scaled) FN(scaled_where)(mask condition, FN(scaled) chosen, FN(scaled) otherwise)
-{
-    return FN(scaled_of)(select(condition, chosen.fraction, otherwise.fraction),
-                         select(condition, chosen.exponent, otherwise.exponent));
-}
 #endif

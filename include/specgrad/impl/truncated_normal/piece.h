@@ -167,7 +167,7 @@ SG_IMPL_FN FN(reflection)
     s.at_near = FN(scaled_of)(K(1), K(0));
     if (any(s.holds_loc)) {
         FN(pair) log_near = FN(pair_product)(near, FN(pair_times_power)(near, K(-0.5)));
-        s.at_near = FN(scaled_where)(s.holds_loc, FN(end_weight)(log_near), s.at_near);
+        s.at_near = FN(scaled_select)(s.holds_loc, FN(end_weight)(log_near), s.at_near);
     }
     s.at_far = FN(times)(s.at_near, FN(end_weight)(log_far));
     return s;
@@ -200,8 +200,8 @@ SG_IMPL_FN FN(piece) FN(piece_of_order)(const FN(frame) *f, FN(pair) from, FN(pa
     FN(reflection) s = FN(reflection_of)(f, from, to, width, &sign);
     FN(piece) p;
     p.width = width.high + width.low;
-    p.at_low = FN(scaled_where)(sign < K(0), s.at_far, s.at_near);
-    p.at_high = FN(scaled_where)(sign < K(0), s.at_near, s.at_far);
+    p.at_low = FN(scaled_select)(sign < K(0), s.at_far, s.at_near);
+    p.at_high = FN(scaled_select)(sign < K(0), s.at_near, s.at_far);
 
     FN(raw_moments) raw = FN(moments_of)(&s, p.width, f->scale, order);
     p.unit = raw.unit;

@@ -169,7 +169,7 @@ SG_IMPL_FN FN(graded) FN(inversion_slopes)(const FN(inversion) *v, sg_tail tail)
     mask is_faint = v->is_near_end & (upper.width < K(DBL_MIN));
     mask is_empty = v->reach.exponent < K(-SG_IMPL_EXP_SATURATES);
     FN(scaled) reach = FN(scaled_of)(select(is_empty, K(0), v->reach.fraction), v->reach.exponent);
-    upper.extent = FN(scaled_where)(is_faint, reach, upper.extent);
+    upper.extent = FN(scaled_select)(is_faint, reach, upper.extent);
     FN(cut) c = FN(cut_of)(f, v->x, &lower, &upper);
     FN(scaled) with_lower = FN(over)(c.lower, c.at_x), with_upper = FN(over)(c.upper, c.at_x);
     FN(graded) g = FN(parameter_slopes)(f, &c, FN(times)(with_upper, FN(over)(c.lower, c.total)),
@@ -191,7 +191,7 @@ SG_IMPL_FN FN(graded) FN(inversion_slopes)(const FN(inversion) *v, sg_tail tail)
     FN(scaled) per_level = FN(over)(c.total, c.at_x);
     if (FN(is_log_tail)(tail))
         per_level =
-            FN(scaled_where)(is_lower ? reflected : invert(reflected), with_upper, with_lower);
+            FN(scaled_select)(is_lower ? reflected : invert(reflected), with_upper, with_lower);
     g.slope[0] = is_lower ? FN(join)(per_level) : -FN(join)(per_level);
     return g;
 }
