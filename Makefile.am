@@ -27,7 +27,7 @@ check_PROGRAMS =
 EXTRA_PROGRAMS =
 TESTS =
 CLEANFILES = $(EXTRA_PROGRAMS)
-EXTRA_DIST = bootstrap build-aux/install-packages doc LICENSE .clang-format .clang-tidy
+EXTRA_DIST = bootstrap build-aux/install-packages LICENSE .clang-format .clang-tidy
 
 include include/Makefile.inc
 include lib/Makefile.inc
@@ -42,4 +42,5 @@ include tests/draws/Makefile.inc
 include tests/released/Makefile.inc
 include bench/Makefile.inc
 include examples/Makefile.inc
+include doc/Makefile.inc
 include python/Makefile.inc
