@@ -9,10 +9,12 @@ from sphinx.application import Sphinx
 import specgrad
 
 sys.path.insert(0, str(Path(__file__).parent))
+from c_reference import c_reference
+from python_reference import python_reference
 
 project = "libspecgrad"
 release = specgrad.__version__
-extensions = ["c_headers", "myst_parser", "sphinx.ext.autodoc", "sphinx.ext.napoleon"]
+extensions = ["myst_parser", "sphinx.ext.autodoc", "sphinx.ext.napoleon"]
 
 root_doc = "README"
 include_patterns = ["README.md", "doc/*.md"]
@@ -20,7 +22,7 @@ myst_enable_extensions = ["dollarmath"]
 myst_heading_anchors = 4
 smartquotes = False
 
-autodoc_default_options = {"members": True, "undoc-members": True, "imported-members": True}
+add_module_names = False
 autodoc_inherit_docstrings = False
 autodoc_typehints = "none"
 napoleon_use_rtype = False
@@ -31,6 +33,20 @@ html_theme = "furo"
 html_title = f"{project} {release}"
 html_copy_source = False
 html_show_copyright = False
+
+
+def add_references(app: Sphinx, page: str, source: list[str]) -> None:
+    """In place of the comments that name a header or a module."""
+    source[0] = re.sub(
+        r"<!-- reference: (.*) -->",
+        lambda m: c_reference(app.srcdir / m[1]) if m[1].endswith(".h") else python_reference(m[1]),
+        source[0],
+    )
+
+
+def keep_bars(app: Sphinx, what: str, name: str, thing: object, _: object, lines: list[str]) -> None:
+    """In our docstrings |x| is an absolute value, and in reStructuredText a substitution."""
+    lines[:] = [re.sub(r"\|(?=\S)", r"\\|", line) for line in lines]
 
 
 def add_menu(app: Sphinx, page: str, source: list[str]) -> None:
@@ -51,5 +67,7 @@ def add_index(app: Sphinx, error: Exception | None) -> None:
 
 
 def setup(app: Sphinx) -> None:
+    app.connect("source-read", add_references)
+    app.connect("autodoc-process-docstring", keep_bars)
     app.connect("source-read", add_menu)
     app.connect("build-finished", add_index)

@@ -1,4 +1,4 @@
-"""The directive `c-header`, which sets a public header as a page of reference.
+"""A public header, as Markdown for the site.
 
 A header is paragraphs between blank lines: a title, or a comment and then any declarations that it
 describes. The functions that an included file's macros define come from the preprocessor.
@@ -12,13 +12,8 @@ import textwrap
 from collections.abc import Iterator
 from pathlib import Path
 
-from docutils.nodes import Node
-from sphinx.application import Sphinx
-from sphinx.util.docutils import SphinxDirective
-
 _TITLE = re.compile(r"/\* (.*) -+ \*/")
 _FUNCTION = re.compile(r"((?:const )?\w+ \*?sg_(?!impl_)\w+\([^()]*\))\s*[;{]")
-_DEFINITION = re.compile(r"^(?:SG_IMPL_PUBLIC |static inline |const |void |sg_status )", re.M)
 
 
 def _prose(comment: str) -> str:
@@ -37,7 +32,8 @@ def _escaped(match: re.Match[str]) -> str:
 
 
 def _functions(code: str) -> list[str]:
-    return [" ".join(found.split()).replace("( ", "(") for found in _FUNCTION.findall(code)]
+    found = (" ".join(signature.split()) for signature in _FUNCTION.findall(code))
+    return [signature for signature in found if not signature.startswith("return ")]
 
 
 def _entry(kind: str, signature: str, body: str) -> str:
@@ -51,7 +47,7 @@ def _made_by_macros(header: Path, included: str) -> list[str]:
     code = "".join(
         text for file, text in zip(pieces[1::2], pieces[2::2], strict=True) if included in file
     )
-    return [found for found in _functions(code) if not found.startswith("return ")]
+    return _functions(code)
 
 
 def _blocks(header: Path) -> Iterator[str]:
@@ -63,8 +59,8 @@ def _blocks(header: Path) -> Iterator[str]:
         prose, code = _prose(comment), code.strip()
         if code.startswith("typedef"):
             yield _entry("type", re.findall(r"(\w+);", code)[-1], f"{prose}\n\n```c\n{code}\n```")
-        elif _DEFINITION.match(code):
-            *others, last = _functions(code.partition("\n{")[0] + ";")
+        elif functions := _functions(code):
+            *others, last = functions
             yield from (_entry("function", signature, "") for signature in others)
             yield _entry("function", last, prose)
         else:
@@ -74,14 +70,5 @@ def _blocks(header: Path) -> Iterator[str]:
                 yield from (_entry("function", signature, "") for signature in made)
 
 
-class CHeader(SphinxDirective):
-    required_arguments = 1
-
-    def run(self) -> list[Node]:
-        header = Path(self.env.srcdir, "include", self.arguments[0])
-        self.env.note_dependency(header)
-        return self.parse_text_to_nodes("\n\n".join(_blocks(header)), allow_section_headings=True)
-
-
-def setup(app: Sphinx) -> None:
-    app.add_directive("c-header", CHeader)
+def c_reference(header: Path) -> str:
+    return "\n\n".join(_blocks(header))
