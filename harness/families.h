@@ -8,6 +8,7 @@
 enum { MAX_PREFIXES = 4 };
 
 typedef struct {
+    const char *page;                   /* in doc/, without .md */
     const char *prefixes[MAX_PREFIXES]; /* of its calls' names */
     /* The bounds hold between these, and a climb stays there. */
     double smallest_shape, largest_shape;

@@ -3,13 +3,17 @@ noinst_LTLIBRARIES += oracle/libbounds.la
 oracle_libbounds_la_SOURCES = \
 	oracle/bounds.c oracle/bounds.h \
 	oracle/windows.c oracle/windows.h \
+	oracle/windows/beta.c \
 	oracle/windows/counts.c \
+	oracle/windows/dirichlet.c \
+	oracle/windows/gamma.c \
+	oracle/windows/special.c \
 	oracle/windows/student_t.c \
+	oracle/windows/tail_hessians.c \
 	oracle/windows/truncated_normal.c \
 	oracle/windows/von_mises.c
 BOUNDS_LIBS = oracle/libbounds.la $(HARNESS_LIBS)
 
-EXTRA_DIST += doc/accumulation.md doc/accuracy-distributions.md doc/sweep.md
 .PHONY: sweep sweep-climb sweep-exhaustive update-bounds
 
 if HAVE_MPFR
@@ -76,15 +80,16 @@ oracle_specgrad_sweep_CFLAGS = $(ORACLE_CFLAGS)
 oracle_specgrad_sweep_LDADD = $(ORACLE_LIBS)
 
 noinst_PROGRAMS += oracle/specgrad-pages
-oracle_specgrad_pages_SOURCES = oracle/pages/main.c oracle/pages/tables.c oracle/pages/tables.h
+oracle_specgrad_pages_SOURCES = \
+	oracle/pages/activations.c \
+	oracle/pages/distributions.c \
+	oracle/pages/main.c \
+	oracle/pages/tables.h
 oracle_specgrad_pages_CFLAGS = $(ORACLE_CFLAGS)
 oracle_specgrad_pages_LDADD = $(ORACLE_LIBS)
 
-bounds_pages = \
-	$(srcdir)/doc/accumulation.md $(srcdir)/doc/accuracy.md $(srcdir)/doc/accuracy-distributions.md
-
 update-bounds: oracle/specgrad-pages$(EXEEXT)
-	@for page in $(bounds_pages); do \
+	@for page in $(srcdir)/doc/*.md; do \
 	  $(EMULATOR) oracle/specgrad-pages$(EXEEXT) <$$page >$$page.new && mv $$page.new $$page || \
 	    { rm -f $$page.new; exit 1; }; \
 	done

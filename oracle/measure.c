@@ -75,7 +75,7 @@ static double error_of(const subject *s, const answer *a, double result)
     double floor = 0;
     if (a->window != NULL) {
         if (!is_activation(s) && !has_window(s, a->output)) {
-            harness_fail("the reference of %s has a window for %s that oracle/windows.c lacks",
+            harness_fail("the reference of %s has a window for %s that oracle/windows/ lacks",
                          function_label(s).text, call_of(s)->outputs[a->output]);
         }
         floor = mpfr_get_d(big_times(window_share(s), a->window), MPFR_RNDZ);

@@ -8,9 +8,10 @@
 enum { MAX_WINDOWED_RESULTS = 6 };
 
 typedef struct {
-    /* As the sweep names them. A name without a variate stands for all three. */
+    /* As the sweep names them. A name without a variate stands for all three. The rule is printed
+     * on the page of the first. */
     const char *results[MAX_WINDOWED_RESULTS];
-    const char *formula; /* in Markdown */
+    const char *formula; /* in Markdown and TeX */
     /* For the first result; a Dirichlet's has two components. The manual prints the reference's
      * window there, so that cannot change while the page stays the same. */
     double example[2 * MAX_ARGUMENTS];

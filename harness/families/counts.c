@@ -141,6 +141,7 @@ static bool admits_counts(const subject *s, const column_set *in)
 }
 
 const family counts_family = {
+    .page = "counts",
     .prefixes = {"poisson_", "negative_binomial", "beta_binomial_", "dirichlet_multinomial_"},
     .smallest_shape = SMALLEST_PARAMETER,
     .largest_shape = LARGEST_PARAMETER,

@@ -90,4 +90,5 @@ static void draw(const subject *s, const regime *r, random_state *rng, const col
     }
 }
 
-const family student_t_family = {{"student_t_"}, SMALLEST_DF, LARGEST_DF, regimes, draw, NULL};
+const family student_t_family = {"student-t", {"student_t_"}, SMALLEST_DF, LARGEST_DF,
+                                 regimes,     draw,           NULL};

@@ -145,4 +145,4 @@ static bool admits(const subject *s, const column_set *in)
 
 /* It has no shapes, and its scales stand in for them in the manual. */
 const family truncated_normal_family = {
-    {"truncated_normal_"}, LEAST_SCALE, GREATEST_SCALE, regimes, draw, admits};
+    "truncated-normal", {"truncated_normal_"}, LEAST_SCALE, GREATEST_SCALE, regimes, draw, admits};

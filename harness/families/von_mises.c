@@ -107,4 +107,4 @@ static void draw(const subject *s, const regime *r, random_state *rng, const col
     }
 }
 
-const family von_mises_family = {{"von_mises_"}, LEAST, GREATEST, regimes, draw, NULL};
+const family von_mises_family = {"von-mises", {"von_mises_"}, LEAST, GREATEST, regimes, draw, NULL};

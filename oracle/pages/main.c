@@ -1,5 +1,5 @@
 /* specgrad-pages: copies a page of the manual from stdin to stdout, with fresh tables of bounds.
- * With any argument, it lists the marks that it knows. */
+ * With any argument, it lists the marks that the manual must have, some more than once. */
 #include "harness/fail.h"
 #include "oracle/pages/tables.h"
 
@@ -13,17 +13,38 @@ static const struct {
     const char *mark;
     void (*print)(void);
 } tables[] = {
-    {MARK("gradient bounds"), print_gradient_bounds},
     {MARK("activation bounds"), print_activation_bounds},
     {MARK("composite bounds"), print_composite_bounds},
-    {MARK("distribution bounds"), print_distribution_bounds},
     {MARK("tail factors"), print_tail_factors},
     {MARK("window shares"), print_window_shares},
-    {MARK("distribution windows"), print_distribution_windows},
     {MARK("accumulation bounds"), print_accumulation_bounds},
 };
 
 enum { TABLE_COUNT = sizeof tables / sizeof *tables };
+
+/* False if the line marks none. */
+static bool print_table(const char *line)
+{
+    char page[64];
+    if (sscanf(line, MARK("bounds of %63s"), page) == 1) {
+        putchar('\n');
+        print_bounds_of(page);
+        return true;
+    }
+    if (sscanf(line, MARK("windows of %63s"), page) == 1) {
+        putchar('\n');
+        print_windows_of(page);
+        return true;
+    }
+    for (int k = 0; k < TABLE_COUNT; k++) {
+        if (strcmp(line, tables[k].mark) == 0) {
+            putchar('\n');
+            tables[k].print();
+            return true;
+        }
+    }
+    return false;
+}
 
 static void copy_page(void)
 {
@@ -31,13 +52,9 @@ static void copy_page(void)
     for (char line[4096]; fgets(line, sizeof line, stdin) != NULL;) {
         is_stale &= strcmp(line, "<!-- end -->\n") != 0;
         fputs(is_stale ? "" : line, stdout);
-        for (int k = 0; k < TABLE_COUNT; k++) {
-            if (strcmp(line, tables[k].mark) == 0) {
-                putchar('\n');
-                tables[k].print();
-                putchar('\n');
-                is_stale = true;
-            }
+        if (print_table(line)) {
+            putchar('\n');
+            is_stale = true;
         }
     }
     if (is_stale) {
@@ -45,14 +62,20 @@ static void copy_page(void)
     }
 }
 
+static void list_marks(void)
+{
+    for (int k = 0; k < TABLE_COUNT; k++) {
+        fputs(tables[k].mark, stdout);
+    }
+    for (int call = 0; (call = next_call(call, is_function)) != 0;) {
+        const char *page = page_of(sg_impl_describe(call));
+        printf(MARK("bounds of %s") MARK("windows of %s"), page, page);
+    }
+}
+
 int main(int argc, char **argv)
 {
     (void)argv;
-    for (int k = 0; argc > 1 && k < TABLE_COUNT; k++) {
-        fputs(tables[k].mark, stdout);
-    }
-    if (argc == 1) {
-        copy_page();
-    }
+    argc > 1 ? list_marks() : copy_page();
     return fflush(stdout) == 0 ? 0 : HARNESS_EXIT_TROUBLE;
 }

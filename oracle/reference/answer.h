@@ -14,7 +14,7 @@ typedef struct {
     size_t component;
     big value;
     /* For a result that crosses zero, the size below which its error counts as absolute; or NULL.
-     * oracle/windows.c lists those of the calls. */
+     * oracle/windows/ lists those of the calls. */
     big window;
     /* The log of the smaller tail, if the bound grows with that; or NULL. */
     big log_tail;

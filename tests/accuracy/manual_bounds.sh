@@ -2,7 +2,7 @@
 # The manual states the bounds, windows and factors that the tests apply.
 . "$srcdir/tests/support/tap.sh"
 
-(cd "$srcdir/doc" && cat accumulation.md accuracy.md accuracy-distributions.md) >"$scratch/pages"
+cat "$srcdir"/doc/*.md >"$scratch/pages"
 
 is_current() {
     $EMULATOR oracle/specgrad-pages <"$1" >"$scratch/fresh" && diff "$1" "$scratch/fresh"
@@ -17,7 +17,7 @@ notices() {
     sed "$1" "$scratch/pages" >"$scratch/altered" && ! is_current "$scratch/altered"
 }
 
-tap_check "the accuracy pages are what 'make update-bounds' writes" is_current "$scratch/pages"
+tap_check "the pages are what 'make update-bounds' writes" is_current "$scratch/pages"
 tap_check "they have every table of bounds" has_every_table
 tap_check "control: another bound on the page is noticed" notices 's/| 64 |/| 32 |/'
 tap_check "control: so is a window left out" notices '/^|.*gelu.*W = /d'
