@@ -58,6 +58,9 @@ static double place_count(const source *from, double mean, double variance)
     if (r->kind == RANGE_NEAR) {
         return mean * (1 + draw_parameter(from, &(range)SIGNED_LOG(r->low, r->high)));
     }
+    if (r->kind == RANGE_NORMAL_SCORE) {
+        return scale * exp(place_log(r, mean / scale, format_of(SG_F64), from->rng));
+    }
     return needs_shapes(r) ? scale * place_gamma(r, mean / scale, format_of(SG_F64), from->rng)
                            : draw_parameter(from, r);
 }

@@ -10,7 +10,7 @@ const window_rule counts_windows[] = {
      "$(H'(r + k) - H'(r)) / 8$", {3, 5, 2}},
     {{"negative_binomial_log_prob.d_dlogits"},
      "$\\min(1/2, r p) / 8$", {3, 5, 2}},
-    {{"negative_binomial2_cdf.d_dconcentration"},
+    {{"negative_binomial2_tails.d_dconcentration"},
      "For $k > 0$ only: the size of `d_dmean`, times $\\min(1, \\sqrt{(k + 1) / (r (r + k + "
      "1))})\\, m / (8 r)$",
      {3, 5, 2}},

@@ -86,26 +86,45 @@ static size_t lesser(size_t left, size_t right)
     return left < right ? left : right;
 }
 
+/* A sign of 0 stands for either. */
+static bool can_have_sign(double result, int sign)
+{
+    return sign == 0 ? !isnan(result) : result * sign >= 0;
+}
+
+/* Whether a draw rises with a parameter (1), falls (-1), or may do either (0). */
+static int motion_with(const sg_impl_call *c, int input)
+{
+    if (!is_of_family(c)) {
+        return input == 1 ? 1 : -1;
+    }
+    sg_impl_domain domain = c->inputs[input].domain;
+    bool is_count = c->inputs[0].domain == SG_IMPL_DOMAIN_COUNT_DRAW;
+    return is_count ? domain != SG_IMPL_DOMAIN_SHAPE
+                    : domain == SG_IMPL_DOMAIN_LOCATION || is_end_domain(domain);
+}
+
 static bool is_in_range(const subject *s, int output, double result)
 {
-    /* A lower tail rises with x and b, and falls with a. */
-    static const double lower_tail_signs[] = {1, 1, -1, 1};
-    bool is_upper = is_upper_tail(s->tail);
-    if (is_hessian(call_of(s))) {
+    const sg_impl_call *c = call_of(s);
+    int side = is_upper_tail(s->tail) ? -1 : 1;
+    if (is_hessian(c)) {
         return !isnan(result);
     }
-    switch (call_of(s)->topic) {
+    switch (c->topic) {
     case SG_IMPL_TOPIC_TAIL:
         if (output > 0) {
-            return result * lower_tail_signs[output] * (is_upper ? -1 : 1) >= 0;
+            return can_have_sign(result, output == 1 ? side : -side * motion_with(c, output - 1));
+        }
+        if (c->inputs[0].domain == SG_IMPL_DOMAIN_CIRCLE_DRAW) {
+            return !isnan(result); /* it winds past 0 and 1 */
         }
         return s->tail == SG_CDF || s->tail == SG_SF ? result >= 0 && result <= 1 : result <= 0;
     case SG_IMPL_TOPIC_QUANTILE:
-        /* A quantile rises with its lower tail and a, and falls with b. */
         if (output > 0) {
-            return result * (output == 3 || (output == 1 && is_upper) ? -1 : 1) >= 0;
+            return can_have_sign(result, output == 1 ? side : motion_with(c, output - 1));
         }
-        return takes_logs(s) ? !isnan(result) : result >= 0;
+        return can_have_sign(result, !takes_logs(s) && !is_of_family(c));
     case SG_IMPL_TOPIC_KL:
         return output > 0 ? !isnan(result) : result >= 0;
     case SG_IMPL_TOPIC_LOG_GRADIENT:
@@ -208,8 +227,15 @@ int main(void)
             }
         }
     }
-    static const char *const tails[] = {"gamma_tails", "gamma_tails_from_log", "beta_tails",
-                                        "beta_tails_from_log"};
+    static const char *const tails[] = {"gamma_tails",
+                                        "gamma_tails_from_log",
+                                        "beta_tails",
+                                        "beta_tails_from_log",
+                                        "student_t_tails",
+                                        "poisson_tails",
+                                        "negative_binomial_tails",
+                                        "negative_binomial2_tails",
+                                        "truncated_normal_tails"};
     for (size_t k = 0; k < COUNT_OF(tails); k++) {
         check(subject_named(tails[k], SG_F32), tails_sum_to_one, "sum to 1, and their slopes to 0");
     }

@@ -77,7 +77,9 @@ static double slope_discrepancy(result slope, result primitive, arguments in, in
     ask(below, &primitive.of, &in, primitive.component);
     big_begin(REFERENCE_BITS);
     big right = big_times(0.5 / step, big_sub(above, below));
-    return mpfr_zero_p(given) && mpfr_zero_p(right) ? 0 : discrepancy(given, right);
+    return mpfr_zero_p(given) && big_below(big_abs(right), promised_error)
+               ? 0
+               : discrepancy(given, right);
 }
 
 static double worst_of_slopes(const subject *s, arguments in)

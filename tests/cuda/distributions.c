@@ -114,7 +114,7 @@ static void run_chained(const operation *op, const sg_context *ctx, const sg_ten
     for (int i = 0; i < op->operands - skipped; i++)
         tensors[i < op->inputs ? i : i + 2 + skipped] = &operands[i];
     tensors[op->inputs] = &chain[0];
-    if (op->call->topic == SG_IMPL_TOPIC_DENSITY) {
+    if (op->call->topic == SG_IMPL_TOPIC_DENSITY && takes_variate(op->call)) {
         tensors[op->inputs + 1] = &chain[1];
         tensors[op->operands + 2] = &chain[2];
     }

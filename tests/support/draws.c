@@ -116,6 +116,11 @@ void draws_fill_shapes(const draw_call *call, random_state *rng)
         if (!is_parameter(domain))
             fail_on_domain(c, k, __FILE__);
         int least = ilogb(format_smallest(f)), most = f->max_exponent - (f->dtype != SG_F64);
+        if (input_of_domain(c, SG_IMPL_DOMAIN_LOW_END) >= 0 && f->dtype == SG_F64) {
+            /* Further apart, the parameters are past the limits that specgrad.h gives. */
+            most = 300;
+            least = -most;
+        }
         for (int64_t i = 0; i < tensor_count(shape); i++) {
             /* A huge shape in every row would hide the other components. */
             int64_t exponent = random_one_in(rng, is_along_rows(c) ? 500 : 10)

@@ -28,14 +28,14 @@ SG_IMPL_FN real FN(coefficient_curvature)(real r, real k)
     return FN(times_sign_of)(drop, K(1) - r);
 }
 
-/* The rise of H'' = T(a) - 1 / a = J(a) / a^2. */
-SG_IMPL_SHARED_FN real FN(remainder_curvature_rise)(FN(segment) along)
+/* The rise of H'' = T(a) - 1 / a = J(a) / a^2, times the square of a unit that keeps it finite. */
+SG_IMPL_SHARED_FN real FN(remainder_curvature_rise)(FN(segment) along, real unit)
 {
     real a = min(along.from, along.to), b = abs(along.step);
     FN(powers_of_share) share = FN(powers_of_share_in)(a, b);
     FN(secant) j = FN(trigamma_remainder_secant)(a, b);
-    return FN(times_sign_of)(fma(-j.value, share.fall[1], mul(j.rise, share.square)) / a / a,
-                             along.step);
+    real rise = fma(-j.value, share.fall[1], mul(j.rise, share.square)), units = a / unit;
+    return FN(times_sign_of)(rise / units / units, along.step);
 }
 
 SG_IMPL_SHARED_FN FN(hessian)
@@ -100,9 +100,11 @@ SG_IMPL_SHARED_FN FN(hessian)
     real of_count = select(k > K(0), FN(over_square)(mul(k, q), m), K(0));
     h.second[M_M] = fma(-of_count, K(2) - q, q / whole);
     h.second[M_R] = excess / whole;
-    if (SG_IMPL_WANTS_PAIR(request, R_R))
-        h.second[R_R] =
-            fma(excess, excess / n, FN(remainder_curvature_rise)(FN(segment_of)(r, n, k)));
+    if (SG_IMPL_WANTS_PAIR(request, R_R)) {
+        real gap = select(k > m, mul(k - m, q), mul(excess, r));
+        real rise = FN(remainder_curvature_rise)(FN(segment_of)(r, n, k), r);
+        h.second[R_R] = fma(gap, gap / n, rise) / r / r;
+    }
     return FN(hessian_in_support)(FN(takes_mean)(count, mean, concentration), FN(is_count)(count),
                                   h);
 }
@@ -111,11 +113,17 @@ SG_IMPL_SHARED_FN FN(hessian)
 SG_IMPL_SHARED_FN real FN(trigamma_double_difference)(const FN(corners) *c)
 {
     real x = c->x.high;
+    FN(sides) along = FN(shorter_sides)(c);
+    /* Where both rises could overflow, they outweigh the rest, and are compared in a small unit. */
+    real start = max(min(along.near.from, along.near.to), min(along.far.from, along.far.to));
+    mask is_tiny = start < K(0x1p-500);
+    real unit = select(is_tiny, K(0x1p-570), K(1));
+    real rises = FN(remainder_curvature_rise)(along.near, unit) -
+                 FN(remainder_curvature_rise)(along.far, unit);
     real of_w = mul(c->w.high / c->y_end, x / c->x_end) / c->y;
     real of_steps = mul(mul(c->u.high / c->x_end, c->v.high / c->y), K(1) + x / c->y_end) / x;
-    FN(sides) along = FN(shorter_sides)(c);
-    return (of_w - of_steps) +
-           (FN(remainder_curvature_rise)(along.near) - FN(remainder_curvature_rise)(along.far));
+    return select(is_tiny | (abs(rises) == K(INFINITY)), rises / unit / unit,
+                  (of_w - of_steps) + rises);
 }
 
 /* With both derivatives taken in one category. */

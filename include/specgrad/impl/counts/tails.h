@@ -1,9 +1,9 @@
 /* The tails of counts. P(K > k) is the Gamma(k + 1) CDF at a Poisson's rate (DLMF 8.4.10), and the
  * Beta(k + 1, r) CDF at a negative binomial's p (DLMF 8.17.24). */
+#include "../beta/cdf.h" /* outside the guard, for the wide forms of the gradients */
+#include "../gamma/cdf.h"
 #if SG_IMPL_RESULT_BITS == 64 && !defined(SG_IMPL_COUNTS_TAILS_H)
 #define SG_IMPL_COUNTS_TAILS_H
-#include "../beta/cdf.h"
-#include "../gamma/cdf.h"
 #include "../math/all.h"
 #include "../math/graded.h"
 #include "../special/cdf.h"

@@ -5,7 +5,9 @@
  *
  *   l = p log s + (q - 1) log r + E - log(1 + w C).
  *
- * For p <= 1 that cancels, as l goes to 0 with p. There l = p log s + E + log(1 + p S). */
+ * For p <= 1 that cancels, as l goes to 0 with p. There l = p log s + E + log(1 + p S).
+ *
+ * The steps are not inlined, since in 512-bit lanes their frames together would pass 64 KiB. */
 #if SG_IMPL_RESULT_BITS == 64 && !defined(SG_IMPL_SPECIAL_NEAR_TAIL_H)
 #define SG_IMPL_SPECIAL_NEAR_TAIL_H
 #include "../math/fine.h"
@@ -77,7 +79,7 @@ typedef struct {
  * 10 bits at most, and the fraction of either tail is quick. */
 #define SG_IMPL_JET_TAIL_REACH 4
 
-SG_IMPL_FN mask FN(lower_is_near)(const FN(site) *at, const FN(shapes) *of)
+SG_IMPL_SHARED_FN mask FN(lower_is_near)(const FN(site) *at, const FN(shapes) *of)
 {
     FN(fine) reach = FN(fine_of)(K(SG_IMPL_JET_TAIL_REACH));
     FN(fine) limit = FN(fine_plus)(reach, of->shape[0]);
@@ -90,7 +92,7 @@ SG_IMPL_FN mask FN(lower_is_near)(const FN(site) *at, const FN(shapes) *of)
  * So the tail ends a few ULPs early. */
 #define SG_IMPL_UNRESOLVED_SHAPE 0x1p110
 
-SG_IMPL_FN FN(fine) FN(odds_of_tail)(const FN(site) *at, const FN(shapes) *of, mask lower)
+SG_IMPL_SHARED_FN FN(fine) FN(odds_of_tail)(const FN(site) *at, const FN(shapes) *of, mask lower)
 {
     FN(fine) w = FN(fine_select)(lower, at->odds, FN(fine_div)(FN(fine_pow2)(K(0)), at->odds));
     mask unresolved = min(of->shape[0], of->shape[of->count - 1]) > K(SG_IMPL_UNRESOLVED_SHAPE);
@@ -102,7 +104,7 @@ SG_IMPL_FN mask FN(is_own)(int shape, mask lower)
     return shape == 0 ? lower : invert(lower);
 }
 
-SG_IMPL_FN FN(jet_tail) FN(jet_tail_of)(const FN(shapes) *of, mask lower, FN(fine) w)
+SG_IMPL_SHARED_FN FN(jet_tail) FN(jet_tail_of)(const FN(shapes) *of, mask lower, FN(fine) w)
 {
     FN(jet) a = FN(jet_constant)(of->shape[0], of->count);
     FN(jet) b = FN(jet_constant)(of->count == 2 ? of->shape[1] : K(1), of->count);
@@ -118,7 +120,8 @@ SG_IMPL_FN FN(jet_tail) FN(jet_tail_of)(const FN(shapes) *of, mask lower, FN(fin
 
 /* E, where `shift` is 1 for a shape that enters it as lgamma(shape + 1), and otherwise 0. A Gamma's
  * has no term in n. */
-SG_IMPL_FN FN(fine_jet) FN(tail_constant)(const FN(shapes) *of, const real *shift, mask lower)
+SG_IMPL_SHARED_FN FN(fine_jet)
+    FN(tail_constant)(const FN(shapes) *of, const real *shift, mask lower)
 {
     real a = of->shape[0], b = of->shape[1];
     real z = of->count == 2 ? select(lower, a, b) : a;
@@ -145,7 +148,7 @@ SG_IMPL_FN FN(fine_jet) FN(tail_constant)(const FN(shapes) *of, const real *shif
 }
 
 /* log x and log(1 - x). For a Gamma the second is -x, and stands with a power of 1. */
-SG_IMPL_FN void FN(logs_of_site)(const FN(site) *at, int shapes, FN(fine) *logs)
+SG_IMPL_SHARED_FN void FN(logs_of_site)(const FN(site) *at, int shapes, FN(fine) *logs)
 {
     logs[0] = at->log;
     logs[1] = FN(fine_neg)(at->odds);
@@ -171,7 +174,7 @@ SG_IMPL_FN FN(fine) FN(mass_at_end)(const FN(jet_tail) *t, FN(fine) rest)
 }
 
 /* The last term of l. `ratio` is log(1 + w C). */
-SG_IMPL_FN FN(fine_jet)
+SG_IMPL_SHARED_FN FN(fine_jet)
     FN(last_term)(const FN(jet_tail) *t, const FN(fine_jet) *ratio, mask by_series)
 {
     FN(fine_jet) l = *ratio;
@@ -192,21 +195,37 @@ SG_IMPL_FN FN(fine) FN(reciprocal_where)(mask condition, real shape)
     return FN(fine_div)(FN(fine_of)(select(condition, K(1), K(0))), FN(fine_of)(shape));
 }
 
-/* Sets all that depends on l's terms. A tail is proportional to a q that is small, and less than p.
- * There log q is kept out of E, so that its derivatives cancel on paper in those of the tail. */
-SG_IMPL_FN void FN(add_up_log_tail)(FN(near_tail) *near, const FN(site) *at, const FN(shapes) *of,
-                                    const FN(jet_tail) *t, const FN(fine_jet) *ratio, mask live)
+/* A tail is proportional to a q that is faint: small, and less than p. There log q is kept out of
+ * E, so that its derivatives cancel on paper in those of the tail. */
+typedef struct {
+    FN(fine_jet) constant, ratio, last; /* E, log(1 + w C), and l's last term */
+    mask is_faint, by_series;
+} FN(tail_terms);
+
+SG_IMPL_FN void FN(find_terms)(FN(tail_terms) *terms, const FN(shapes) *of, const FN(jet_tail) *t,
+                               mask lower, mask live)
 {
     real q = t->q.value.high;
-    mask is_faint = (q < K(1)) & (mul(q, t->p_unit) < t->p.value.high);
-    const real shift[] = {select(near->lower | is_faint, K(1), K(0)),
-                          select(invert(near->lower) | is_faint, K(1), K(0))};
-    mask by_series = live & (t->p.value.high <= t->p_unit);
-    FN(fine_jet) e = FN(tail_constant)(of, shift, near->lower);
-    FN(fine_jet) l = FN(last_term)(t, ratio, by_series);
+    terms->is_faint = (q < K(1)) & (mul(q, t->p_unit) < t->p.value.high);
+    terms->by_series = live & (t->p.value.high <= t->p_unit);
+    const real shift[] = {select(lower | terms->is_faint, K(1), K(0)),
+                          select(invert(lower) | terms->is_faint, K(1), K(0))};
+    terms->constant = FN(tail_constant)(of, shift, lower);
+    terms->last = FN(last_term)(t, &terms->ratio, terms->by_series);
+}
+
+/* Sets all that depends on l's terms. */
+SG_IMPL_SHARED_FN void FN(add_up_log_tail)(FN(near_tail) *near, const FN(site) *at,
+                                           const FN(shapes) *of, const FN(jet_tail) *t,
+                                           const FN(tail_terms) *terms)
+{
+    real q = t->q.value.high;
+    mask is_faint = terms->is_faint, by_series = terms->by_series;
+    const FN(fine_jet) *e = &terms->constant;
+    FN(fine_jet) l = terms->last;
     for (int k = 0; k < 2 * of->count - 1; k++)
-        l.second[k] = FN(fine_add)(e.second[k], l.second[k]);
-    FN(fine) rest = FN(fine_add)(e.value, l.value);
+        l.second[k] = FN(fine_add)(e->second[k], l.second[k]);
+    FN(fine) rest = FN(fine_add)(e->value, l.value);
     if (any(is_faint))
         rest = FN(fine_add)(rest, FN(fine_log)(FN(fine_of)(select(is_faint, q, K(1)))));
 
@@ -223,13 +242,13 @@ SG_IMPL_FN void FN(add_up_log_tail)(FN(near_tail) *near, const FN(site) *at, con
 
         FN(fine) own_pole = FN(reciprocal_where)(own, of->shape[i]);
         FN(fine) pole = FN(reciprocal_where)(invert(own) & is_faint, of->shape[i]);
-        FN(fine) smooth = FN(fine_add)(FN(fine_add)(kept[i], e.first[i]), l.first[i]);
+        FN(fine) smooth = FN(fine_add)(FN(fine_add)(kept[i], e->first[i]), l.first[i]);
         l.first[i] = FN(fine_add)(smooth, pole);
         near->curve[i + i] = FN(fine_fma)(smooth, FN(fine_add)(l.first[i], pole), l.second[i + i]);
         l.second[i + i] = FN(fine_fma)(FN(fine_neg)(pole), pole, l.second[i + i]);
         near->score[i] =
-            FN(fine_add)(FN(fine_add)(logs[i], e.first[i]), FN(fine_add)(own_pole, pole));
-        near->hazard_fall[i] = FN(fine_neg)(FN(fine_add)(ratio->first[i], own_pole));
+            FN(fine_add)(FN(fine_add)(logs[i], e->first[i]), FN(fine_add)(own_pole, pole));
+        near->hazard_fall[i] = FN(fine_neg)(FN(fine_add)(terms->ratio.first[i], own_pole));
     }
     if (of->count == 2)
         near->curve[1] = FN(fine_fma)(l.first[0], l.first[1], l.second[1]);
@@ -244,38 +263,44 @@ SG_IMPL_FN void FN(add_up_log_tail)(FN(near_tail) *near, const FN(site) *at, con
         near->mass = FN(fine_select)(at->is_end, FN(mass_at_end)(t, rest), near->mass);
 }
 
-SG_IMPL_SHARED_FN FN(near_tail)
-    FN(near_tail_at)(const FN(site) *at, FN(shapes) of, sg_variate variate, mask live)
+/* Sets the hazard, and all that depends on the variate. */
+SG_IMPL_SHARED_FN void FN(set_rates)(FN(near_tail) *near, const FN(site) *at, const FN(jet_tail) *t,
+                                     FN(fine) w, const FN(hazard_jet) *found, sg_variate variate)
 {
-    for (int i = 0; i < of.count; i++)
-        of.shape[i] =
-            max(K(1 / SG_IMPL_GREATEST_JET_SHAPE), min(K(SG_IMPL_GREATEST_JET_SHAPE), of.shape[i]));
-    FN(near_tail) near;
-    near.shapes = of.count;
-    near.lower = FN(lower_is_near)(at, &of);
-    FN(fine) w = FN(odds_of_tail)(at, &of, near.lower);
-    FN(jet_tail) t = FN(jet_tail_of)(&of, near.lower, w);
-    FN(hazard_jet) found = FN(hazard_jet_of)(&t, live);
-    FN(fine_jet) ratio = FN(jet_log1p)(w, &found.c);
-    FN(add_up_log_tail)(&near, at, &of, &t, &ratio, live);
-
     /* s and r, but for their units. */
-    FN(fine) q_unit = FN(fine_of)(t.q_unit), p_unit = FN(fine_of)(t.p_unit);
+    FN(fine) q_unit = FN(fine_of)(t->q_unit), p_unit = FN(fine_of)(t->p_unit);
     FN(fine) r = FN(fine_div)(FN(fine_pow2)(K(0)), FN(fine_fma)(w, q_unit, p_unit));
     FN(fine) s = FN(fine_mul)(w, r);
-    FN(fine) p = FN(fine_of_pair)(t.p.value), q = FN(fine_of_pair)(t.q.value);
-    near.hazard = FN(fine_mul)(p, FN(fine_fma)(s, FN(fine_of_pair)(found.c.value), r));
-    near.stretch = FN(fine_of)(select(near.lower, K(1), K(-1)));
+    FN(fine) p = FN(fine_of_pair)(t->p.value), q = FN(fine_of_pair)(t->q.value);
+    near->hazard = FN(fine_mul)(p, FN(fine_fma)(s, FN(fine_of_pair)(found->c.value), r));
+    near->stretch = FN(fine_of)(select(near->lower, K(1), K(-1)));
     FN(fine) turn = FN(fine_mul)(s, q_unit);
     if (variate == SG_X) {
-        FN(fine) jacobian = of.count == 2 ? FN(fine_mul)(s, r) : at->odds;
-        near.stretch = FN(fine_mul)(near.stretch, jacobian);
+        FN(fine) jacobian = near->shapes == 2 ? FN(fine_mul)(s, r) : at->odds;
+        near->stretch = FN(fine_mul)(near->stretch, jacobian);
         turn = FN(fine_mul)(r, p_unit);
         p = FN(fine_sub)(p, p_unit);
         q = FN(fine_sub)(q, q_unit);
     }
-    near.lead = FN(fine_sub)(FN(fine_mul)(p, r), FN(fine_mul)(q, s));
-    near.bend = FN(fine_fma)(s, FN(fine_of_pair)(found.drift), turn);
-    return near;
+    near->lead = FN(fine_sub)(FN(fine_mul)(p, r), FN(fine_mul)(q, s));
+    near->bend = FN(fine_fma)(s, FN(fine_of_pair)(found->drift), turn);
+}
+
+SG_IMPL_SHARED_FN void FN(find_near_tail)(FN(near_tail) *near, const FN(site) *at, FN(shapes) of,
+                                          sg_variate variate, mask live)
+{
+    for (int i = 0; i < of.count; i++)
+        of.shape[i] =
+            max(K(1 / SG_IMPL_GREATEST_JET_SHAPE), min(K(SG_IMPL_GREATEST_JET_SHAPE), of.shape[i]));
+    near->shapes = of.count;
+    near->lower = FN(lower_is_near)(at, &of);
+    FN(fine) w = FN(odds_of_tail)(at, &of, near->lower);
+    FN(jet_tail) t = FN(jet_tail_of)(&of, near->lower, w);
+    FN(hazard_jet) found = FN(hazard_jet_of)(&t, live);
+    FN(tail_terms) terms;
+    terms.ratio = FN(jet_log1p)(w, &found.c);
+    FN(find_terms)(&terms, &of, &t, near->lower, live);
+    FN(add_up_log_tail)(near, at, &of, &t, &terms);
+    FN(set_rates)(near, at, &t, w, &found, variate);
 }
 #endif

@@ -48,26 +48,33 @@ SG_IMPL_FN FN(hessian) FN(hessian_of_parts)(const FN(fine_jet) *parts, int shape
     return FN(hessian_if)(valid, h);
 }
 
+SG_IMPL_SHARED_FN FN(fine_jet) FN(cdf_parts)(const FN(near_tail) *near, sg_tail tail)
+{
+    FN(tail_form) v = FN(tail_form_of)(near, tail);
+    const FN(fine_jet) *l = &near->log;
+
+    FN(fine_jet) parts = *l;
+    FN(fine) fall = FN(fine_neg)(FN(fine_div)(FN(fine_mul)(v.slope, near->hazard), near->stretch));
+    parts.value = FN(fine_div)(FN(fine_mul)(fall, v.bend), near->stretch);
+    for (int i = 0; i < near->shapes; i++) {
+        FN(fine) rate = FN(fine_fma)(v.pull, l->first[i], FN(fine_neg)(near->score[i]));
+        parts.first[i] = FN(fine_mul)(fall, FN(fine_select)(v.is_l, near->hazard_fall[i], rate));
+    }
+    for (int k = 0; k < 2 * near->shapes - 1; k++) {
+        FN(fine) product = FN(fine_mul)(l->first[k / 2], l->first[k - k / 2]);
+        FN(fine) curve = FN(fine_fma)(FN(fine_neg)(v.pull), product, near->curve[k]);
+        parts.second[k] = FN(fine_select)(v.is_l, l->second[k], FN(fine_mul)(v.slope, curve));
+    }
+    return parts;
+}
+
 SG_IMPL_SHARED_FN FN(hessian)
     FN(cdf_hessian)(real held, FN(shapes) of, sg_impl_request request, mask valid)
 {
     FN(site) at = FN(site_of)(held, request.variate, of.count);
-    FN(near_tail) near = FN(near_tail_at)(&at, of, request.variate, valid);
-    FN(tail_form) v = FN(tail_form_of)(&near, request.tail);
-    const FN(fine_jet) *l = &near.log;
-
-    FN(fine_jet) parts = *l;
-    FN(fine) fall = FN(fine_neg)(FN(fine_div)(FN(fine_mul)(v.slope, near.hazard), near.stretch));
-    parts.value = FN(fine_div)(FN(fine_mul)(fall, v.bend), near.stretch);
-    for (int i = 0; i < of.count; i++) {
-        FN(fine) rate = FN(fine_fma)(v.pull, l->first[i], FN(fine_neg)(near.score[i]));
-        parts.first[i] = FN(fine_mul)(fall, FN(fine_select)(v.is_l, near.hazard_fall[i], rate));
-    }
-    for (int k = 0; k < 2 * of.count - 1; k++) {
-        FN(fine) product = FN(fine_mul)(l->first[k / 2], l->first[k - k / 2]);
-        FN(fine) curve = FN(fine_fma)(FN(fine_neg)(v.pull), product, near.curve[k]);
-        parts.second[k] = FN(fine_select)(v.is_l, l->second[k], FN(fine_mul)(v.slope, curve));
-    }
+    FN(near_tail) near;
+    FN(find_near_tail)(&near, &at, of, request.variate, valid);
+    FN(fine_jet) parts = FN(cdf_parts)(&near, request.tail);
     return FN(hessian_of_parts)(&parts, of.count, valid);
 }
 
@@ -97,7 +104,8 @@ SG_IMPL_SHARED_FN FN(hessian)
     FN(sample_hessian)(real held, FN(shapes) of, sg_variate variate, mask valid)
 {
     FN(site) at = FN(site_of)(held, variate, of.count);
-    FN(near_tail) near = FN(near_tail_at)(&at, of, variate, valid);
+    FN(near_tail) near;
+    FN(find_near_tail)(&near, &at, of, variate, valid);
     FN(fine_jet) parts = FN(path_parts)(&near);
     return FN(hessian_of_parts)(&parts, of.count, valid);
 }
@@ -120,19 +128,18 @@ SG_IMPL_FN FN(fine) FN(log_tail_sought)(real held, mask is_near, sg_tail tail)
     return FN(fine_select)(is_near, given, of_far);
 }
 
-/* The true root, by one step of Halley's method from its rounded log or logit. That may have
- * overflowed, but then l is straight. */
-SG_IMPL_FN FN(site) FN(site_of_root)(real held, real rough, FN(shapes) of, sg_tail tail, mask valid)
+/* The true root, by one step of Halley's method from a site beside it. */
+SG_IMPL_SHARED_FN FN(site)
+    FN(site_of_root)(real held, FN(site) at, const FN(near_tail) *near, sg_tail tail)
 {
-    FN(site) at = FN(site_of)(max(K(-DBL_MAX), min(K(DBL_MAX), rough)), SG_LOG_X, of.count);
-    FN(near_tail) near = FN(near_tail_at)(&at, of, SG_LOG_X, valid);
-    FN(fine) sought = FN(log_tail_sought)(held, FN(asks_for_near)(&near, tail), tail);
-    FN(fine) newton = FN(fine_div)(FN(fine_sub)(sought, near.log.value), near.hazard);
-    real curve = FN(fine_rounded)(FN(fine_mul)(newton, near.bend));
+    FN(fine) sought = FN(log_tail_sought)(held, FN(asks_for_near)(near, tail), tail);
+    FN(fine) newton = FN(fine_div)(FN(fine_sub)(sought, near->log.value), near->hazard);
+    real curve = FN(fine_rounded)(FN(fine_mul)(newton, near->bend));
     FN(fine) step = FN(fine_fma)(newton, FN(fine_of)(mul(K(0.5), curve)), newton);
 
     /* Only at shapes far beyond the bounded ones is a rounding too long a step. */
-    at.log = FN(fine_select)(abs(curve) < K(0.5), FN(fine_fma)(near.stretch, step, at.log), at.log);
+    at.log =
+        FN(fine_select)(abs(curve) < K(0.5), FN(fine_fma)(near->stretch, step, at.log), at.log);
     at.odds = FN(fine_exp)(at.log);
     mask empty = held == (FN(is_log_tail)(tail) ? K(-INFINITY) : K(0));
     mask full = held == (FN(is_log_tail)(tail) ? K(0) : K(1));
@@ -140,20 +147,30 @@ SG_IMPL_FN FN(site) FN(site_of_root)(real held, real rough, FN(shapes) of, sg_ta
                                    : FN(site_or_end)(at, full, empty);
 }
 
-/* `rough` is the quantile's log or logit. */
+SG_IMPL_SHARED_FN FN(fine_jet) FN(quantile_parts)(const FN(near_tail) *near, sg_tail tail)
+{
+    FN(tail_form) v = FN(tail_form_of)(near, tail);
+    FN(fine) steepness = FN(fine_mul)(v.slope, near->hazard); /* dV/dt */
+    FN(fine) slope = FN(fine_div)(near->stretch, steepness);
+
+    FN(fine_jet) parts = FN(path_parts)(near);
+    parts.value = FN(fine_div)(FN(fine_mul)(slope, v.bend), steepness);
+    for (int i = 0; i < near->shapes; i++)
+        parts.first[i] = FN(fine_mul)(slope, parts.first[i]);
+    return parts;
+}
+
+/* `rough` is the quantile's rounded log or logit. That may have overflowed, but then l is straight.
+ */
 SG_IMPL_SHARED_FN FN(hessian)
     FN(quantile_hessian)(real held, real rough, FN(shapes) of, sg_impl_request request, mask valid)
 {
-    FN(site) at = FN(site_of_root)(held, rough, of, request.tail, valid);
-    FN(near_tail) near = FN(near_tail_at)(&at, of, request.variate, valid);
-    FN(tail_form) v = FN(tail_form_of)(&near, request.tail);
-    FN(fine) steepness = FN(fine_mul)(v.slope, near.hazard); /* dV/dt */
-    FN(fine) slope = FN(fine_div)(near.stretch, steepness);
-
-    FN(fine_jet) parts = FN(path_parts)(&near);
-    parts.value = FN(fine_div)(FN(fine_mul)(slope, v.bend), steepness);
-    for (int i = 0; i < of.count; i++)
-        parts.first[i] = FN(fine_mul)(slope, parts.first[i]);
+    FN(site) at = FN(site_of)(max(K(-DBL_MAX), min(K(DBL_MAX), rough)), SG_LOG_X, of.count);
+    FN(near_tail) near;
+    FN(find_near_tail)(&near, &at, of, SG_LOG_X, valid);
+    at = FN(site_of_root)(held, at, &near, request.tail);
+    FN(find_near_tail)(&near, &at, of, request.variate, valid);
+    FN(fine_jet) parts = FN(quantile_parts)(&near, request.tail);
     return FN(hessian_of_parts)(&parts, of.count, valid);
 }
 #endif

@@ -125,7 +125,7 @@ typedef struct {
  * differential equation gives the Taylor series
  *
  *   A (k + 1) f_(k+1) = d (p - 1 - B - (A + v) k) f_k - d^2 (B + v (k - 1)) f_(k-1). */
-SG_IMPL_FN FN(bridge) FN(bridge_about)(const FN(jet_tail) *t, FN(pair) v, real d, mask live)
+SG_IMPL_SHARED_FN FN(bridge) FN(bridge_about)(const FN(jet_tail) *t, FN(pair) v, real d, mask live)
 {
     FN(pair) whole = FN(whole_of_odds)(t, v);
     FN(pair) reach = FN(pair_quotient)(FN(pair_of)(d, K(0)), whole);
@@ -169,6 +169,26 @@ SG_IMPL_FN FN(bridge) FN(bridge_about)(const FN(jet_tail) *t, FN(pair) v, real d
     return f;
 }
 
+/* C at the end of a bridge, from C at the odds `far` where it starts. */
+SG_IMPL_SHARED_FN FN(jet) FN(across_bridge)(const FN(jet_tail) *t, const FN(bridge) *f,
+                                            FN(pair) length, FN(pair) far, const FN(jet) *far_c)
+{
+    /* Each is p times a mass, over the middle's density. */
+    FN(jet) shorter, mass, c;
+    FN(jet_times)(&c, far_c, far);
+    FN(jet_plus)(&c, &c, K(1));
+    FN(jet_times)(&shorter, &f->start, FN(pair_product)(far, FN(whole_of_odds)(t, far)));
+    FN(jet_div)(&shorter, &shorter, &c);
+    FN(jet_mul)(&mass, &t->p, &f->mean);
+    FN(jet_times)(&mass, &mass, length);
+    FN(jet_add)(&mass, &mass, &shorter);
+
+    FN(jet_div)(&c, &f->end, &mass);
+    FN(jet_times)(&c, &c, FN(whole_of_odds)(t, t->odds));
+    c.value = FN(pair_add)(c.value, FN(pair_quotient)(FN(pair_of)(K(-1), K(0)), t->odds));
+    return c;
+}
+
 /* Near the mean of large shapes, the tail is a shorter one plus the integral of the density. */
 SG_IMPL_SHARED_FN FN(hazard_jet) FN(hazard_jet_of)(const FN(jet_tail) *t, mask live)
 {
@@ -186,20 +206,8 @@ SG_IMPL_SHARED_FN FN(hazard_jet) FN(hazard_jet_of)(const FN(jet_tail) *t, mask l
     far.odds = FN(pair_select)(bridged, FN(pair_product)(middle, FN(exact_sum)(K(1), -d)), t->odds);
     FN(hazard_jet) found = FN(hazard_jet_by_fraction)(&far, live);
     FN(bridge) f = FN(bridge_about)(t, middle, d, bridged);
-
-    /* Each is p times a mass, over the middle's density. */
-    FN(jet) shorter, mass, c;
-    FN(jet_times)(&c, &found.c, far.odds);
-    FN(jet_plus)(&c, &c, K(1));
-    FN(jet_times)(&shorter, &f.start, FN(pair_product)(far.odds, FN(whole_of_odds)(t, far.odds)));
-    FN(jet_div)(&shorter, &shorter, &c);
-    FN(jet_mul)(&mass, &t->p, &f.mean);
-    FN(jet_times)(&mass, &mass, FN(pair_product)(middle, FN(pair_of)(d + d, K(0))));
-    FN(jet_add)(&mass, &mass, &shorter);
-
-    FN(jet_div)(&c, &f.end, &mass);
-    FN(jet_times)(&c, &c, FN(whole_of_odds)(t, t->odds));
-    c.value = FN(pair_add)(c.value, FN(pair_quotient)(FN(pair_of)(K(-1), K(0)), t->odds));
+    FN(pair) length = FN(pair_product)(middle, FN(pair_of)(d + d, K(0)));
+    FN(jet) c = FN(across_bridge)(t, &f, length, far.odds, &found.c);
     FN(pair) drift = FN(pair_fma)(t->p.value, c.value, FN(pair_plus)(t->q.value, -t->q_unit));
     FN(jet_select)(&found.c, invert(bridged), &found.c, &c);
     found.drift = FN(pair_select)(bridged, drift, found.drift);

@@ -44,7 +44,7 @@ SG_IMPL_FN FN(student_offset) FN(student_offset_of)(real x, real loc, real scale
     at.z.exponent = at.z.exponent + select(is_huge, K(2), K(0));
     at.z = FN(student_z_or_end)(at.z);
     at.side = d.high;
-    scale = mul(scale, shrink);
+    scale = max(K(0x1p-1074), mul(scale, shrink));
     at.past_one = ((abs(d.high) - scale) + FN(times_sign_of)(d.low, d.high)) / scale;
     return at;
 }

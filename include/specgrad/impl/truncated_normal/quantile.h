@@ -109,14 +109,15 @@ SG_IMPL_FN FN(pair) FN(start_of)(FN(inversion) *v, const FN(piece) *whole, const
 {
     const FN(frame) *f = &v->frame;
     real b = FN(in_scales)(f, FN(from_loc)(f, f->high)).high;
+    mask is_empty = (q->factor == K(0)) | (q->power == K(-INFINITY));
     v->reach = FN(sought_extent)(q, whole, FN(log_density_ratio)(f, f->mode, f->high));
+    v->reach = FN(scaled_select)(is_empty, FN(scaled_of)(K(0), K(0)), v->reach);
     real length = FN(join)(v->reach);
     real reach = FN(join)(FN(times)(v->reach, FN(split)(f->inverse.high)));
-    mask is_empty = (q->factor == K(0)) | (q->power == K(-INFINITY));
     v->is_infinite = is_empty & (f->high.high == K(SG_IMPL_FARTHEST_POINT));
-    v->is_near_end = is_empty | (mul(reach, K(1) + abs(b)) < K(SG_IMPL_NEAR_END));
+    v->is_near_end = mul(reach, K(1) + abs(b)) < K(SG_IMPL_NEAR_END);
 
-    real from_end = select(is_empty, K(0), mul(length, FN(step_stretch)(-b, reach)));
+    real from_end = mul(length, FN(step_stretch)(-b, reach));
     FN(pair) start = FN(exact_sum)(f->high.high, -from_end);
     if (any(invert(v->is_near_end))) {
         real from_mode = mul(f->scale, FN(start_from_mode)(f, whole, q, b, reach));
