@@ -15,7 +15,7 @@ bench_speed_CFLAGS = $(AM_CFLAGS) $(OPENMP_CFLAGS)
 bench_speed_LDADD = $(SUPPORT_LIBS)
 
 EXTRA_DIST += bench/inputs.py bench/manual bench/peers bench/regimes.tsv bench/side_by_side.py \
-	bench/beside_jax.py bench/beside_scipy.py bench/steps.py \
+	bench/beside_jax.py bench/beside_scipy.py bench/further_families.py bench/steps.py \
 	bench/write_manual.py
 
 bench_stage = $(abs_builddir)/bench/stage
@@ -60,6 +60,9 @@ peer_options = --jax '$(PYTHON_WITH_JAX)' --onednn '$(ONEDNN)' \
 bench-peers: bench-stage bench/call_cost$(EXEEXT)
 	@$(staged_python) $(srcdir)/bench/side_by_side.py $(peer_options) $(ONLY)
 	@echo; bench/call_cost$(EXEEXT)
+
+bench-families: bench-stage
+	@$(staged_python) $(srcdir)/bench/further_families.py
 
 bench-jax: bench-stage
 	@PYTHONPATH='$(bench_stage)' $(PYTHON_WITH_JAX) -B $(srcdir)/bench/beside_jax.py
@@ -131,7 +134,7 @@ warp-costs:
 	  -o bench/warp_costs$(EXEEXT)
 	@bench/warp_costs$(EXEEXT) $(srcdir)/bench/regimes.tsv $(ONLY)
 
-.PHONY: bench-jax bench-scipy bench-steps warp-costs
+.PHONY: bench-families bench-jax bench-scipy bench-steps warp-costs
 
 clean-local:
 	rm -rf '$(bench_stage)'

@@ -1,8 +1,10 @@
-"""Measures, and rewrites the tables and plots of accuracy.md and performance.md."""
+"""Measures, and rewrites the manual's tables and plots."""
 
 import argparse
 from pathlib import Path
 
+import beside_scipy
+import further_families
 import steps
 from manual import accuracy, performance, plots
 from manual.pages import fill
@@ -11,19 +13,18 @@ from peers.team import add_options, assembled
 from side_by_side import ACTIVATIONS, measure
 from specgrad._catalogue import DEFAULTS
 
-SAMPLES, QUICK_SAMPLES = 2000, 100
 PAIRS_AND_ROWS = ["beta_grad", "dirichlet_backward"]
 
 
 def write_accuracy(options: argparse.Namespace) -> None:
     sweep = str(options.build / "oracle" / "specgrad-sweep")
-    tables = {
-        "gradients": accuracy.gradient_errors(sweep, QUICK_SAMPLES if options.quick else SAMPLES),
-    }
+    count = ["--count", "100"] if options.quick else []
+    for page in sorted(options.doc.glob("*.md")):
+        if "<!-- generated: errors -->" in page.read_text():
+            fill(page, {"errors": accuracy.family_errors(sweep, page, count)})
     if options.exhaustive:
-        names = list(DEFAULTS)
-        tables["activations"] = accuracy.activation_errors(options.exhaustive.read_text(), names)
-    fill(options.doc / "accuracy.md", tables)
+        errors = accuracy.activation_errors(options.exhaustive.read_text(), list(DEFAULTS))
+        fill(options.doc / "activations.md", {"activations": errors})
 
 
 def write_performance_and_plots(options: argparse.Namespace) -> None:
@@ -46,6 +47,11 @@ def write_performance_and_plots(options: argparse.Namespace) -> None:
         "training": performance.training(rows),
         "distributions": performance.by_regime(rows, others),
         "steps": steps.measure(),
+        "small steps": steps.measure_small(),
+        "further families": further_families.measure(),
+        "quantiles": beside_scipy.arrays(),
+        "scalars": beside_scipy.scalars(),
+        "jax": accuracy.printed(options.jax, str(Path(__file__).with_name("beside_jax.py"))).strip(),
         "composites": performance.composites(rows),
         "sizes": performance.sizes(rows),
         "threads": performance.threads(rows),
@@ -66,7 +72,7 @@ def main() -> None:
         type=Path,
         help="what `make sweep-exhaustive` printed (default: leave that table as it is)",
     )
-    parser.add_argument("--only", choices=("accuracy", "performance"), help="one page's tables")
+    parser.add_argument("--only", choices=("accuracy", "performance"), help="one kind of table")
     options = parser.parse_args()
     if options.exhaustive and not options.exhaustive.is_file():
         parser.error(f"no such file: {options.exhaustive}")

@@ -1,1 +1,1 @@
-"""The tables and plots of doc/accuracy.md and doc/performance.md."""
+"""The manual's measured tables and plots."""

@@ -1,9 +1,10 @@
 check_PROGRAMS += $(accuracy_programs)
 TESTS += $(accuracy_programs)
-noinst_HEADERS += tests/accuracy/checks.h
+noinst_HEADERS += tests/accuracy/checks.h tests/accuracy/known_values.h
 EXTRA_DIST += tests/accuracy/manual_bounds.sh tests/accuracy/reported.tsv tests/accuracy/sweep_program.sh
 
 accuracy_programs = \
+	tests/accuracy/counts \
 	tests/accuracy/distribution_identities \
 	tests/accuracy/distribution_limits \
 	tests/accuracy/formats \
@@ -17,6 +18,7 @@ accuracy_programs = \
 	tests/accuracy/tail_hessians \
 	tests/accuracy/truncated_normal
 
+tests_accuracy_counts_LDADD = $(BOUNDS_LIBS)
 tests_accuracy_distribution_identities_LDADD = $(BOUNDS_LIBS)
 tests_accuracy_distribution_limits_LDADD = $(BOUNDS_LIBS)
 tests_accuracy_formats_LDADD = $(BOUNDS_LIBS)

@@ -109,6 +109,41 @@ static const hard_case cases[] = {
      .in_f32 = true},
     /* a - 1 rounds to a. */
     {"gamma_log_prob", SG_F32, .length = 1, ARGUMENTS(2.4803067e+27, 2.4803067e+27, 1)},
+    /* The log-probability is so low that the search takes no step. */
+    {"gamma_quantile", SG_F64, .length = 1, ARGUMENTS(-6.629524504317515e+307, 1.0030099069310336)},
+    {"beta_quantile_of_log", SG_F64, .length = 1,
+     ARGUMENTS(-1.6324254693206282e+308, 3.099961099066974e-07, 6.7949563133998385)},
+    /* The tail is nearly flat in the log of the quantile. */
+    {"student_t_quantile", SG_F64, .length = 1,
+     ARGUMENTS(0.5157639514452421, 0.053525798585976433, 1.8372605918807485e+302,
+               2.444048164925695e+303)},
+    /* z is e^1200. */
+    {"student_t_quantile", SG_F64, .length = 1,
+     ARGUMENTS(4.371521358137071e-155, 0.29449531958719016, 1.0805594158617098, 3.9203721363e-313)},
+    /* z is 1 but for loc. */
+    {"student_t_log_prob_hessian", SG_F64, .length = 1,
+     ARGUMENTS(7.394674533450359e-157, 1907.8620548040728, 7.349870205205867e-304,
+               7.394674533450359e-157)},
+    /* The piece below x is far shorter than the rest of a short interval. */
+    {"truncated_normal_tails", SG_F32, .length = 1,
+     ARGUMENTS(1.0341567e-25, 1.107569e-38, 10748.998, -7.673068e-39, 1.1605939e-20)},
+    /* z is subnormal, and z^2 overflows. */
+    {"truncated_normal_log_prob", SG_F64, .length = 1,
+     ARGUMENTS(-2.6477e-320, -2.64819e-320, 6.509206721712848e-09, -1.07227e-319,
+               2.5454731923164064e-06)},
+    {"truncated_normal_log_prob_hessian", SG_F64, .length = 1,
+     ARGUMENTS(1.71298e-319, 1.72226e-319, 3.971549747657342e-05, -INFINITY, INFINITY)},
+    {"truncated_normal_quantile", SG_F64, .length = 1,
+     ARGUMENTS(-1.7950875241980299e+308, 0, 1390.2146139244599, -INFINITY, 1)},
+    /* The integrand falls as an exponential of an exponential. */
+    {"negative_binomial2_tails", SG_F64, .length = 1,
+     ARGUMENTS(7.510868976661125e-06, 1.107361702691963, 2862574685.7319508)},
+    /* A small count is within 1e-10 of its mean. */
+    {"negative_binomial_log_prob", SG_F64, .length = 1,
+     ARGUMENTS(9.06390686948518, 15383824212.432508, -21.252282169581072)},
+    /* The shapes sum to nearly 1. */
+    {"dirichlet_multinomial_log_prob_hessian", SG_F64, .length = 2,
+     ARGUMENTS(1.0491288701920798, 1.0823390151708345, 8.911254002638892e-06, 0.9999910827412357)},
 };
 
 static void check_case(const hard_case *c)

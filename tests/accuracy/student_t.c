@@ -1,18 +1,12 @@
 /* Student's t where its values are known without the oracle: hard cases from mpmath, closed forms,
  * and limits. */
-#include "harness/evaluate.h"
-#include "tests/accuracy/checks.h"
-
-#include <math.h>
+#include "tests/accuracy/known_values.h"
 
 #define PI 3.14159265358979323846
 #define HALF_LOG_2PI 0.91893853320467274178
 
 /* clang-format off */
-static const struct {
-    const char *name;
-    double arg[MAX_ARGUMENTS], right;
-} known[] = {
+static const known_value known[] = {
     {"log_prob.value",    {3, 1e12, 0, 1},         -5.4189385331891727},
     {"log_prob.value",    {1e200, 0.5, 0, 1},      -6.9260592120954517e+2},
     {"cdf.value",         {-0.0625, 1e15, 0, 1},   4.7508233097075279e-1},
@@ -37,6 +31,7 @@ static const struct {
     /* Cauchy's, where x - loc or its quotient overflows. */
     {"log_prob.value",         {0x1p1023, 1, -0x1p1023, 0x1p1023}, -711.8437335111075},
     {"log_prob.d_dx",          {0x1p1000, 1, 0, 0x1p-1000},        -0x1p-999},
+    {"log_prob.d_dscale",      {0x1p1020, 1, 0x1p1020, 0x1p-1074}, -INFINITY},
     {"log_sf.d_dscale",        {0x1p1000, 1, 0, 0x1p-1000},        0x1p1000},
     {"quantile_sf.value",      {0x1p-1070, 1, 0, 0x1p-1000},       0x1p70 / PI},
     {"quantile_cdf.value",     {0.5 + 0x1p-53, 1, 0, 1},           0x1p-53 * PI},
@@ -81,19 +76,6 @@ static const struct {
 
 int main(void)
 {
-    for (size_t k = 0; k < COUNT_OF(known); k++) {
-        label name = {"student_t_"};
-        label_append(&name, "%s", known[k].name);
-        subject s = subject_named(name.text, SG_F64);
-        sample p = {.reference = known[k].right};
-        for (int i = 0; i < MAX_ARGUMENTS; i++) {
-            p.arg[i] = known[k].arg[i];
-        }
-        evaluate(&s, &p, 1);
-        bool holds = p.result == p.reference || fabs(p.result / p.reference - 1) <= 1e-13;
-        if (!tap_ok(holds, "%s is right at %s", name.text, input_label(&s, &p).text)) {
-            tap_diag("it gives %.17g, and should give %.17g", p.result, p.reference);
-        }
-    }
+    check_known_values("student_t_", known, COUNT_OF(known), 1e-13);
     return tap_finish();
 }

@@ -1,17 +1,10 @@
 /* The truncated normal: values from elsewhere, and its limits. */
-#include "harness/evaluate.h"
-#include "tests/accuracy/checks.h"
+#include "tests/accuracy/known_values.h"
 
 #include <math.h>
 #include <string.h>
 
 #define INF INFINITY
-
-typedef struct {
-    const char *result; /* after "truncated_normal_" */
-    double arguments[MAX_ARGUMENTS];
-    double right;
-} known_value;
 
 /* clang-format off */
 
@@ -60,6 +53,7 @@ static const known_value limits[] = {
     {"quantile_cdf.d_dp",          {1, -1e3, 1, -1.1, 20},     INF},
     {"quantile_log_sf.value",      {-INF, 0, 1, 3, INF},       INF},
     {"quantile_log_sf.d_dp",       {-INF, 0, 1, 3, 4},         0},
+    {"quantile_log_sf.d_dp",       {-INF, 0, 1, 3, INF},       0},
     {"quantile_sf.value",          {1, 0, 1, -INF, 3},         -INF},
     {"quantile_sf.d_dloc",         {1, 0, 1, -INF, 3},         1},
     {"quantile_sf.d_dscale",       {1, 0, 1, -INF, 3},         -INF},
@@ -73,23 +67,6 @@ static const known_value limits[] = {
     {"cdf.value",                  {2, 0, 1e-200, 1, 3},       NAN},
 };
 /* clang-format on */
-
-static void check_values(const known_value *values, size_t count, double tolerance)
-{
-    for (const known_value *v = values; v < values + count; v++) {
-        label name = {"truncated_normal_"};
-        label_append(&name, "%s", v->result);
-        subject s = subject_named(name.text, SG_F64);
-        sample p = {.reference = v->right};
-        memcpy(p.arg, v->arguments, sizeof p.arg);
-        evaluate(&s, &p, 1);
-        bool is_right = p.result == v->right || (isnan(p.result) && isnan(v->right)) ||
-                        (tolerance > 0 && fabs(p.result / v->right - 1) <= tolerance);
-        if (!tap_ok(is_right, "%s is %g at %s", name.text, v->right, input_label(&s, &p).text)) {
-            show_sample(&s, &p);
-        }
-    }
-}
 
 static bool is_own_function(const sg_impl_call *c)
 {
@@ -118,8 +95,8 @@ static void check_infinite_end(int call, int side)
 
 int main(void)
 {
-    check_values(hard_values, COUNT_OF(hard_values), 1e-14);
-    check_values(limits, COUNT_OF(limits), 0);
+    check_known_values("truncated_normal_", hard_values, COUNT_OF(hard_values), 1e-14);
+    check_known_values("truncated_normal_", limits, COUNT_OF(limits), 0);
     for (int call = 0; (call = next_call(call, is_own_function)) != 0;) {
         check_infinite_end(call, 0);
         check_infinite_end(call, 1);

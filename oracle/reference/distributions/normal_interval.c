@@ -62,7 +62,9 @@ normal_interval normal_interval_of(big a, big b, big width)
     big peak = big_above(a, 0) ? a : big_below(b, 0) ? b : big_of(0);
     if (big_below(big_mul(width, big_plus(1, big_abs(peak))), ldexp(1, -SHORT_INTERVAL_BITS))) {
         big density = big_inverse(width);
-        return (normal_interval){a, b, peak, width, density, density, peak, big_square(peak)};
+        big middle = big_scaled(big_add(a, b), -1);
+        big square = big_add(big_square(middle), big_div(big_square(width), big_of(12)));
+        return (normal_interval){a, b, peak, width, density, density, middle, square};
     }
     big at_a = density_over_peak(a, peak);
     big at_b = density_over_peak(b, peak);

@@ -7,6 +7,7 @@
 #include "oracle/reference/distributions/outer_tail.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum { MAX_TERMS = 20000, MAX_NEWTON_STEPS = 100, DIFFERENCE_BITS = 44 };
 
@@ -44,6 +45,12 @@ static site site_at(big z, big v)
 
 static site site_of_question(const question *q)
 {
+    /* z^2 - 1 may be left over from the lesser of x and loc, however small that is. */
+    double x = q->arg[0][0];
+    double loc = q->arg[2][0];
+    if (x != 0 && loc != 0 && fabs(x - loc) == q->arg[3][0]) {
+        big_begin(big_precision() + abs(ilogb(x) - ilogb(loc)));
+    }
     return site_at(big_div(big_sub(argument(q, 0), argument(q, 2)), argument(q, 3)),
                    argument(q, 1));
 }

@@ -286,6 +286,10 @@ typedef struct {
  * and the tail's first term serves. That is held far below every format. */
 static estimate first_estimate(const normal_interval *v, big log_tail, big guess)
 {
+    /* Far out Newton's method only halves an error, and the guess may have rounded to loc. */
+    if (big_below(log_tail, -1e6)) {
+        guess = big_fn(mpfr_sqrt, big_sub(big_square(v->peak), big_times(2, log_tail)));
+    }
     big log_gap = big_add(big_add(log_tail, big_log(v->mass)), normal_fall(v->b, v->peak));
     big near = big_div(big_of(0x1p-10), big_plus(1, big_abs(v->b)));
     big gap = big_min(near, held_decay(big_neg(log_gap)));
@@ -318,7 +322,10 @@ static estimate solve_upper_tail(const normal_interval *v, big log_tail, big gue
         is_found = big_below(big_abs(miss), sqrt(tolerance) * 0x1p-5) ||
                    big_below(big_abs(miss), tolerance);
     }
-    harness_fail("the truncated normal's quantile has not converged");
+    harness_fail("the truncated normal's quantile has not converged from z = %g, for the log tail "
+                 "%g on (%g, %g)",
+                 mpfr_get_d(guess, MPFR_RNDN), mpfr_get_d(log_tail, MPFR_RNDN),
+                 mpfr_get_d(v->a, MPFR_RNDN), mpfr_get_d(v->b, MPFR_RNDN));
 }
 
 static void answer_quantile_of(const question *q, const model *m, sg_tail tail)

@@ -151,7 +151,8 @@ SG_IMPL_FN real FN(dense_beta_start)(real z, real a, real b)
 SG_IMPL_FN real FN(sparse_beta_start)(const FN(level) *p, real a, real b)
 {
     real log_gamma = FN(sparse_gamma_start)(p, a, FN(shared_log)(a));
-    real gamma = FN(exponential)(log_gamma);
+    /* Far out the search may take no step, and an exponential would lose digits. */
+    real gamma = select(p->log_upper < K(-0x1p64), -p->log_upper, FN(exponential)(log_gamma));
     real rate = b + mul(K(0.5), a - K(1)) / fma(K(0.25), gamma / b, K(1));
     real v = gamma / rate;
     mask tiny = v < K(SG_IMPL_NEGLIGIBLE);

@@ -29,9 +29,12 @@ SG_IMPL_SHARED_FN real FN(exp_excess)(real v)
     return excess + max(K(0), held - v);
 }
 
-/* Each panel is twice as long as the last. The first has this length, in units of the distance over
- * which f falls by about e. */
+/* The first panel has this length, in units of the distance over which f falls by about e. */
 #define SG_IMPL_DISPERSION_PANEL 3
+
+/* Each is twice as long as the last, but no longer than this in the units at its own start: above
+ * the mode, f can fall as an exponential of an exponential. */
+#define SG_IMPL_LONGEST_PANEL 24
 
 /* From r = 1 on, f falls at least as e^-|logit| in the end, so this many panels are enough. */
 #define SG_IMPL_DISPERSION_PANELS 6
@@ -58,22 +61,26 @@ SG_IMPL_SHARED_FN real FN(dispersion_slope_by_quadrature)(const FN(proportion) *
     real steepness = abs(lead) + FN(lane_sqrt)(mul(at->first.z, q));
     real length =
         select(lead > K(0), K(-SG_IMPL_DISPERSION_PANEL), K(SG_IMPL_DISPERSION_PANEL)) / steepness;
+    real last_gap =
+        FN(gauss_point_of)(POINTS, POINTS - 1).node - FN(gauss_point_of)(POINTS, POINTS - 2).node;
     real start = K(0), integral = K(0);
     for (int panel = 0; panel < SG_IMPL_DISPERSION_PANELS && any(live); panel++) {
-        real sum = K(0), fall = K(0);
+        real sum = K(0), fall = K(0), before = K(0);
         for (int i = 0; i < POINTS; i++) {
             FN(gauss_point) point = FN(gauss_point_of)(POINTS, i);
             real step = fma(point.node, length, start);
             real bend = FN(log1p_of_quotient)(
                 fma(q, FN(exp_excess)(-mul(p, step)), mul(p, FN(exp_excess)(mul(q, step)))), K(1));
             real score = rise - FN(exp_excess)(log_ratio - fma(p, step, bend));
+            before = fall;
             fall = fma(lead, step, -mul(n, bend));
             sum = fma(mul(point.weight, score), FN(decay)(fall), sum);
         }
         integral = select(live, fma(-length, sum, integral), integral);
         live &= fall > K(SG_IMPL_DISPERSION_DEPTH);
         start = start + length;
-        length = length + length;
+        length =
+            mul(length, min(K(2), mul(K(SG_IMPL_LONGEST_PANEL), last_gap) / abs(before - fall)));
     }
     return integral;
 }

@@ -22,10 +22,10 @@ SG_IMPL_FN FN(hessian) FN(hessian_in_support)(mask valid, mask inside, FN(hessia
 }
 
 /* T(r + k) - T(k + 1), the second derivative in k of a log binomial coefficient. */
-SG_IMPL_FN real FN(coefficient_curvature)(real r, real k)
+SG_IMPL_FN real FN(coefficient_curvature)(FN(pair) r, real k)
 {
-    real drop = FN(trigamma_drop)(k + min(K(1), r), abs(r - K(1)));
-    return FN(times_sign_of)(drop, K(1) - r);
+    real lack = (K(1) - r.high) - r.low;
+    return FN(times_sign_of)(FN(trigamma_drop)(k + min(K(1), r.high), abs(lack)), lack);
 }
 
 /* The rise of H'' = T(a) - 1 / a = J(a) / a^2, times the square of a unit that keeps it finite. */
@@ -60,7 +60,7 @@ SG_IMPL_SHARED_FN FN(hessian)
     real k = FN(summable_count)(count), r = FN(summable_shape)(total_count);
     FN(hessian) h = FN(hessian_zero)();
     if (SG_IMPL_WANTS_PAIR(request, K_K))
-        h.second[K_K] = FN(coefficient_curvature)(r, k);
+        h.second[K_K] = FN(coefficient_curvature)(FN(pair_of)(r, K(0)), k);
     if (SG_IMPL_WANTS_PAIR(request, K_R))
         h.second[K_R] = FN(trigamma_of_positive)(r + k);
     if (SG_IMPL_WANTS_PAIR(request, R_R))
@@ -93,7 +93,7 @@ SG_IMPL_SHARED_FN FN(hessian)
     real q = r / whole, excess = (k - m) / whole;
     FN(hessian) h = FN(hessian_zero)();
     if (SG_IMPL_WANTS_PAIR(request, K_K))
-        h.second[K_K] = FN(coefficient_curvature)(r, k);
+        h.second[K_K] = FN(coefficient_curvature)(FN(pair_of)(r, K(0)), k);
     h.second[K_M] = q / m;
     if (SG_IMPL_WANTS_PAIR(request, K_R))
         h.second[K_R] = (FN(trigamma_remainder)(n) / n - excess) / n;
@@ -156,8 +156,8 @@ SG_IMPL_SHARED_FN FN(hessian) FN(beta_binomial_log_prob_hessian)(real k, real to
 
     FN(hessian) h = FN(hessian_zero)();
     if (SG_IMPL_WANTS_PAIR(request, K_K) || SG_IMPL_WANTS_PAIR(request, K_N)) {
-        real of_second = FN(coefficient_curvature)(second->shape.high, second->count.high);
-        h.second[K_K] = FN(coefficient_curvature)(first->shape.high, first->count.high) + of_second;
+        real of_second = FN(coefficient_curvature)(second->shape, second->count.high);
+        h.second[K_K] = FN(coefficient_curvature)(first->shape, first->count.high) + of_second;
         h.second[K_N] = -of_second;
     }
     if (SG_IMPL_WANTS_PAIR(request, K_A))
@@ -201,11 +201,12 @@ SG_IMPL_FN void FN(dirichlet_multinomial_log_prob_hessian_component)(real k, rea
 {
     enum { K_K, K_ALPHA, ALPHA_ALPHA };
     FN(category) own = FN(category_in_row)(k, alpha, row);
-    real shapes = FN(tally_without)(row.shapes, K(0)).high;
+    FN(pair) all_shapes = FN(tally_without)(row.shapes, K(0));
+    real shapes = all_shapes.high;
     real counts = FN(tally_without)(row.counts, K(0)).high;
     if (SG_IMPL_WANTS_BLOCK(request, K_K))
         blocks[K_K] =
-            FN(block_of)(FN(within_count)(&own), -FN(coefficient_curvature)(shapes, counts));
+            FN(block_of)(FN(within_count)(&own), -FN(coefficient_curvature)(all_shapes, counts));
     if (SG_IMPL_WANTS_BLOCK(request, K_ALPHA))
         blocks[K_ALPHA] = FN(block_of)(FN(within_count_and_shape)(&own),
                                        -FN(trigamma_of_positive)(shapes + counts));

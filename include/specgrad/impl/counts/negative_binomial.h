@@ -30,13 +30,16 @@ SG_IMPL_FN void FN(set_chances)(FN(proportion) *trial, FN(pair) success, FN(pair
     trial->y = FN(pair_quotient)(failure, whole);
 }
 
-/* exponential_pair has 77 bits, so a gap between terms beyond this would err by more than 2^-53. */
+/* exponential_pair has 77 bits. So the gap would err by more than 2^-53 where its terms are beyond
+ * this, and by more than that share of itself where they are this many times it. */
 #define SG_IMPL_FINE_ODDS_FROM 0x1p24
 
 SG_IMPL_SHARED_FN FN(proportion) FN(trial_at_logit)(real logit, real k, real r)
 {
     FN(proportion) trial = FN(proportion_of)(logit, SG_LOG_X);
-    mask large = min(mul(k, trial.y.high), mul(r, trial.x.high)) > K(SG_IMPL_FINE_ODDS_FROM);
+    real of_failure = mul(k, trial.y.high), of_success = mul(r, trial.x.high);
+    real unit = min(K(1), abs(of_failure - of_success));
+    mask large = min(of_failure, of_success) > mul(K(SG_IMPL_FINE_ODDS_FROM), unit);
     if (any(large)) {
         FN(pair) one = {K(1), K(0)};
         FN(pair) lesser =

@@ -52,7 +52,8 @@ SG_IMPL_FN real FN(gamma_start)(const FN(level) *p, real a, real log_a)
     real u = K(0);
     if (any(invert(sparse))) {
         u = FN(gamma_offset_of_score)(FN(rough_normal_quantile)(p), a);
-        u = u - FN(gamma_skew)(u, a);
+        /* So far out, the search may take no step, and the first term is exact. */
+        u = select(u > K(512), u, u - FN(gamma_skew)(u, a));
     }
     return any(sparse) ? select(sparse, FN(sparse_gamma_start)(p, a, log_a) - log_a, u) : u;
 }

@@ -4,6 +4,7 @@
 #define SG_IMPL_STUDENT_T_QUANTILE_H
 #include "../math/graded.h"
 #include "../special/quantile.h"
+#include "../special/tail.h"
 #include "tail.h"
 
 /* The outer tail at the quantile. */
@@ -11,6 +12,7 @@ typedef struct {
     real side; /* has the sign of the quantile less loc */
     real mass, log;
     real central; /* 1/2 less the mass, to its own relative accuracy */
+    real depth;   /* -log(2 mass), likewise */
 } FN(student_level);
 
 SG_IMPL_FN FN(student_level) FN(student_level_of)(real held, const FN(level) *p, sg_tail tail)
@@ -23,7 +25,9 @@ SG_IMPL_FN FN(student_level) FN(student_level_of)(real held, const FN(level) *p,
     }
     FN(student_level) sought = {FN(is_lower_tail)(tail) ? past_half : -past_half,
                                 min(p->lower, p->upper), min(p->log_lower, p->log_upper),
-                                abs(past_half)};
+                                abs(past_half), K(0)};
+    sought.depth = select(sought.central < K(0.25), -FN(log1p_unit)(mul(K(-2), sought.central)),
+                          K(-SG_IMPL_LN2) - sought.log);
     return sought;
 }
 
@@ -33,8 +37,7 @@ SG_IMPL_FN FN(student_level) FN(student_level_of)(real held, const FN(level) *p,
 SG_IMPL_FN FN(scaled)
     FN(student_start)(const FN(level) *p, const FN(student_level) *sought, real v, real height)
 {
-    real depth = select(sought->central < K(0.25), -FN(log1p_unit)(mul(K(-2), sought->central)),
-                        K(-SG_IMPL_LN2) - sought->log);
+    real depth = sought->depth;
     mask by_lines = (v < K(2)) | (depth < K(0.1));
     real root_v = FN(lane_sqrt)(min(K(DBL_MAX), v));
     real normal = abs(FN(rough_normal_quantile)(p));
@@ -54,10 +57,10 @@ SG_IMPL_FN FN(scaled)
 }
 
 /* Near the median, Q cannot resolve z. There 1/2 - Q is g times this series (DLMF 8.17.8), whose
- * terms fall by a factor of 4 at least. */
+ * terms fall by a factor of 2 at least. */
 SG_IMPL_FN mask FN(student_is_central)(real w, real vw)
 {
-    return (w <= K(0.25)) & (vw <= K(1.0 / 32));
+    return (w <= K(0.5)) & (vw <= K(0.125));
 }
 
 SG_IMPL_FN real FN(student_central_series)(real w, real vw, mask live)
@@ -69,6 +72,23 @@ SG_IMPL_FN real FN(student_central_series)(real w, real vw, mask live)
         live &= term > K(SG_IMPL_TOLERANCE);
     }
     return sum;
+}
+
+/* At a small v, Q stays near 1/2 further out too. There log 2Q comes from terms that are all as
+ * small as v: the series of special/tail.h for a Beta(v / 2, 1/2) at y, which is below 1/2, and
+ * log(a B(a, 1/2)) by the duplication formula (DLMF 5.5.5). */
+#define SG_IMPL_STUDENT_FLAT_BELOW 0.25
+
+SG_IMPL_FN real FN(student_log_both_tails)(const FN(student_site) *at, real v, mask live)
+{
+    FN(tail) beta;
+    beta.p = mul(K(0.5), v);
+    beta.s = at->y;
+    beta.qs = mul(K(0.5), at->y);
+    real excess = FN(tail_series)(&beta, K(SG_IMPL_TOLERANCE), live);
+    real of_half = FN(lgamma_1p_plus)(beta.p, K(0));
+    real constant = FN(lgamma_1p_plus)(v, fma(v, K(-SG_IMPL_LN2), -(of_half + of_half)));
+    return (constant + FN(log1p_unit)(excess)) - at->decay;
 }
 
 typedef struct {
@@ -87,12 +107,16 @@ SG_IMPL_FN FN(student_probe)
 
     real reach = FN(join)(at.reach), vw = mul(reach, reach);
     real overshoot = FN(student_log_tail)(&at, &probe.tail) - sought->log;
-    mask central = FN(student_is_central)(at.w, vw) & (sought->central < K(0.125));
+    mask central = FN(student_is_central)(at.w, vw) & (sought->central < K(0.25));
     if (any(central)) {
         real g = mul(mul(height, reach), FN(exponential)(-at.decay));
         real lack = fma(-g, FN(student_central_series)(at.w, vw, central), sought->central);
         overshoot = select(central, FN(log1p_unit)(lack / sought->mass), overshoot);
     }
+    mask flat = (v < K(SG_IMPL_STUDENT_FLAT_BELOW)) & (at.w > K(0.5));
+    if (any(flat))
+        overshoot =
+            select(flat, FN(student_log_both_tails)(&at, v, flat) + sought->depth, overshoot);
 
     /* The hazard is -d log Q / d log z. Far out, the slope of its log would cancel. */
     real hazard = FN(join)(FN(over)(z, probe.mills));

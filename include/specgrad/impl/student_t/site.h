@@ -79,14 +79,16 @@ SG_IMPL_SHARED_FN FN(student_site) FN(student_site_of)(FN(scaled) z, real v)
     real h = odds / (K(2) + odds), square = mul(h, h);
     at.excess =
         fma(fma(square, h, square), FN(horner)(square, of_atanh, SG_IMPL_COUNT(of_atanh)), h);
+    real s = K(0);
     if (any(h > K(0.2))) {
-        real s = fma(select(far, wide_odds.exponent, K(0)), K(SG_IMPL_LN2),
-                     FN(logarithm_normal)(select(far, wide_odds.fraction, K(1) + odds)));
+        s = fma(select(far, wide_odds.exponent, K(0)), K(SG_IMPL_LN2),
+                FN(logarithm_normal)(select(far, wide_odds.fraction, K(1) + odds)));
         s = select(z.exponent >= K(SG_IMPL_STUDENT_END_BITS), K(INFINITY), s);
         at.excess = select(h > K(0.2), (s - at.w) / at.w, at.excess);
     }
     real reach = FN(join)(at.reach);
-    at.decay = mul(mul(reach, fma(K(0.5), at.excess, K(0.5))), reach);
+    at.decay = select(h > K(0.2), mul(v, mul(K(0.5), s)),
+                      mul(mul(reach, fma(K(0.5), at.excess, K(0.5))), reach));
     return at;
 }
 

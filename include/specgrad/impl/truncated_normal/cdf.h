@@ -14,8 +14,9 @@
 typedef struct {
     FN(scaled) at_x, at_low, at_high;
     FN(scaled) lower, upper, total;
-    real log_odds;         /* log(F / S) */
-    real in_loc, in_scale; /* the differences of means above */
+    real log_odds; /* log(F / S) */
+    real in_loc,
+        in_scale; /* the differences of means above; the second is halved, to stay finite */
 } FN(cut);
 
 SG_IMPL_FN FN(scaled) FN(sum_of_masses)(FN(scaled) a, FN(scaled) b)
@@ -55,7 +56,7 @@ SG_IMPL_SHARED_FN FN(cut)
                    fma(-FN(standard_unit)(f, lower), lower->shift, abs(from_mode)));
     real excess = FN(mean_square_excess)(f, upper, select(above, z, f->standard_mode)) -
                   FN(mean_square_excess)(f, lower, select(above, f->standard_mode, z));
-    c.in_scale = FN(held_within)(fma(K(2), rise, excess), DBL_MAX);
+    c.in_scale = FN(held_within)(fma(K(0.5), excess, rise), DBL_MAX);
     return c;
 }
 
@@ -67,7 +68,8 @@ SG_IMPL_FN FN(graded) FN(parameter_slopes)(const FN(frame) *f, const FN(cut) *c,
     FN(scaled) per_scale = FN(times)(both, FN(split)(f->inverse.high));
     FN(graded) g = FN(graded_zero)();
     g.slope[1] = FN(weighted)(per_scale, c->in_loc);
-    g.slope[2] = FN(weighted)(per_scale, c->in_scale);
+    g.slope[2] =
+        FN(weighted)(FN(scaled_of)(per_scale.fraction, per_scale.exponent + K(1)), c->in_scale);
     g.slope[3] = FN(join)(FN(times)(with_upper, FN(over)(c->at_low, c->total)));
     g.slope[4] = FN(join)(FN(times)(with_lower, FN(over)(c->at_high, c->total)));
     return g;

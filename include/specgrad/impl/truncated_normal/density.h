@@ -36,7 +36,7 @@ SG_IMPL_FN FN(graded) FN(truncated_normal_log_prob)(real x, real loc, real scale
     FN(graded) g = FN(graded_zero)(), outside = g;
     g.value =
         fma(-from_mode, fma(K(0.5), from_mode, f.standard_mode), -FN(log_of_extent)(whole.extent));
-    g.slope[0] = mul(mul(loc - x, inverse), inverse);
+    g.slope[0] = FN(weighted_per_scale)(&f, FN(split)(inverse), loc - x, 1);
     g.slope[1] = mul(s.of_z, inverse);
     g.slope[2] = mul(s.of_square, inverse);
     g.slope[3] = FN(join)(FN(over)(whole.at_low, whole.extent));

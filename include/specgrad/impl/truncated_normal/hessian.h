@@ -24,7 +24,7 @@ SG_IMPL_FN FN(hessian) FN(truncated_normal_log_prob_hessian)(real x, real loc, r
     const real second[] = {
         -FN(join)(twice),
         FN(join)(twice),
-        FN(weighted)(twice, mul(K(2), mul(x - loc, f->inverse.high))),
+        FN(weighted_per_scale)(f, FN(scaled_of)(twice.fraction, twice.exponent + K(1)), x - loc, 1),
         K(0),
         K(0),
         FN(weighted)(twice, -mul(mul(c.r, c.whole.variance), c.r)),

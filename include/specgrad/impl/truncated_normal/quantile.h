@@ -52,9 +52,9 @@ SG_IMPL_FN real FN(step_stretch)(real z, real r)
 /* The root nearest 0 of slope d + curvature d^2 / 2 = rise, for a slope above 0.7. */
 SG_IMPL_FN real FN(parabola_root)(real rise, real slope, real curvature)
 {
-    real linear = rise / slope;
-    real root = FN(lane_sqrt)(fma(mul(K(0.5), curvature), linear / slope, K(0.25)));
-    return linear / (K(0.5) + root);
+    real quarter = mul(K(0.25), rise) / slope; /* of the linear root, which might overflow */
+    real root = FN(lane_sqrt)(fma(mul(K(0.125), curvature), quarter / slope, K(1.0 / 64)));
+    return quarter / (K(0.125) + root);
 }
 
 SG_IMPL_FN real FN(mills_ratio)(const FN(mills) *m)
@@ -66,7 +66,7 @@ SG_IMPL_FN real FN(mills_ratio)(const FN(mills) *m)
  * slope 1 / I_0, and a curvature I_1 / I_0^2 between 2 / pi and 1, so parabolas follow it well. */
 SG_IMPL_FN real FN(distance_of_fall)(real c, real ratio_at_c, real fall)
 {
-    real d = FN(parabola_root)(min(K(0x1p1023), fall), K(1) / ratio_at_c, K(1));
+    real d = FN(parabola_root)(min(K(DBL_MAX), fall), K(1) / ratio_at_c, K(1));
     FN(mills) m = FN(mills_of)(c + d);
     real ratio = FN(mills_ratio)(&m);
     real miss = fma(-d, fma(K(0.5), d, c), fall) + FN(shared_log)(ratio / ratio_at_c);
