@@ -1,4 +1,4 @@
-"""Times log densities and masses with their backward, beside PyTorch's and Pyro's, on one thread."""
+"""Times log densities with their backward, beside PyTorch's and Pyro's, on one thread."""
 
 import math
 import time

@@ -24,7 +24,7 @@ def write_accuracy(options: argparse.Namespace) -> None:
             fill(page, {"errors": accuracy.family_errors(sweep, page, count)})
     if options.exhaustive:
         errors = accuracy.activation_errors(options.exhaustive.read_text(), list(DEFAULTS))
-        fill(options.doc / "activations.md", {"activations": errors})
+        fill(options.doc / "activation-accuracy.md", {"activations": errors})
 
 
 def write_performance_and_plots(options: argparse.Namespace) -> None:
@@ -51,7 +51,9 @@ def write_performance_and_plots(options: argparse.Namespace) -> None:
         "further families": further_families.measure(),
         "quantiles": beside_scipy.arrays(),
         "scalars": beside_scipy.scalars(),
-        "jax": accuracy.printed(options.jax, str(Path(__file__).with_name("beside_jax.py"))).strip(),
+        "jax": accuracy.printed(
+            options.jax, str(Path(__file__).with_name("beside_jax.py"))
+        ).strip(),
         "composites": performance.composites(rows),
         "sizes": performance.sizes(rows),
         "threads": performance.threads(rows),

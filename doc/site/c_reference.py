@@ -40,10 +40,22 @@ def _entry(kind: str, signature: str, body: str) -> str:
     return f"````{{c:{kind}}} {signature}\n\n{body}\n````"
 
 
+def _expanded(header: Path) -> str:
+    command = [
+        *shlex.split(os.environ.get("CC", "cc")),
+        "-E",
+        f"-I{header.parents[1]}",
+        str(header),
+    ]
+    return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+
+
+def public_functions(header: Path) -> set[str]:
+    return set(re.findall(r"\b(sg_(?!impl_)\w+)\(", _expanded(header)))
+
+
 def _made_by_macros(header: Path, included: str) -> list[str]:
-    command = [*shlex.split(os.environ.get("CC", "cc")), "-E", str(header)]
-    expanded = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    pieces = re.split(r'^# \d+ "(.*)".*\n', expanded, flags=re.M)
+    pieces = re.split(r'^# \d+ "(.*)".*\n', _expanded(header), flags=re.M)
     code = "".join(
         text for file, text in zip(pieces[1::2], pieces[2::2], strict=True) if included in file
     )

@@ -5,11 +5,12 @@ import sys
 from pathlib import Path
 
 from sphinx.application import Sphinx
+from sphinx.environment import BuildEnvironment
 
 import specgrad
 
 sys.path.insert(0, str(Path(__file__).parent))
-from c_reference import c_reference
+from c_reference import c_reference, public_functions
 from python_reference import python_reference
 
 project = "libspecgrad"
@@ -44,7 +45,9 @@ def add_references(app: Sphinx, page: str, source: list[str]) -> None:
     )
 
 
-def keep_bars(app: Sphinx, what: str, name: str, thing: object, _: object, lines: list[str]) -> None:
+def keep_bars(
+    app: Sphinx, what: str, name: str, thing: object, _: object, lines: list[str]
+) -> None:
     """In our docstrings |x| is an absolute value, and in reStructuredText a substitution."""
     lines[:] = [re.sub(r"\|(?=\S)", r"\\|", line) for line in lines]
 
@@ -66,8 +69,17 @@ def add_index(app: Sphinx, error: Exception | None) -> None:
     )
 
 
+def check_inventory(app: Sphinx, env: BuildEnvironment) -> None:
+    """Every public function of the headers can be found by its name."""
+    indexed = {name for name, *_ in env.domains["c"].get_objects()}
+    for header in sorted(app.srcdir.glob("include/specgrad/*.h")):
+        if missing := public_functions(header) - indexed:
+            raise ValueError(f"the reference of {header.name} lacks {sorted(missing)}")
+
+
 def setup(app: Sphinx) -> None:
     app.connect("source-read", add_references)
     app.connect("autodoc-process-docstring", keep_bars)
     app.connect("source-read", add_menu)
+    app.connect("env-check-consistency", check_inventory)
     app.connect("build-finished", add_index)

@@ -2,6 +2,7 @@
 
 import importlib
 import inspect
+import sys
 from collections.abc import Iterator
 
 
@@ -11,8 +12,10 @@ def _directives(module: str) -> Iterator[str]:
     for name in names["__all__"]:
         thing = names[name]
         if inspect.isclass(thing):
-            # Given its own module, a class that two modules offer has an entry under each.
-            yield f".. autoclass:: {name}\n   :members:\n   :undoc-members:"
+            # A class that the parent module offers too is indexed there.
+            parent = sys.modules[module.rpartition(".")[0] or module]
+            unindexed = "\n   :no-index:" if getattr(parent, name, None) is thing else ""
+            yield f".. autoclass:: {name}\n   :members:\n   :undoc-members:{unindexed}"
         elif callable(thing):
             yield f".. autofunction:: {name}"
         elif not inspect.ismodule(thing):  # a distribution of jax.stats

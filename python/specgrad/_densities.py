@@ -40,7 +40,7 @@ def gamma_log_prob(
     Notes
     -----
     For shapes from 1e-8 to 1e9 it is within 2 ULP in float32, and a relative 1e-13 in float64.
-    Where it crosses zero the bound is absolute; see doc/accuracy-distributions.md.
+    Where it crosses zero the bound is absolute; see doc/accuracy.md.
 
     Examples
     --------
@@ -80,7 +80,7 @@ def beta_log_prob(
     Notes
     -----
     For shapes from 1e-8 to 1e9 it is within 2 ULP in float32, and a relative 1e-13 in float64.
-    Where it crosses zero the bound is absolute; see doc/accuracy-distributions.md.
+    Where it crosses zero the bound is absolute; see doc/accuracy.md.
 
     Examples
     --------
@@ -120,7 +120,7 @@ def dirichlet_log_prob(
     Notes
     -----
     For shapes from 1e-8 to 1e9 it is within 2 ULP in float32, and a relative 1e-13 in float64.
-    Where it crosses zero the bound is absolute; see doc/accuracy-distributions.md. A bad value
+    Where it crosses zero the bound is absolute; see doc/accuracy.md. A bad value
     makes its row NaN.
 
     Examples
@@ -154,7 +154,7 @@ def gamma_entropy(
     Notes
     -----
     For shapes from 1e-8 to 1e9 it is within 2 ULP in float32, and a relative 1e-13 in float64.
-    Where it crosses zero the bound is absolute; see doc/accuracy-distributions.md.
+    Where it crosses zero the bound is absolute; see doc/accuracy.md.
 
     Examples
     --------

@@ -71,7 +71,7 @@ def grad(function: Callable[..., Array], *arguments: Any, **options: Any) -> tup
     Notes
     -----
     Each has the function's own bound, but a quantile's are within a relative 1e-12 in float64; see
-    doc/accuracy-distributions.md.
+    doc/accuracy.md.
 
     Examples
     --------
@@ -106,7 +106,7 @@ def hessian(function: Callable[..., Array], *arguments: Any, **options: Any) -> 
     Notes
     -----
     For shapes from 1e-8 to 1e9 it is within 2 ULP in float32, and a relative 1e-12 in float64.
-    Where it crosses zero the bound is absolute; see doc/accuracy-distributions.md.
+    Where it crosses zero the bound is absolute; see doc/accuracy.md.
 
     Examples
     --------
@@ -159,7 +159,7 @@ def gamma_sample_hessian(
     Notes
     -----
     For shapes from 1e-8 to 1e9 it is within 2 ULP in float32, and a relative 1e-12 in float64.
-    Where it crosses zero the bound is absolute; see doc/accuracy-distributions.md.
+    Where it crosses zero the bound is absolute; see doc/accuracy.md.
 
     Examples
     --------
@@ -199,7 +199,7 @@ def beta_sample_hessian(
     Notes
     -----
     For shapes from 1e-8 to 1e9 it is within 2 ULP in float32, and a relative 1e-12 in float64.
-    Where it crosses zero the bound is absolute; see doc/accuracy-distributions.md.
+    Where it crosses zero the bound is absolute; see doc/accuracy.md.
 
     Examples
     --------

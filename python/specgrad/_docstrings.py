@@ -52,7 +52,7 @@ def _notes(name: str, bounded: str) -> str:
     in_f64 = "5e-14" if name.endswith("_quantile") else "1e-13"
     return textwrap.fill(
         f"For {bounded} it is within 2 ULP in float32, and a relative {in_f64} in float64. That "
-        "grows in far tails, and is absolute near some zeros; see doc/accuracy-distributions.md.",
+        "grows in far tails, and is absolute near some zeros; see doc/accuracy.md.",
         96,
         break_on_hyphens=False,
     )

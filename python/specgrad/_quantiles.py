@@ -40,7 +40,7 @@ def gammaincinv(
     -----
     For shapes from 1e-8 to 1e9 it is within 2 ULP in float32, and a relative 5e-14 in float64. The
     latter grows by the size of the log of x, if that is above 1; see
-    doc/accuracy-distributions.md.
+    doc/accuracy.md.
 
     Examples
     --------
@@ -83,7 +83,7 @@ def gammainccinv(
     -----
     For shapes from 1e-8 to 1e9 it is within 2 ULP in float32, and a relative 5e-14 in float64. The
     latter grows by the size of the log of x, if that is above 1; see
-    doc/accuracy-distributions.md.
+    doc/accuracy.md.
 
     Examples
     --------
@@ -127,7 +127,7 @@ def betaincinv(
     -----
     For shapes from 1e-8 to 1e9 it is within 2 ULP in float32, and a relative 5e-14 in float64. The
     latter grows by the size of the logit of x, if that is above 1; see
-    doc/accuracy-distributions.md.
+    doc/accuracy.md.
 
     Examples
     --------
@@ -171,7 +171,7 @@ def betainccinv(
     -----
     For shapes from 1e-8 to 1e9 it is within 2 ULP in float32, and a relative 5e-14 in float64. The
     latter grows by the size of the logit of x, if that is above 1; see
-    doc/accuracy-distributions.md.
+    doc/accuracy.md.
 
     Examples
     --------

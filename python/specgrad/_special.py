@@ -46,7 +46,7 @@ def gammaln(
     Notes
     -----
     It is within 2 ULP in float32, and 8 ULP in float64. Near its zeros at negative x the bound is
-    absolute; see doc/accuracy-distributions.md.
+    absolute; see doc/accuracy.md.
 
     Examples
     --------
@@ -78,7 +78,7 @@ def digamma(
     Notes
     -----
     It is within 2 ULP in float32, and 8 ULP in float64. Near its zeros at negative x the bound is
-    absolute; see doc/accuracy-distributions.md.
+    absolute; see doc/accuracy.md.
 
     Examples
     --------
@@ -143,7 +143,7 @@ def polygamma(
     Notes
     -----
     It is within 2 ULP in float32, and 8 ULP in float64. Near its zeros at negative x the bound is
-    absolute; see doc/accuracy-distributions.md.
+    absolute; see doc/accuracy.md.
 
     Examples
     --------
@@ -178,7 +178,7 @@ def betaln(
     Notes
     -----
     For arguments from 1e-8 to 1e9 in size it is within 2 ULP in float32, and 8 ULP in float64.
-    Where it crosses zero the bound is absolute; see doc/accuracy-distributions.md.
+    Where it crosses zero the bound is absolute; see doc/accuracy.md.
 
     Examples
     --------

@@ -37,7 +37,7 @@ def gammainc(
     Notes
     -----
     For shapes from 1e-8 to 1e9 it is within 2 ULP in float32, and a relative 1e-13 in float64. In
-    far tails that grows by a factor of up to 150; see doc/accuracy-distributions.md.
+    far tails that grows by a factor of up to 150; see doc/accuracy.md.
 
     Examples
     --------
@@ -75,7 +75,7 @@ def gammaincc(
     Notes
     -----
     For shapes from 1e-8 to 1e9 it is within 2 ULP in float32, and a relative 1e-13 in float64. In
-    far tails that grows by a factor of up to 150; see doc/accuracy-distributions.md.
+    far tails that grows by a factor of up to 150; see doc/accuracy.md.
 
     Examples
     --------
@@ -116,7 +116,7 @@ def gammainc_grad(
     Notes
     -----
     For shapes from 1e-8 to 1e9 it is within 2 ULP in float32, and a relative 1e-13 in float64. In
-    far tails that grows by a factor of up to 150; see doc/accuracy-distributions.md.
+    far tails that grows by a factor of up to 150; see doc/accuracy.md.
 
     Examples
     --------
@@ -155,7 +155,7 @@ def betainc(
     Notes
     -----
     For shapes from 1e-8 to 1e9 it is within 2 ULP in float32, and a relative 1e-13 in float64. In
-    far tails that grows by a factor of up to 150; see doc/accuracy-distributions.md.
+    far tails that grows by a factor of up to 150; see doc/accuracy.md.
 
     Examples
     --------
@@ -194,7 +194,7 @@ def betaincc(
     Notes
     -----
     For shapes from 1e-8 to 1e9 it is within 2 ULP in float32, and a relative 1e-13 in float64. In
-    far tails that grows by a factor of up to 150; see doc/accuracy-distributions.md.
+    far tails that grows by a factor of up to 150; see doc/accuracy.md.
 
     Examples
     --------
@@ -236,7 +236,7 @@ def betainc_grad(
     Notes
     -----
     For shapes from 1e-8 to 1e9 it is within 2 ULP in float32, and a relative 1e-13 in float64. In
-    far tails that grows by a factor of up to 150; see doc/accuracy-distributions.md.
+    far tails that grows by a factor of up to 150; see doc/accuracy.md.
 
     Examples
     --------

@@ -11,7 +11,7 @@ from specgrad._dtypes import Array
 from specgrad._ufuncs import value_of
 
 _described = of_family(
-    "any interval",
+    "a scale from 1e-46 to 1e39 and an interval down to 1e-24 of it",
     x="Any number. Outside the interval there is no mass.",
     loc="The mean before truncation. Finite.",
     scale="The standard deviation before truncation. Positive and finite.",

@@ -14,12 +14,11 @@ from specgrad._catalogue import DEFAULTS
 FUNCTIONS = sorted(set(specgrad.__all__) - {"accumulate_in_f32", "get_include"})
 NO_ROW = {*DEFAULTS, "activation", "expit", "grad", "log_expit"}
 
-_PAGES = "".join(page.read_text() for page in Path(__file__).parents[2].glob("doc/accuracy*.md"))
+_PAGES = "".join(page.read_text() for page in Path(__file__).parents[2].glob("doc/*.md"))
 _IN_C = {
     "gammaln": "lgamma",
     "polygamma": "tetragamma",
     "betaln": "lbeta",
-    "beta_grad": "beta_grad_a",
     "hessian": "gamma_cdf_hessian",
 }
 
@@ -43,7 +42,9 @@ def test_it_describes_every_parameter_and_its_example_runs(name):
 def test_its_bounds_are_the_manuals(name):
     call = re.sub(r"incc?(_grad)?$", "_cdf", _IN_C.get(name, name))
     call = re.sub(r"incc?inv$", "_quantile", call)
-    row = re.search(rf"^\| `{call}` \|(.*?)\|.*?\|.*?\|(.*?)\|(.*?)[|,]", _PAGES, re.MULTILINE)
+    row = re.search(
+        rf"^\| `{call}` \|(.*?)\|.*?\|.*?\|(.*?)\|(.*?)[|,].* \|$", _PAGES, re.MULTILINE
+    )
     shapes, f32, f64 = map(str.strip, row.groups())
     notes = " ".join(NumpyDocString(getattr(specgrad, name).__doc__)["Notes"])
     assert re.search(rf" {f32} ULP in float32,? and (a relative )?{f64} (ULP )?in float64", notes)

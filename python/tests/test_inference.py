@@ -5,7 +5,7 @@ import torch
 from scipy import special
 
 import sparse_dirichlet
-from specgrad.torch import Beta, Dirichlet, Gamma
+from specgrad.torch import Beta, Gamma
 
 
 def test_no_beta_draw_has_a_gradient_of_the_wrong_sign():
@@ -23,8 +23,15 @@ def test_the_gradient_of_the_mean_log_of_a_sparse_gamma_is_unbiased():
     assert error.abs() < 4 * standard_error < 0.005 * a.grad.mean()
 
 
-def test_a_sparse_dirichlet_reaches_its_posterior():
-    assert sparse_dirichlet.distance(sparse_dirichlet.fit(Dirichlet)[-1]) < 0.2
+@pytest.mark.parametrize("name", ["specgrad", "specgrad, log space"])
+def test_a_sparse_dirichlet_reaches_its_posterior(name):
+    assert sparse_dirichlet.distance(sparse_dirichlet.fit(sparse_dirichlet.ELBOS[name])[-1]) < 0.2
+
+
+def test_copied_draws_miss_it_and_warn():
+    with pytest.warns(RuntimeWarning, match="LogDirichlet"):
+        history = sparse_dirichlet.fit(sparse_dirichlet.elbo_of_copies)
+    assert sparse_dirichlet.distance(history[-1]) > 2
 
 
 def test_the_example_draws_its_plot(tmp_path):

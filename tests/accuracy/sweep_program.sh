@@ -112,4 +112,12 @@ not a regular file|softplus --csv .
 cannot write|softplus --csv no-such-folder/run.csv
 CASES
 
+# The manual's commands, on few inputs.
+sed -n -e 's/ --exhaustive//' -e "s| --csv | --csv $scratch/|" -e 's|^oracle/specgrad-sweep ||p' \
+    "$srcdir"/doc/*.md >"$scratch/commands"
+tap_check "the manual has commands" test -s "$scratch/commands"
+while read -r command; do
+    tap_check "the manual's '${command% --csv*}' runs" exits 0 '^| Function' $command --count 40
+done <"$scratch/commands"
+
 tap_finish
