@@ -64,8 +64,8 @@ def race(label: str, name: str, inputs: list[Array], peer: Callable[[], object])
 def arrays() -> str:
     rng = np.random.default_rng(1)
     p, rows = rng.uniform(size=ELEMENTS), []
-    for regime, ends in CLASS_REGIMES.items():
-        a, b = np.exp(rng.uniform(*np.log(ends), (2, ELEMENTS)))
+    for regime, (low, high) in CLASS_REGIMES.items():
+        a, b = np.exp(rng.uniform(np.log(low), np.log(high), (2, ELEMENTS)))
         gamma = partial(scipy.special.gammaincinv, a, p)
         beta = partial(scipy.special.betaincinv, a, b, p)
         rows.append(race(f"Gamma quantile, {regime}", "gamma_quantile", [p, a], gamma))

@@ -9,7 +9,7 @@ from functools import partial
 
 import torch
 from torch import Tensor
-from torch.distributions import kl_divergence
+from torch.distributions import Distribution, kl_divergence
 
 from specgrad.torch import Dirichlet, LogDirichlet
 
@@ -29,7 +29,7 @@ def distance(concentration: Tensor) -> float:
     return kl_divergence(guide, Dirichlet(POSTERIOR.double())).item()
 
 
-def elbo(concentration: Tensor, dirichlet: type[torch.distributions.Dirichlet]) -> Tensor:
+def elbo(concentration: Tensor, dirichlet: Callable[[Tensor], Distribution]) -> Tensor:
     prior, guide = dirichlet(PRIOR), dirichlet(concentration)
     x = guide.rsample((DRAWS,))
     return (COUNTS * x.log()).sum(-1) + prior.log_prob(x) - guide.log_prob(x)

@@ -27,7 +27,8 @@ def dtype_of(operand: Any) -> DType | None:
     if is_number(operand):
         return None
     if isinstance(operand, np.ndarray):
-        return operand.dtype
+        own: DType = operand.dtype
+        return own
     if hasattr(getattr(operand, "dtypes", None), "items"):  # a DataFrame or a Dataset
         parts = [dtype for _, dtype in operand.dtypes.items()]
     else:
@@ -36,7 +37,7 @@ def dtype_of(operand: Any) -> DType | None:
     parts = [getattr(dtype, "numpy_dtype", dtype) for dtype in parts]
     if parts and all(isinstance(dtype, np.dtype) for dtype in parts):
         return np.result_type(*parts)
-    return np.asarray(operand).dtype
+    return np.result_type(np.asarray(operand))
 
 
 def checked(dtype: DType) -> DType:

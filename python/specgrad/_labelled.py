@@ -96,6 +96,7 @@ def along_rows(function: Callable[..., Any], reduces: bool, dtype: DType, *opera
     result = function(*operands)
     if masked := _instances(operands, "numpy.ma", "MaskedArray"):
         masks = (np.ma.getmaskarray(np.ma.atleast_1d(array)) for array in masked)
-        rows = functools.reduce(np.logical_or, (m.any(-1, keepdims=not reduces) for m in masks))
+        rows = functools.reduce(np.logical_or, (m.any(-1, keepdims=True) for m in masks))
+        rows = rows[..., 0] if reduces else rows
         return np.ma.masked_array(result, np.broadcast_to(rows, result.shape).copy())[()]
     return result

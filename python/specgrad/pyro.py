@@ -115,7 +115,7 @@ class VonMises(_torch.VonMises, _pyro.VonMises):  # type: ignore[misc]
     """pyro.distributions.VonMises, with pathwise gradients, tails, quantiles and an entropy."""
 
 
-class Poisson(_torch.Poisson, _pyro.Poisson):  # type: ignore[misc]
+class Poisson(_torch.Poisson, _pyro.Poisson):
     """pyro.distributions.Poisson, with tails and quantiles. `is_sparse` changes nothing."""
 
     def __init__(

@@ -2,6 +2,7 @@
 
 import functools
 from dataclasses import dataclass, replace
+from typing import Any
 
 import jax
 import jax.numpy as jnp
@@ -59,7 +60,8 @@ class _Backward(_Forward):
 def activated(name: str, parameters: tuple[tuple[str, float], ...], x: ArrayLike) -> Array:
     arrays, dtype = promoted(x)
     # A bad parameter is refused now, and not only when the program runs.
-    specgrad.activation(name, np.zeros((), widened(dtype)), **dict(parameters))
-    values = tuple(ordered_parameters(name, dict(parameters)))
+    named: dict[str, Any] = dict(parameters)
+    specgrad.activation(name, np.zeros((), widened(dtype)), **named)
+    values = tuple(ordered_parameters(name, named))
     forward = _Forward("activation_forward", (dtype,), activation=name, parameters=values)
     return forward(*arrays)[0]

@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar, TypeAlias
+from typing import Any, ClassVar, TypeAlias, cast
 
 import jax
 import jax.numpy as jnp
@@ -97,12 +97,14 @@ def _batch(
     return results, [0] * len(results)
 
 
-def _lower(ctx: mlir.LoweringRuleContext, *values: object, operation: Operation) -> object:
-    axes = operation.divisible_axes(ctx.avals_in[0].ndim)
+def _lower(ctx: mlir.LoweringRuleContext, *values: Any, **parameters: Any) -> Any:  # noqa: ANN401
+    operation: Operation = parameters["operation"]
+    types = cast(Sequence[ShapedArray], ctx.avals_in)
+    axes = operation.divisible_axes(types[0].ndim)
     if axes is None:
         return mlir.lower_fun(operation.compute)(ctx, *values)
     # XLA knows the shardings. In the types, they would forbid what a shard does, such as a slice.
-    untyped = [ShapedArray(aval.shape, aval.dtype) for aval in ctx.avals_in]
+    untyped = [ShapedArray(aval.shape, aval.dtype) for aval in types]
     plain = with_mesh_of_result(ctx).replace(avals_in=untyped)
     return mlir.lower_fun(partitioned(operation.compute, axes))(plain, *values)
 

@@ -5,7 +5,7 @@ Names and defaults are those of jax.nn, where it has the function, and else the 
 
 import math
 from inspect import Parameter, Signature
-from typing import Protocol
+from typing import Protocol, TypeGuard
 
 import jax
 import jax.numpy as jnp
@@ -85,7 +85,7 @@ __all__ = [
 ]  # fmt: skip
 
 
-def _is_number(parameter: ArrayLike) -> bool:
+def _is_number(parameter: ArrayLike) -> TypeGuard[float]:
     return not isinstance(parameter, jax.core.Tracer) and np.ndim(parameter) == 0
 
 

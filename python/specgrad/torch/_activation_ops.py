@@ -63,11 +63,10 @@ def activation(x: Tensor, name: str, parameters: Sequence[float]) -> Tensor:
     tensors take one native call each way, and the autograd node is attached afterwards."""
     options = name, parameters
     outputs = is_plain_thread() and call_at_once("activation_forward", options, (x,), (True,))
-    y: Tensor
-    if not outputs:
-        y = _activation(x, name, parameters)
+    if outputs:
+        y: Tensor = _attach(x, (options, *outputs)) if x.requires_grad else outputs[0]
     else:
-        y = _attach(x, (options, *outputs)) if x.requires_grad else outputs[0]
+        y = _activation(x, name, parameters)
     return y
 
 
@@ -134,8 +133,8 @@ class _Curvature(_Elementwise):
 def derivative(order: int, x: Tensor, *options: object) -> Tensor:
     """f(x), f'(x) or f''(x)"""
     factors = [x.new_ones(())] if order == 1 else []
-    result: Tensor = (activation, _slope, _second_derivative)[order](x, *factors, *options)
-    return result
+    passes: tuple[Callable[..., Tensor], ...] = activation, _slope, _second_derivative
+    return passes[order](x, *factors, *options)
 
 
 def _curvature(x: Tensor, dy: Tensor | None, *options: object) -> Tensor | None:

@@ -88,7 +88,8 @@ class _ToInterval(Transform):
     def __init__(self, interval: Interval) -> None:
         super().__init__()
         self.codomain = interval
-        low, high = interval.lower_bound, interval.upper_bound
+        low: Tensor = interval.lower_bound
+        high: Tensor = interval.upper_bound
         self._has_low, self._has_high = low > -math.inf, high < math.inf
         self._has_both = self._has_low & self._has_high
         self._low, self._high = low.where(self._has_low, 0), high.where(self._has_high, 0)

@@ -222,7 +222,8 @@ class BetaBinomial(Checked):
         return self.mean * (b / (a + b)) * ((a + b + n) / (a + b + 1))
 
     def sample(self, sample_shape: Shape = ()) -> Tensor:
-        logits = LogitBeta(*self._beta._shapes, validate_args=False).sample(sample_shape)
+        a, b = self._beta._shapes
+        logits = LogitBeta(a, b, validate_args=False).sample(sample_shape)
         return _binomial(self.total_count, logits).to(widened(logits.dtype))
 
     def log_prob(self, value: Tensor | float) -> Tensor:
@@ -231,9 +232,10 @@ class BetaBinomial(Checked):
         return calls.beta_binomial_log_prob(k, self.total_count, a, b, dtype)
 
     def enumerate_support(self, expand: bool = True) -> Tensor:
-        return distributions.Binomial(
-            self.total_count, self.total_count.new_zeros(()), validate_args=False
-        ).enumerate_support(expand)
+        trials = self.total_count
+        binomial = distributions.Binomial(trials, trials.new_zeros(()), validate_args=False)
+        values: Tensor = binomial.enumerate_support(expand)
+        return values
 
 
 class DirichletMultinomial(Checked):

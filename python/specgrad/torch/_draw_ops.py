@@ -1,7 +1,7 @@
 """Operators that draw Gammas, Betas and Dirichlets, with their logs."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 import torch
 from torch import Tensor
@@ -63,7 +63,9 @@ class _Draw(Draw):
             (seed, offset, (), is_plain or may_keep(), with_x),
         )
         outputs: Tensors = (
-            self.on_plain(tensors, options) if is_plain else self.op(*tensors, *options)
+            self.on_plain(cast(Tensors, tensors), options)
+            if is_plain
+            else self.op(*tensors, *options)
         )
         if not with_x:
             return outputs[self.logs_at]

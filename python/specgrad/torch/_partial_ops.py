@@ -166,7 +166,9 @@ class Hessian(Partials):
         outputs = zip(self._outputs_of(options), grads, strict=True)
         given = [(*output, grad) for output, grad in outputs if grad is not None]
         return [
-            total(*(self._term(thirds, (*pair, k), *rest) for pair, *rest in given)) if w else None
+            total(*(self._term(thirds, (*pair, k), within, grad) for pair, within, grad in given))
+            if w
+            else None
             for k, w in enumerate(wanted)
         ]
 

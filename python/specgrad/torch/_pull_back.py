@@ -53,7 +53,8 @@ class PullBack(Operator):
     def __call__(self, tensors: Vectors, options: Options, wanted: Sequence[bool]) -> Vectors:
         """Gives None for each gradient that is not wanted."""
         # call_at_once gives the tensors' own dtype.
-        if is_plain_thread() and not torch.is_grad_enabled() and tensors[0].itemsize > 2:
+        is_wide = tensors[0] is not None and tensors[0].itemsize > 2
+        if is_wide and is_plain_thread() and not torch.is_grad_enabled():
             outputs = call_at_once(self._entry, options, tensors, (*self._skipped, *wanted))
             if outputs is not None:
                 return outputs[len(self._skipped) :]

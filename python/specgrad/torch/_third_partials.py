@@ -7,12 +7,14 @@ import itertools
 import operator
 from collections.abc import Callable
 from functools import partial
+from typing import Any, cast
 
 import torch
 from torch import Tensor
 
 from specgrad._native import LOG_CDF, LOG_SF, LOG_X, X
 from specgrad.torch._calls import calls
+from specgrad.torch._operator import Tensors
 from specgrad.torch._partial_ops import Differentiable, Thirds, row_sum
 from specgrad.torch._polygamma_ops import lgamma_derivative
 
@@ -115,22 +117,23 @@ def _gamma_kl(p_a: Tensor, p_rate: Tensor, q_a: Tensor, q_rate: Tensor) -> Third
     }
 
 
-def _tail(cdf: Differentiable, log_prob: Differentiable, *arguments: Tensor | int) -> Thirds:
+def _tail(cdf: Differentiable, log_prob: Differentiable, *arguments: Any) -> Thirds:  # noqa: ANN401
     """Those with x among the three. A tail's slope in x is e^s, but for its sign, where s is a log
     density, less the log of the tail if that is what is differentiated."""
     *tensors, tail, variate = arguments
     places = range(len(tensors))
     pairs = list(itertools.combinations_with_replacement(places, 2))
-    slopes = cdf.gradient(tensors, (tail, variate), [True] * len(tensors))
+    slopes = cast(Tensors, cdf.gradient(tensors, (tail, variate), [True] * len(tensors)))
     seconds = cdf.hessian.at(pairs, tensors, (tail, variate))
 
     # A Gamma's CDF has no rate.
     at_rate_1 = [*tensors, tensors[0].new_ones(())][:3]
     of_same_variate = (X if variate == X else LOG_X,)
-    s_slopes = log_prob.gradient(at_rate_1, of_same_variate, [i in places for i in range(3)])
+    wanted = [i in places for i in range(3)]
+    s_slopes = cast(Tensors, log_prob.gradient(at_rate_1, of_same_variate, wanted))
     s_seconds = log_prob.hessian.at(pairs, at_rate_1, of_same_variate)
 
-    thirds = {}
+    thirds: Thirds = {}
     for j, k in pairs:
         s_slope, s_second = s_slopes[j], s_seconds[j, k].within
         if tail in (LOG_CDF, LOG_SF):

@@ -20,6 +20,8 @@ _INTERIORS = {
     constraints.unit_interval: (0.0, 1.0),
 }
 
+_NO_SHAPE = torch.Size()
+
 
 def validation(validate_args: bool | None, parameter: Tensor) -> bool | None:
     """A meta tensor has no values to check, and a check would break a compiled graph."""
@@ -40,15 +42,15 @@ def initialize(
 ) -> None:
     """Distribution.__init__, for one whose parameters are set, and have this one's shape."""
     validates, shape = validation(validate_args, parameter), parameter.shape
-    shapes = (shape[:-event_dim], shape[-event_dim:]) if event_dim else (shape,)
+    batch, event = (shape[:-event_dim], shape[-event_dim:]) if event_dim else (shape, _NO_SHAPE)
     if not (
         (new._validate_args if validates is None else validates)
         and is_plain_thread()
         and all(_is_surely_valid(getattr(new, n, None), c) for n, c in new.arg_constraints.items())
     ):
-        Distribution.__init__(new, *shapes, validate_args=validates)
+        Distribution.__init__(new, batch, event, validate_args=validates)
         return
-    Distribution.__init__(new, *shapes, validate_args=False)
+    Distribution.__init__(new, batch, event, validate_args=False)
     if validates is None:
         del new._validate_args  # so that it follows the class's default
     else:
