@@ -18,7 +18,10 @@ enum { MAX_TILE = 8 * BLOCK_THREADS, MAX_STAGED_BYTES = 40960 };
 
 /* The longest tile of a call whose inputs are held at `size` bytes each. */
 #define TILE_CAPACITY(inputs, size)                                                                \
-    ((inputs) * (int)(size)*MAX_TILE <= MAX_STAGED_BYTES ? MAX_TILE : MAX_TILE / 2)
+    (FITS_STAGED(inputs, size, MAX_TILE)       ? MAX_TILE                                          \
+     : FITS_STAGED(inputs, size, MAX_TILE / 2) ? MAX_TILE / 2                                      \
+                                               : MAX_TILE / 4)
+#define FITS_STAGED(inputs, size, length) ((inputs) * (int)(size) * (length) <= MAX_STAGED_BYTES)
 
 /* A draw's tile holds a variate for each input. */
 #define DRAW_TILE_CAPACITY(inputs) (MAX_TILE / (inputs) / BLOCK_THREADS * BLOCK_THREADS)

@@ -77,10 +77,7 @@ static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "specgrad._nat
 PyMODINIT_FUNC PyInit__native(void)
 {
     static int (*const parts[])(PyObject *) = {
-        add_descriptions,
-        add_numpy,
-        add_tensor_views,
-        add_tensors,
+        add_descriptions, add_numpy, add_tensor_views, add_tensors,
 #ifndef SG_IMPL_WITHOUT_XLA
         add_xla,
 #endif
