@@ -39,7 +39,7 @@ UNBOUNDED_COUNTS = {
         {"total_count": [0.4, 3, 80], "probs": [0.9, 0.25, 0.5]},
         lambda total_count, probs: stats.nbinom(total_count, 1 - probs),
     ),
-    "NegativeBinomial2": ({"mean": [0.5, 7, 300], "concentration": [2, 0.6, 50]}, _with_mean),
+    "NegativeBinomial2": ({"mean": [0.5, 7, 300], "concentration": [2.5, 0.6, 50]}, _with_mean),
 }
 BOUNDED_COUNTS = {
     "BetaBinomial": (

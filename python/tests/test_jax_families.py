@@ -149,7 +149,10 @@ def test_two_derivatives_are_numpyros(name, x64):
         d = made(name, own | fixed, module)
         return jax.jvp(jax.grad(total), (own,), (own,)), d.mean, d.variance
 
-    ours, theirs = jax.jit(lambda: [*map(results, (specgrad.numpyro, numpyro.distributions))])()
+    # NumPyro 0.19 does not export NegativeBinomial.
+    peer = numpyro.distributions
+    peer = peer if class_in(peer, name) else peer.conjugate
+    ours, theirs = jax.jit(lambda: [*map(results, (specgrad.numpyro, peer))])()
     assert_close(ours, theirs, rtol=1e-5, atol=1e-6)
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import jax.numpy as jnp
 from jax import Array, lax
 
-from specgrad.jax._operation import Arrays, Operation, Tangents
+from specgrad.jax._operation import Arrays, Operation, Tangents, trues_like
 
 
 def total(terms: Tangents) -> Array | None:
@@ -99,7 +99,7 @@ class _SumOfOthers(_Arithmetic):
     def compute(self, *arrays: Array) -> Arrays:
         (terms,) = arrays
         places = lax.expand_dims(jnp.arange(terms.shape[-1]), range(terms.ndim - 1))
-        is_top = places == jnp.abs(terms).argmax(-1, keepdims=True)
+        is_top = (places == jnp.abs(terms).argmax(-1, keepdims=True)) & trues_like(terms)
         top = jnp.where(is_top, terms, 0).sum(-1, keepdims=True)
         rest = jnp.where(is_top, 0, terms).sum(-1, keepdims=True)
         return [jnp.where(is_top, rest, top + (rest - terms))]

@@ -20,6 +20,11 @@ Arrays: TypeAlias = Sequence[Array]
 Tangents: TypeAlias = Sequence[Array | None]
 
 
+def trues_like(array: Array) -> Array:
+    """With its sharding, and the mesh axes that it varies over. JAX 0.6's ones_like drops both."""
+    return (array == 0) | True
+
+
 @dataclass(frozen=True)
 class Operation:
     """A function of arrays that broadcast together, and that vmap may give more leading axes."""
@@ -34,7 +39,7 @@ class Operation:
             # JAX transposes this to the sums over broadcast axes and devices.
             for other in others:
                 if jax.typeof(other) != jax.typeof(last):
-                    last = last * jnp.ones_like(other, last.dtype)
+                    last = last * trues_like(other).astype(last.dtype)
         results: Arrays = _primitive.bind(*others, last, operation=self)
         return results
 

@@ -260,7 +260,8 @@ class DirichletMultinomial(Checked):
         alpha = shares.concentration
         trials = on_device(total_count, widened(alpha.dtype), alpha.device)
         batch_shape = torch.broadcast_shapes(shares.batch_shape, trials.shape)
-        self._dirichlet, self.total_count = shares.expand(batch_shape), trials.expand(batch_shape)
+        self._dirichlet = Dirichlet(alpha.expand(*batch_shape, -1), validate_args=False)
+        self.total_count = trials.expand(batch_shape)
         self.is_sparse = is_sparse
         initialize(self, self.concentration, validate_args, event_dim=1)
 
