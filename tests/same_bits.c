@@ -37,6 +37,7 @@ static void test_operation(const operation *op)
     int64_t count = operation_is_activation(op) ? ACTIVATION_COUNT : GRADIENT_COUNT;
     if (operation_is_costly(op))
         count = op->takes_variate || op->tail ? OPTION_COUNT : GRADED_COUNT;
+    count /= emulation_discount();
     bool matches = true;
     for (sg_dtype dtype = SG_F16; matches && dtype <= SG_F64; dtype++) {
         sg_tensor operands[MAX_TENSORS];

@@ -64,7 +64,7 @@ int main(void)
     /* The split is the same code for every dtype, so the operations take them in turn. */
     int turn = 0;
     for (const operation *op = all_operations(); op->form; op++)
-        if (!operation_is_thinned(op))
-            test_operation(op, (sg_dtype)(SG_F16 + turn++ % 4));
+        if (!operation_is_thinned(op) && turn++ % emulation_discount() == 0)
+            test_operation(op, (sg_dtype)(SG_F16 + (turn - 1) % 4));
     return tap_finish();
 }

@@ -32,11 +32,11 @@ CONTINUOUS = {
 UNBOUNDED_COUNTS = {
     "Poisson": ({"rate": [0.3, 4, 900]}, lambda rate: stats.poisson(rate)),
     "NegativeBinomial": (
-        {"total_count": [0.4, 3, 80], "logits": [2, -1, 0.5]},
+        {"total_count": [0.4, 3.5, 80], "logits": [2, -1, 0.5]},
         lambda total_count, logits: stats.nbinom(total_count, special.expit(-logits)),
     ),
     "NegativeBinomial(probs)": (
-        {"total_count": [0.4, 3, 80], "probs": [0.9, 0.25, 0.5]},
+        {"total_count": [0.4, 3.5, 80], "probs": [0.9, 0.25, 0.5]},
         lambda total_count, probs: stats.nbinom(total_count, 1 - probs),
     ),
     "NegativeBinomial2": ({"mean": [0.5, 7, 300], "concentration": [2.5, 0.6, 50]}, _with_mean),

@@ -104,6 +104,14 @@ static int motion_with(const sg_impl_call *c, int input)
                     : domain == SG_IMPL_DOMAIN_LOCATION || is_end_domain(domain);
 }
 
+static bool can_be_tail_of(const subject *s, double result)
+{
+    if (call_of(s)->inputs[0].domain == SG_IMPL_DOMAIN_CIRCLE_DRAW) {
+        return !isnan(result); /* it winds past 0 and 1 */
+    }
+    return is_log_tail(s->tail) ? result <= 0 : result >= 0 && result <= 1;
+}
+
 static bool is_in_range(const subject *s, int output, double result)
 {
     const sg_impl_call *c = call_of(s);
@@ -116,10 +124,7 @@ static bool is_in_range(const subject *s, int output, double result)
         if (output > 0) {
             return can_have_sign(result, output == 1 ? side : -side * motion_with(c, output - 1));
         }
-        if (c->inputs[0].domain == SG_IMPL_DOMAIN_CIRCLE_DRAW) {
-            return !isnan(result); /* it winds past 0 and 1 */
-        }
-        return s->tail == SG_CDF || s->tail == SG_SF ? result >= 0 && result <= 1 : result <= 0;
+        return can_be_tail_of(s, result);
     case SG_IMPL_TOPIC_QUANTILE:
         if (output > 0) {
             return can_have_sign(result, output == 1 ? side : motion_with(c, output - 1));

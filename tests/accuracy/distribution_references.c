@@ -101,11 +101,11 @@ static double worst_of_hessian(const subject *s, arguments in)
     size_t own = is_by_rows(s) ? 1 : 0;
     double worst = 0;
     for (int i = 0, output = 0; i < argument_count(s); i++) {
-        result slope = result_of(first_order, 1 + i, own);
+        result primitive = result_of(first_order, 1 + i, own);
         for (int j = i; j < argument_count(s); j++) {
             for (size_t moved = own; moved <= 2 * own; moved++) {
-                result second = result_of(*s, output++, own);
-                worst = fmax(worst, slope_discrepancy(second, slope, in, j, moved));
+                result slope = result_of(*s, output++, own);
+                worst = fmax(worst, slope_discrepancy(slope, primitive, in, j, moved));
             }
         }
     }

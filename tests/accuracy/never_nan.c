@@ -95,7 +95,6 @@ static value_list values_of(const subject *s, int index)
     case SG_IMPL_DOMAIN_DEGREES:
         return values_between(f, format_smallest(f), INFINITY);
     case SG_IMPL_DOMAIN_COUNT_DRAW:
-        return values_between(f, 0, most);
     case SG_IMPL_DOMAIN_REAL:
     case SG_IMPL_DOMAIN_SHAPE_OR_ZERO:
         return values_between(f, 0, most);
@@ -204,7 +203,7 @@ static bool fits_beside_another(const subject *s, double x)
 static bool holds_on_rows(const subject *s)
 {
     random_state rng = random_seeded(1);
-    value_list lists[MAX_ARGUMENTS];
+    value_list lists[MAX_ARGUMENTS] = {{0}};
     for (int k = 0; k < argument_count(s); k++) {
         lists[k] = values_of(s, k);
     }

@@ -108,7 +108,7 @@ static paths paths_through(int shapes, const double *shape, const double *t, siz
         p.in.at[2][n] = shapes == 2 ? shape[1] : 1; /* or the rate */
     }
     column_set *results[] = {&p.log_density, &p.gradients, &p.hessian};
-    for (size_t k = 0; k < COUNT_OF(results); k++) {
+    for (size_t k = 0; k < COUNT_OF(*names); k++) {
         subject s = subject_named(names[shapes - 1][k], SG_F64);
         *results[k] = evaluate_call(&s, &p.in);
     }

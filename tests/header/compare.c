@@ -40,7 +40,8 @@ static bool element_matches(const operation *op, const sg_tensor *operands, int6
 static void test_operation(const operation *op, sg_dtype dtype)
 {
     random_state rng = random_for(op);
-    int64_t count = operation_share(op, op->takes_variate || op->tail ? 400 : 1500);
+    int64_t count =
+        operation_share(op, op->takes_variate || op->tail ? 400 : 1500) / emulation_discount();
     sg_tensor operands[MAX_TENSORS];
     operands_new(op, dtype, 1, count, operands);
     inputs_fill(op, operands, &rng);

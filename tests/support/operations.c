@@ -59,6 +59,12 @@ int64_t operation_share(const operation *op, int64_t count)
     return operation_is_thinned(op) ? (count + 15) / 16 : count;
 }
 
+int emulation_discount(void)
+{
+    const char *emulator = getenv("EMULATOR");
+    return emulator != NULL && emulator[0] != '\0' ? 5 : 1;
+}
+
 bool operation_has_optional_outputs(const operation *op)
 {
     return op->operands > op->inputs + 1;

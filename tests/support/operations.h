@@ -80,6 +80,9 @@ bool operation_is_costly(const operation *op);
 bool operation_is_thinned(const operation *op);
 int64_t operation_share(const operation *op, int64_t count);
 
+/* An emulator is some 30 times slower, so the long tests divide their samples by this. */
+int emulation_discount(void);
+
 bool operation_has_optional_outputs(const operation *op);
 bool operand_is_row_value(const operation *op, int operand);
 

@@ -200,7 +200,7 @@
 
 /* A draw has a variate for each input, or one in all if it is by inversion. */
 #define SG_IMPL_VARIATE_COUNT(method, inputs) \
-    (SG_IMPL_METHOD_##method == SG_IMPL_METHOD_inversion ? 1 : SG_IMPL_LENGTH(inputs))
+    (1 + (SG_IMPL_METHOD_##method != SG_IMPL_METHOD_inversion) * (SG_IMPL_LENGTH(inputs) - 1))
 #define SG_IMPL_METHOD_ENUMERATOR(method) SG_IMPL_METHOD_##method,
 enum { SG_IMPL_DRAW_METHODS(SG_IMPL_METHOD_ENUMERATOR) SG_IMPL_METHOD_END };
 

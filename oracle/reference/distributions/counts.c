@@ -175,14 +175,14 @@ static big slope_at_fixed_mean(const trials_tail *t, big a, big r, draw trial)
     }
     bool is_below_mode = mpfr_less_p(big_mul(r, trial.x), big_mul(a, trial.y));
     outward_path path = {a, r, trial, is_below_mode ? -1 : 1};
-    MPFR_DECL_INIT(weighted, QUADRATURE_BITS);
+    MPFR_DECL_INIT(integral, QUADRATURE_BITS);
     MPFR_DECL_INIT(mass, QUADRATURE_BITS);
-    if (!integrate_decaying(weighted, mass, &(integrand){along_path, &path, QUADRATURE_BITS})) {
+    if (!integrate_decaying(integral, mass, &(integrand){along_path, &path, QUADRATURE_BITS})) {
         harness_fail("the slope in the concentration did not converge at k + 1 = %.17g, r = %.17g",
                      mpfr_get_d(a, MPFR_RNDN), mpfr_get_d(r, MPFR_RNDN));
     }
     big rise = rise_of_digamma_rest(digamma_at(r), digamma_at(big_add(a, r)));
-    return big_times(path.direction, big_sub(big_mul(rise, mass), weighted));
+    return big_times(path.direction, big_sub(big_mul(rise, mass), integral));
 }
 
 /* Gives the slope in the concentration a window, which is a multiple of the slope in the mean. */

@@ -102,9 +102,8 @@ static void give_quantile(const question *q, sg_tail tail, const distribution *o
         if (q->wanted_output >= 0 && q->wanted_output != output) {
             continue;
         }
-        const big known[] = {r.dt_dp, r.dt_da, NULL};
-        big slope =
-            known[output - 1] != NULL ? known[output - 1] : of->pathwise(of, r.draw, output - 2);
+        big known = output == 1 ? r.dt_dp : output == 2 ? r.dt_da : NULL;
+        big slope = known != NULL ? known : of->pathwise(of, r.draw, output - 2);
         answer a = {tail, output, .value = is_plain ? big_mul(dx_dt, slope) : slope};
         q->hear(q->listener, &a);
     }

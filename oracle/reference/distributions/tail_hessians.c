@@ -128,13 +128,14 @@ static void give_cdf_entries(const place *at, sg_tail tail)
 static void give_path_entries(const place *at, sg_tail tail, big z_first)
 {
     const tail_moments *l = &at->l;
+    int shapes = at->of->count == 1 ? 1 : 2;
     big h[2] = {NULL, NULL}; /* dt in each shape */
-    for (int i = 0; i < at->of->count; i++) {
+    for (int i = 0; i < shapes; i++) {
         h[i] = big_neg(big_div(l->first[i], at->l_t));
         big size = big_add(big_abs(l->shift[i]), big_mul(at->bend_size, big_abs(h[i])));
         give_entry(at, tail, 1 + i, z_first, big_sub(l->shift[i], big_mul(at->bend, h[i])), size);
     }
-    for (int k = 0; k < 2 * at->of->count - 1; k++) {
+    for (int k = 0; k < 2 * shapes - 1; k++) {
         int mark = big_mark();
         int i = k / 2;
         int j = k - i;

@@ -303,14 +303,15 @@ static estimate first_estimate(const normal_interval *v, big log_tail, big guess
 static estimate solve_upper_tail(const normal_interval *v, big log_tail, big guess)
 {
     int mark = big_mark();
-    big z = big_of(0);
-    big gap = big_of(0);
+    /* Room for the two numbers that each step keeps. */
+    big_of(0);
+    big_of(0);
     estimate next = first_estimate(v, log_tail, guess);
     double tolerance = 0x1p-70 * fmax(1, -mpfr_get_d(log_tail, MPFR_RNDN) * 0x1p-30);
     bool is_found = big_below(next.gap, DBL_TRUE_MIN) && big_below(big_log(next.gap), -9e5);
     for (int steps = 0; steps < MOST_NEWTON_STEPS; steps++) {
-        z = big_keep(mark, next.z);
-        gap = big_keep(mark + 1, next.gap);
+        big z = big_keep(mark, next.z);
+        big gap = big_keep(mark + 1, next.gap);
         if (is_found) {
             return (estimate){z, gap};
         }

@@ -48,7 +48,7 @@ static big scaled_bessel(int order, big k)
         variable(is_large ? big_fn(mpfr_rec_sqrt, big_mul(big_times(2, big_pi()), k))
                           : big_mul(big_exp(big_neg(k)), order ? big_scaled(k, -1) : big_of(1)));
     mpfr_ptr sum = variable(term);
-    for (long j = 1; j < 2 * HANKEL_START && !is_below(term, sum, big_precision()); j++) {
+    for (long j = 1; j < 2L * HANKEL_START && !is_below(term, sum, big_precision()); j++) {
         mpfr_mul(term, term, ratio, MPFR_RNDN);
         mpfr_mul_si(term, term, is_large ? (2 * j - 1) * (2 * j - 1) - 4L * order : 1, MPFR_RNDN);
         mpfr_div_si(term, term, is_large ? j : j * (j + order), MPFR_RNDN);

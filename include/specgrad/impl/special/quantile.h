@@ -147,15 +147,15 @@ SG_IMPL_SHARED_FN void FN(search_step)(FN(search) *s, const FN(probe) *at, mask 
     real fall = select(s->exact, K(0), FN(hazard_fall)(at));
     real newton = select(s->exact, K(0), at->shortfall / at->hazard);
     real size = mul(abs(newton), max(K(1), fall));
-    mask close = (abs(at->shortfall) < K(4)) & (size < K(0.5));
+    mask is_near = (abs(at->shortfall) < K(4)) & (size < K(0.5));
 
     real a = mul(fall, newton);
     real square = mul(a, a);
     real spread = mul(mul(at->spread, newton), newton);
     real slope = fma(-at->shortfall, a, spread); /* e' N^2, and next e'' N^3 */
     real bend = fma(at->shortfall, square - slope, mul(mul(spread, at->spread_growth), newton));
-    real b = select(close, fma(K(2), square, slope), K(0));
-    real c = select(close, fma(fma(K(6), square, mul(K(7), slope)), a, bend), K(0));
+    real b = select(is_near, fma(K(2), square, slope), K(0));
+    real c = select(is_near, fma(fma(K(6), square, mul(K(7), slope)), a, bend), K(0));
     real stretch = fma(K(0.5), a, fma(K(1.0 / 6), b, fma(K(1.0 / 24), c, K(1))));
     real step = mul(newton, max(K(0.5), min(K(2), stretch)));
     real hazard = at->hazard / (K(1) + fma(K(0.5), b, fma(K(1.0 / 6), c, a)));
@@ -167,7 +167,7 @@ SG_IMPL_SHARED_FN void FN(search_step)(FN(search) *s, const FN(probe) *at, mask 
     real reach = select(fine, K(0x1p-12), K(0x1p-7));
     real resolution = min(K(DBL_MAX), mul(K(0x1p-40), abs(s->u.high)));
     if (s->probes++ > 0)
-        s->live &= invert(size <= max(select(close, reach, mul(reach, reach)), resolution));
+        s->live &= invert(size <= max(select(is_near, reach, mul(reach, reach)), resolution));
 }
 
 /* e^u, where u may be infinite. */
