@@ -23,7 +23,7 @@ SG_IMPL_FN sg_impl_request FN(for_other_tail)(sg_impl_request request)
 /* The shape k + 1. The density at 0 jumps at a shape of 1, so only k = 0 may round to that. */
 SG_IMPL_FN real FN(shape_past)(real k)
 {
-    return select(k > K(0), max(K(1 + DBL_EPSILON), k + K(1)), K(1));
+    return select(k > K(0), max(K(1 + 0x1p-52), k + K(1)), K(1));
 }
 
 /* No mass lies below 0, or at infinity. */

@@ -117,7 +117,7 @@ SG_IMPL_SHARED_FN FN(rises) FN(rises_over)(FN(span) z)
     power = first;
     for (int i = 0; i < SG_IMPL_COUNT(bernoulli); i++) {
         int k = 2 * i + 2;
-        FN(pair) c = FN(pair_ratio)(bernoulli[i][0], bernoulli[i][1] * k);
+        FN(pair) c = FN(pair_ratio)(bernoulli[i][0], (int)bernoulli[i][1] * k);
         lgamma = FN(pair_fma)(FN(pair_product)(c, FN(pair_ratio)(1, k - 1)), power.rise, lgamma);
         power = FN(next_power)(power, first);
         FN(add_digamma_term)(&r, FN(pair_negated)(c), k, &power, &first);
