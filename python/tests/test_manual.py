@@ -64,7 +64,10 @@ def test_its_python_runs(page, tmp_path, monkeypatch):
 @pytest.mark.parametrize("page", sorted(set(pages_with("c")) - set(SOURCES)))
 def test_its_c_compiles(page):
     bodies = (re.sub(r"#include.*", "", snippet) for snippet in snippets(page, "c"))
-    source = C_PRELUDE + "".join(f"void f{k}(void) {{{b}}}\n" for k, b in enumerate(bodies))
+    source = C_PRELUDE + "".join(
+        body if "int main" in body else f"void f{k}(void) {{{body}}}\n"
+        for k, body in enumerate(bodies)
+    )
     flags = ["-std=c11", "-Wall", "-Werror", "-Wno-unused", "-fsyntax-only", f"-I{ROOT}/include"]
     compiler = os.environ.get("CC", "cc").split()
     subprocess.run([*compiler, *flags, "-xc", "-"], input=source, text=True, check=True)
