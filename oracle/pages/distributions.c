@@ -180,7 +180,6 @@ static void print_example(const window_rule *rule, subject s)
 
 void print_windows_of(const char *page)
 {
-    puts("| Results | W | For example, W of the first |\n|---|---|---|");
     for (const window_rule *rule = NULL; (rule = next_window_rule(rule)) != NULL;) {
         subject s;
         if (!function_named(rule->results[0], &s)) {
@@ -190,10 +189,10 @@ void print_windows_of(const char *page)
             continue;
         }
         for (int k = 0; k < MAX_WINDOWED_RESULTS && rule->results[k] != NULL; k++) {
-            printf("%s`%s`", k > 0 ? ", " : "| ", rule->results[k]);
+            printf("%s`%s`", k > 0 ? ", " : "- ", rule->results[k]);
         }
-        printf(" | %s | ", rule->formula);
+        printf("\n  - W: %s\n  - For example, ", rule->formula);
         print_example(rule, s);
-        puts(" |");
+        putchar('\n');
     }
 }

@@ -24,7 +24,7 @@ const window_rule tail_hessians_windows[] = {
      "$\\mathrm{fine}(S_{ij} / k, u_i h_j, u_j h_i)\\, dz/dt$", {0.25, 3}},
     {{"gamma_quantile_hessian.d2_da_da", "beta_quantile_hessian.d2_da_da",
       "beta_quantile_hessian.d2_da_db", "beta_quantile_hessian.d2_db_db"},
-     "The same", {0.25, 3}},
+     "$\\mathrm{fine}(S_{ij} / k, u_i h_j, u_j h_i)\\, dz/dt$", {0.25, 3}},
     {{NULL}, NULL, {0}},
 };
 /* clang-format on */
