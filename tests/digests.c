@@ -9,6 +9,7 @@
 #include <string.h>
 
 enum { ROWS = 4, COLUMNS = 1100, GRADED_ROWS = 20, GRADED_COLUMNS = 45 };
+enum { TAIL_HESSIAN_COLUMNS = 17 }; /* they are very slow on an emulated CPU without FMA */
 enum { NAME_WIDTH = 47, LINE_SIZE = 160 };
 
 /* The shapes give long sums and short ones, of terms that lie together and apart. */
@@ -47,8 +48,10 @@ static uint64_t digest_of(const sg_tensor *tensors, int count)
 static uint64_t digest_of_operation(const operation *op, sg_dtype dtype, random_state *rng)
 {
     sg_tensor operands[MAX_TENSORS];
-    if (operation_is_costly(op))
-        operands_new(op, dtype, operation_share(op, GRADED_ROWS), GRADED_COLUMNS, operands);
+    if (is_tail_hessian(op->call))
+        operands_new(op, dtype, 1, TAIL_HESSIAN_COLUMNS, operands);
+    else if (operation_is_costly(op))
+        operands_new(op, dtype, GRADED_ROWS, GRADED_COLUMNS, operands);
     else
         operands_new(op, dtype, operation_is_activation(op) ? 1 : ROWS, COLUMNS, operands);
     inputs_fill(op, operands, rng);

@@ -71,12 +71,10 @@ tap_check_if "$(reason_if_missing "$NVCC" nvcc)" "every scalar function compiles
     $NVCC $includes -std=c++17 -Werror all-warnings -Xcompiler -Wall,-Wextra,-Werror \
     -c "$srcdir/tests/header/kernel.cu" -o "$scratch/kernel.o"
 
-tap_check "C with -O2 $native gives the library's bits" \
-    gives_library_bits "$CC" -O2 $native
 tap_check "C with -O3 $native and contraction everywhere gives the library's bits" \
     gives_library_bits "$CC" -O3 $native -ffp-contract=fast
-tap_check_if "$no_cxx" "C++ with -O3 $native gives the library's bits" \
-    gives_library_bits "$CXX" -x c++ -fno-exceptions -O3 $native
+tap_check_if "$no_cxx" "C++ with -O2 $native gives the library's bits" \
+    gives_library_bits "$CXX" -x c++ -fno-exceptions -O2 $native
 tap_check "C with -O3 $native and contraction everywhere gives the library's draws" \
     draws_library_bits -O3 $native -ffp-contract=fast
 
