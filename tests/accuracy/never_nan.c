@@ -203,14 +203,15 @@ static bool fits_beside_another(const subject *s, double x)
 static bool holds_on_rows(const subject *s)
 {
     random_state rng = random_seeded(1);
-    value_list lists[MAX_ARGUMENTS] = {{0}};
-    for (int k = 0; k < argument_count(s); k++) {
+    int arguments = argument_count(s);
+    value_list lists[MAX_ARGUMENTS];
+    for (int k = 0; k < arguments; k++) {
         lists[k] = values_of(s, k);
     }
     bool holds = true;
     for (int row = 0; holds && row < ROWS; row++) {
         column_set in = allocate_columns((size_t)random_integer(&rng, 1, LONGEST_ROW));
-        for (int k = 0; k < argument_count(s); k++) {
+        for (int k = 0; k < arguments; k++) {
             const value_list *values = &lists[k];
             size_t unconfined = (size_t)row % in.length;
             for (size_t i = 0; i < in.length;) {
