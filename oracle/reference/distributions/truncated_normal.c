@@ -242,16 +242,11 @@ static int side_of(sg_tail tail)
     return tail == SG_CDF || tail == SG_LOG_CDF ? 0 : 1;
 }
 
-static bool is_logarithmic(sg_tail tail)
-{
-    return tail == SG_LOG_CDF || tail == SG_LOG_SF;
-}
-
 /* The slope of a tail's form in the lower tail. */
 static big slope_of_form(const tails *t, sg_tail tail)
 {
     big sign = big_of(1 - 2 * side_of(tail));
-    return is_logarithmic(tail) ? big_div(sign, t->mass[side_of(tail)]) : sign;
+    return is_log_tail(tail) ? big_div(sign, t->mass[side_of(tail)]) : sign;
 }
 
 void answer_truncated_normal_cdf(const question *q)
@@ -268,7 +263,7 @@ void answer_truncated_normal_cdf(const question *q)
     for (sg_tail tail = SG_CDF; tail <= SG_LOG_SF; tail++) {
         int mark = big_mark();
         big factor = big_div(slope_of_form(&t, tail), m.scale);
-        give_of_tail(q, tail, 0, (is_logarithmic(tail) ? t.log_mass : t.mass)[side_of(tail)], NULL);
+        give_of_tail(q, tail, 0, (is_log_tail(tail) ? t.log_mass : t.mass)[side_of(tail)], NULL);
         give_of_tail(q, tail, 1, big_mul(factor, t.density), NULL);
         give_parameter_slopes(q, tail, &t, factor);
         big_release(mark);
@@ -342,7 +337,7 @@ static void answer_quantile_of(const question *q, const model *m, sg_tail tail)
     sg_truncated_normal_quantile(NULL, tail, &in[0], &in[1], &in[2], &in[3], &in[4], &out, NULL,
                                  NULL, NULL, NULL, NULL);
 
-    big log_given = is_logarithmic(tail) ? argument(q, 0) : big_log(argument(q, 0));
+    big log_given = is_log_tail(tail) ? argument(q, 0) : big_log(argument(q, 0));
     bool is_given = big_below(log_given, log(0.5));
     big log_tail = is_given ? log_given : big_log(big_neg(big_fn(mpfr_expm1, log_given)));
     int side = is_given ? side_of(tail) : 1 - side_of(tail);
@@ -371,7 +366,7 @@ void answer_truncated_normal_quantile(const question *q)
     model m = model_of(q, 1, SHORT_INTERVAL_BITS + log2(fmax(1, -q->arg[0][0])));
     for (sg_tail tail = SG_CDF; tail <= SG_LOG_SF; tail++) {
         int mark = big_mark();
-        if (is_logarithmic(tail) == (q->arg[0][0] < 0)) {
+        if (is_log_tail(tail) == (q->arg[0][0] < 0)) {
             answer_quantile_of(q, &m, tail);
         }
         big_release(mark);

@@ -13,6 +13,7 @@ from specgrad.torch._base import (
     Drawn,
     Shape,
     WithTails,
+    expanded,
     parameters,
     probability,
     result_dtype,
@@ -183,9 +184,7 @@ class Beta(Drawn, WithTails, distributions.Beta):
     def expand(self, batch_shape: Shape, _instance: Distribution | None = None) -> "Beta":
         new: Beta = self._get_checked_instance(Beta, _instance)
         new._shapes = tuple(shape.expand(batch_shape) for shape in self._shapes)
-        Distribution.__init__(new, torch.Size(batch_shape), validate_args=False)
-        new._validate_args = self._validate_args
-        return new
+        return expanded(self, new, batch_shape, [])
 
     def _draw(self, shape: Shape, source: Source) -> Tensor:
         return draws.beta(self._shapes, shape, source, with_x=True)
